@@ -1,0 +1,294 @@
+"""The only writer: one command becomes one entry, committed atomically."""
+
+from __future__ import annotations
+
+import os
+import random
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from datetime import UTC, datetime
+from hashlib import sha256
+from typing import NamedTuple, Self
+
+from ledger.deciding.decide import decide, dice_for
+from ledger.deciding.dice import Roller
+from ledger.deciding.owed import Due, dues
+from ledger.deciding.turn import Turn
+from ledger.domain import names
+from ledger.domain.commands import Amend, Command, Init, Void
+from ledger.domain.entry import Entry
+from ledger.domain.events import Data
+from ledger.domain.world import World
+from ledger.errors import Refused, StorageTrouble, excerpt
+from ledger.history import caches, codec
+from ledger.history.checkpoints import Checkpoint
+from ledger.history.log import Log
+from ledger.history.story import Story
+from ledger.rules.dice import Die
+from ledger.rules.options import REVISION
+from ledger.store import chain, export, places
+from ledger.store.base import Store
+from ledger.store.chain import Sealed
+from ledger.store.places import Where
+from ledger.store.sqlite import SQLiteStore
+from ledger.words import fold
+
+_SECURE = random.SystemRandom()
+_SALT_BYTES = 16
+
+
+def _secure_roll(die: Die) -> int:
+    return die.lowest + _SECURE.randrange(die.sides)
+
+
+class Receipt(NamedTuple):
+    """The answer to a recording command."""
+
+    entry: Entry
+    # False for a dry run, and when the command's key had already been recorded (`repeated`).
+    recorded: bool
+    repeated: bool
+    # What this entry left owed.
+    owed: list[Due]
+    # The names of the characters in play, by id.
+    names: dict[str, str]
+
+
+class NeedsAccept(Refused):
+    """Later entries depend on the one being corrected. `preview` is what `accept=True` would record."""
+
+    def __init__(self, preview: Receipt, entry: int) -> None:
+        super().__init__("needs_accept", entry=entry)
+        self.preview = preview
+
+
+class Ledger:
+    """An open campaign. Use it as a context manager, or call `close`."""
+
+    def __init__(self, store: Store, roller: Roller = _secure_roll) -> None:
+        self.log = Log(store)
+        self._roller = roller
+
+    @classmethod
+    def create(cls, where: Where, name: str, lang: str = "en", dice: str = "app") -> Self:
+        """Start a campaign in a new file or at a PostgreSQL URL, never over an existing one."""
+        begin(where, Init(name, lang=lang, dice=dice))
+        return cls.open(where)
+
+    @classmethod
+    def open(cls, where: Where) -> Self:
+        """Open a campaign file, a PostgreSQL URL or, for reading only, an export."""
+        path = places.export_at(where)
+        if path is None:
+            return cls(places.open_store(where))
+        store = SQLiteStore.scratch(str(path))
+        try:
+            store.whole = not any(entry.withheld for entry in export.read(path))
+            _fill(store, export.read(path))
+        except BaseException:
+            store.close()
+            raise
+        store.read_only = "export_is_read_only"
+        return cls(store)
+
+    @classmethod
+    def restore(cls, source: Where, where: Where) -> Self:
+        """Make a new campaign from a Warden's export or a backup, with the same head."""
+        from ledger.history.verify import walking
+
+        with walking(source) as (entries, _), places.creating(where) as store:
+            _fill(store, _all_there(entries))
+        return cls.open(where)
+
+    def close(self) -> None:
+        self.log.store.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *details: object) -> None:
+        self.close()
+
+    # ---- recording
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """Record several commands as one: if the block raises, none of them is kept."""
+        store = self.log.store
+        if store.read_only == "export_is_read_only":
+            raise Refused(store.read_only, path=store.name)
+        if store.read_only:
+            raise StorageTrouble(store.read_only, path=store.name)
+        with store.writing():
+            yield
+
+    def record(self, command: Command, dry_run: bool = False) -> Receipt:
+        """Decide a command and append it as the next entry. It is on disk when this returns."""
+        return self.record_line(command, dry_run, None)
+
+    def record_line(self, command: Command, dry_run: bool, script: Script | None) -> Receipt:
+        command = _tidy(command)
+        with self.log.store.reading() if dry_run else self.transaction():
+            world, head = self.log.now()
+            return self.repeat_of(command) or self._record(world, head, command, dry_run, script)
+
+    def _record(
+        self, world: World, head: str, command: Command, dry_run: bool, script: Script | None = None
+    ) -> Receipt:
+        number = world.entry + 1
+        read = {} if head else {"campaign:id": os.urandom(16).hex()}
+        world.begin()
+        try:
+            dice = dice_for(world, command, self._roller)
+            turn = decide(world, number, command, dice, Story(self.log, world.entry), read)
+            sealed, entry = _seal(turn, command, head, script)
+            sheets = world.sheets()
+            owed = [due for sheet in sheets if sheet["owed"] for due in dues(world, sheet, number)]
+            receipt = Receipt(entry, False, False, owed, {sheet["id"]: sheet["name"] for sheet in sheets})
+            if dry_run:
+                return receipt
+            if isinstance(command, Void | Amend) and not command.accept and _has_dependants(entry):
+                raise NeedsAccept(receipt, command.entry)
+            world.commit()
+        finally:
+            world.roll_back()
+        world.entry = number
+        self.log.append(sealed, entry, world)
+        return receipt._replace(recorded=True)
+
+    def repeat_of(self, command: Command) -> Receipt | None:
+        """The original entry, if the command's key has been recorded."""
+        if command.key is None:
+            return None
+        for number in self.log.store.marked("key", caches.key_name(command.key)):
+            entry = self.log.entry(number)
+            world = self.log.now()[0]
+            if not _same(world, _tidy(command).to_data(), entry):
+                raise Refused("key_taken", key=excerpt(command.key), entry=number)
+            owed = [due for sheet in world.sheets() for due in dues(world, sheet, number)]
+            return Receipt(entry, False, True, owed, {})
+        return None
+
+    # ---- keeping
+
+    def checkpoint(self) -> str:
+        """One word that pins the history so far, for the players to keep."""
+        world, head = self.log.now()
+        return str(Checkpoint.of(world.campaign.state["id"], world.entry, head))
+
+    def backup(self, where: Where) -> None:
+        """Copy the campaign as of now to a new place, checking each entry. Others may go on writing."""
+        source = self.log.store
+        with source.reading(), places.creating(where) as store:
+            _fill(store, _all_there(source.sealed(1, source.last())))
+
+    def rebuild(self) -> None:
+        """Work out the snapshots and the index again from the events."""
+        store = self.log.store
+        with self.transaction():
+            store.reset_caches()
+            self.log.fill(chain.walk(store.rows()), rows=False)
+
+
+def begin(where: Where, command: Init, dry_run: bool = False) -> Receipt:
+    """Record a campaign's first entry in a new store."""
+    with closing(SQLiteStore.scratch("")) if dry_run else places.creating(where) as store:
+        ledger = Ledger(store)
+        return ledger._record(ledger.log.blank_world(), "", _tidy(command), dry_run)
+
+
+class Script:
+    """Recognises a script that has been run before, by a fingerprint on its last entry.
+
+    The fingerprint is salted with the salts of the script's secret entries, so that players cannot
+    test guesses at a secret against it.
+    """
+
+    def __init__(self, lines: Sequence[Sequence[str]]) -> None:
+        self._digest = sha256(codec.encode({"lines": lines})).hexdigest()
+        self._salts: dict[int, str] = {}
+        # Set before recording the script's last entry.
+        self.ending = False
+
+    def _hash(self, salts: Iterable[str]) -> str:
+        return sha256("".join((*salts, self._digest)).encode()).hexdigest()
+
+    def note(self, number: int, salt: str | None) -> Data:
+        if salt:
+            self._salts[number] = salt
+        return (
+            {"script": {"hash": self._hash(self._salts.values()), "salts": list(self._salts)}}
+            if self.ending
+            else {}
+        )
+
+    def ran_at(self, log: Log) -> int | None:
+        """The last entry of an earlier run."""
+        story = Story(log, log.store.last())
+        for number in story.marked("script", self._hash(())) + story.marked("script", "salted"):
+            script = log.entry(number).public["script"]
+            salts = [log.entry(secret).private.get("salt", "") for secret in script["salts"]]
+            if self._hash(salts) == script["hash"]:
+                return number
+        return None
+
+
+def _fill(store: Store, entries: Iterable[Sealed]) -> None:
+    with store.writing():
+        Log(store).fill(entries)
+
+
+def _all_there(entries: Iterable[Sealed]) -> Iterator[Sealed]:
+    for entry in entries:
+        if entry.withheld:
+            raise Refused("restore_withheld", entry=entry.number)
+        yield entry
+
+
+def _tidy(command: Command) -> Command:
+    if isinstance(command, Amend):
+        command = command.replace(command=_tidy(command.command))
+    if command.link is not None and not re.fullmatch(
+        r"(?i)https?://[^\s\x00-\x1f\x7f-\x9f]{1,2000}", command.link
+    ):
+        raise Refused("bad_link", text=excerpt(command.link))
+    if command.played_at is None:
+        return command
+    from ledger.dates import parse_when
+
+    return command.replace(played_at=parse_when(command.played_at, datetime.now().astimezone().date()))
+
+
+def _seal(turn: Turn, command: Command, head: str, script: Script | None) -> tuple[Sealed, Entry]:
+    session = turn.world.campaign.state["session"]
+    ended = any(event.topic == "session.ended" for event in turn.events)
+    told = {"command": command.to_data(), **({"read": turn.read} if turn.read else {})}
+    private: Data = (
+        {**told, "about": sorted(turn.about), "salt": os.urandom(_SALT_BYTES).hex()} if turn.secret else {}
+    )
+    public = {
+        "at": datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ"),
+        "session": session["number"] if session["open"] or ended else None,
+        "rules": REVISION,
+        **({} if turn.secret else told),
+        **(script.note(turn.number, private.get("salt")) if script else {}),
+    }
+    sealed = chain.seal(head, turn.number, codec.rows_of(turn.number, public, private, turn.events))
+    # Reading it back proves that what is about to be stored can be loaded.
+    return sealed, codec.entry_of(sealed)
+
+
+def _has_dependants(entry: Entry) -> bool:
+    return any(event.topic in ("entry.retold", "ruling.questioned") for event in entry.events)
+
+
+def _same(world: World, command: Data, entry: Entry) -> bool:
+    """Whether a retry asks for what was recorded, however it spells the names."""
+    recorded = dict(entry.command or {})
+    for field in ("who", "target"):
+        if field in command and field in recorded:
+            old, new = recorded.pop(field), command.pop(field)
+            if fold(old) != fold(new) and names.resolve_group(world, new) != entry.read.get(f"who:{old}"):
+                return False
+    return recorded == command

@@ -1,0 +1,134 @@
+"""Changes that the Warden makes to a sheet by hand."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from ledger.deciding.characters import NUMBERS, check_number, place_named, skill_and_tier
+from ledger.deciding.checks import skill_of
+from ledger.deciding.effects import end_conditions, follow_status, keep_in_bounds
+from ledger.deciding.turn import Turn, decides, given
+from ledger.domain import names
+from ledger.domain.aggregates import Sheet, has_condition
+from ledger.domain.commands import AddCondition, AddSkill, Move, RemoveCondition, RemoveSkill, Set
+from ledger.errors import Refused, excerpt
+from ledger.rules import skills, terms
+from ledger.rules.dice import net_mode, parse_duration
+from ledger.rules.terms import SAVES, STATS, STATUSES
+from ledger.words import Term, fold
+
+_SETTABLE = (*NUMBERS, "status", "name", "class", "player", "place")
+_SCOPES = ("all", *STATS, *SAVES, "panic", "rest", "damage")
+
+
+def need_reason(reason: str) -> None:
+    if not fold(reason):
+        raise Refused("needs_reason")
+
+
+@decides(Set)
+def _set(turn: Turn, command: Set) -> None:
+    need_reason(command.reason)
+    field = turn.term("field", command.field.rpartition(".")[2], _SETTABLE)
+    for sheet in turn.group(command.who, in_play=False):
+        value = _value(turn, sheet, field, str(command.value))
+        turn.emit(sheet, "sheet.set", {"field": field, "before": sheet[field], "after": value})
+        if field == "ap":
+            turn.change(sheet, "sheet.changed", max(value, sheet["max_ap"]), "max_ap")
+        if field == "max_health" and sheet["health"] is None:
+            turn.change(sheet, "health.changed", value)
+        if field == "status":
+            follow_status(turn, sheet)
+        keep_in_bounds(turn, sheet)
+
+
+def _value(turn: Turn, sheet: Sheet, field: str, typed: str) -> Any:
+    lacking = ("instinct", "loyalty") if sheet["kind"] == "player" else ("stress", "min_stress", "class")
+    if field in lacking or (field == "health" and sheet["max_health"] is None):
+        raise Refused("lacks_field", name=sheet["name"], field=Term("field", field))
+    if field in NUMBERS:
+        digits = typed.strip().removeprefix("-")
+        if not (digits.isascii() and digits.isdigit() and len(digits) < 9):
+            raise Refused("not_a_number", text=excerpt(typed))
+        check_number(turn, sheet, field, int(typed))
+        return int(typed)
+    if field == "status":
+        return turn.term("status", typed, STATUSES)
+    if field == "name":
+        return names.check_free(turn.world, typed, sheet["id"])
+    if fold(typed) in names.NOBODY:
+        return None
+    if field == "class":
+        return turn.term("class", typed, tuple(skills.CLASSES))
+    return place_named(turn, typed) if field == "place" else names.check_length(typed)
+
+
+@decides(Move)
+def _move(turn: Turn, command: Move) -> None:
+    place = place_named(turn, command.place)
+    for sheet in turn.group(command.who):
+        turn.emit(sheet, "character.moved", {"before": sheet["place"], "after": place})
+
+
+@decides(AddSkill)
+def _add_skill(turn: Turn, command: AddSkill) -> None:
+    skill, tier = skill_and_tier(turn, command.skill)
+    for sheet in turn.group(command.who):
+        held = next((id for id in sheet["skills"] if terms.plain(id) == terms.plain(skill)), skill)
+        turn.put(sheet, "skill.changed", held, tier)
+        if skills.lacks_prerequisite(skill, sheet["skills"]):
+            turn.remind(sheet, "prerequisite", skill)
+
+
+@decides(RemoveSkill)
+def _remove_skill(turn: Turn, command: RemoveSkill) -> None:
+    sheets = turn.group(command.who)
+    skill = skill_of(turn, command.skill, sheets)
+    for sheet in sheets:
+        if skill not in sheet["skills"]:
+            raise Refused("does_not_have", name=sheet["name"], item=Term("skill", skill))
+        turn.put(sheet, "skill.changed", skill, None)
+
+
+def _condition_named(turn: Turn, typed: str, sheets: list[Sheet]) -> str:
+    held = sorted({condition["id"] for sheet in sheets for condition in sheet["conditions"].values()})
+    return turn.term("condition", typed, own=held)
+
+
+@decides(AddCondition)
+def _add_condition(turn: Turn, command: AddCondition) -> None:
+    sheets = turn.group(command.who)
+    mode = net_mode(command.adv, command.dis)
+    if command.on and not mode:
+        raise Refused("scope_needs_mode")
+    if command.custom or mode:
+        name = names.check_length(command.condition)
+        id = turn.understand("condition", name, lambda: terms.known("condition", name) or name)
+    else:
+        id = _condition_named(turn, command.condition, sheets)
+    if id == "bleeding":
+        raise Refused("bleeding_is_a_number", who=command.who)
+    scopes = [turn.term("field", scope, _SCOPES) for scope in command.on] or ["all"]
+    called = {"do": "condition", "id": id, **given(mode=mode, on=mode and scopes)}
+    if command.for_ is not None:
+        called["for"] = "".join(parse_duration(command.for_))
+    if command.skill is not None:
+        called["skill"] = skill_of(turn, command.skill, sheets)
+    elif id == "loss_of_confidence":
+        called = {"do": "lose_skill"}
+    turn.run([(sheet, called) for sheet in sheets])
+
+
+@decides(RemoveCondition)
+def _remove_condition(turn: Turn, command: RemoveCondition) -> None:
+    sheets = turn.group(command.who)
+    id = _condition_named(turn, command.condition, sheets)
+    affected = [
+        sheet for sheet in sheets if has_condition(sheet, id) or (id == "bleeding" and sheet["bleeding"])
+    ]
+    if not affected:
+        raise Refused("does_not_have", name=[sheet["name"] for sheet in sheets], item=Term("condition", id))
+    for sheet in affected:
+        if id == "bleeding":
+            turn.change(sheet, "sheet.changed", 0, "bleeding")
+        end_conditions(turn, sheet, [id], None)

@@ -1,0 +1,209 @@
+"""Settling and waiving what is owed, and saying what each owed roll needs."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ledger.deciding.dice import Dice, Judge, PlayedDice
+from ledger.deciding.edits import need_reason
+from ledger.deciding.effects import confident_skills, follow_status
+from ledger.deciding.harm import wound_type
+from ledger.deciding.turn import Step, Turn, decides, given
+from ledger.domain.aggregates import Sheet, in_order
+from ledger.domain.commands import Settle, Waive
+from ledger.domain.events import Data
+from ledger.domain.names import handle
+from ledger.domain.world import World
+from ledger.errors import Refused
+from ledger.rules.dice import Die
+from ledger.rules.terms import WOUND_TYPES
+
+Owed = tuple[str, Data]
+
+
+def _queue(sheet: Sheet, which: int | None) -> list[Owed]:
+    queue = in_order(sheet["owed"])
+    if which is not None and queue and not 1 <= which <= len(queue):
+        raise Refused("out_of_bounds", field="--which", value=which, low=1, high=len(queue))
+    return queue if which is None else queue[which - 1 : which]
+
+
+def _owing(turn: Turn, typed: str) -> list[Sheet]:
+    sheets = turn.group(typed)
+    if not turn.replay and not any(sheet["owed"] for sheet in sheets):
+        raise Refused("nothing_owed", name=[sheet["name"] for sheet in sheets])
+    return sheets
+
+
+def _untyped(owed: Data) -> bool:
+    return owed["kind"] == "wound" and "type" not in owed["step"]
+
+
+def _settleable(sheet: Sheet, command: Settle) -> list[Owed]:
+    """What this command can answer, oldest first. Only `vitals` rolls a Death Save."""
+    queue = [item for item in _queue(sheet, command.which) if item[1]["kind"] != "death_save"]
+    if command.choice is not None:
+        choices = [item for item in queue if item[1]["kind"] == "choice"]
+        return choices[:1] or [item for item in queue if item[1]["step"]["do"] == "convert"]
+    if command.type is not None:
+        return [item for item in queue if item[1]["kind"] == "wound"]
+    return [item for item in queue if item[1]["kind"] != "choice"]
+
+
+@decides(Settle)
+def _settle(turn: Turn, command: Settle) -> None:
+    answer = given(type=wound_type(turn, command.type), choice=command.choice)
+    sheets = _owing(turn, command.who)
+    for sheet in sheets:
+        if turn.replay:
+            _settle_as_played(turn, turn.replay, sheet, command, answer)
+            continue
+        for key, owed in _settleable(sheet, command):
+            if key not in sheet["owed"]:
+                continue
+            if _untyped(owed) and "type" not in answer:
+                if turn.dice.offered() and not turn.events:
+                    raise Refused("needs_wound_type", name=sheet["name"])
+            elif owed["kind"] == "choice" or turn.dice.more():
+                _take(turn, sheet, key, owed, answer)
+            elif _untyped(owed):
+                turn.put(
+                    sheet, "owed.called", key, {**owed, "step": {**owed["step"], "type": answer["type"]}}
+                )
+    if not turn.events and not turn.replay:
+        raise Refused("cannot_settle", name=[sheet["name"] for sheet in sheets])
+
+
+def _take(turn: Turn, sheet: Sheet, key: str | None, owed: Data, answer: Data) -> None:
+    if key:
+        turn.put(sheet, "owed.settled", key, None)
+    close, turn.close = turn.close, turn.close or owed.get("close")
+    turn.run([(sheet, {**owed["step"], **answer})])
+    turn.close = close
+
+
+def _like(one: Step, other: Step) -> bool:
+    return all(one.get(name) == other.get(name) for name in ("do", "kind", "stat", "amount"))
+
+
+def _settle_as_played(turn: Turn, replay: PlayedDice, sheet: Sheet, command: Settle, answer: Data) -> None:
+    """After a correction, the dice go to the rolls that they were thrown for."""
+    for event in replay.events:
+        if (
+            event.who != sheet["id"]
+            or event.topic not in ("owed.settled", "owed.called")
+            or not event.data["before"]
+        ):
+            continue
+        played = event.data["before"]
+        alike = [item for item in in_order(sheet["owed"]) if _like(item[1]["step"], played["step"])]
+        key, owed = min(alike, key=lambda item: item[0] != event.data["key"], default=(None, played))
+        which = command.which if (command.which or 0) <= len(sheet["owed"]) else None
+        if [key] != [first for first, _ in _settleable(sheet, command.replace(which=which))[:1]]:
+            replay.question(sheet["id"], "other_owed")
+        if event.topic == "owed.called":
+            if key:
+                turn.put(sheet, "owed.called", key, {**owed, "step": {**owed["step"], **answer}})
+        elif key or played["kind"] in ("check", "save", "panic"):
+            _take(turn, sheet, key, owed, answer)
+
+
+@decides(Waive)
+def _waive(turn: Turn, command: Waive) -> None:
+    need_reason(command.reason)
+    for sheet in _owing(turn, command.who):
+        queue = _queue(sheet, None if turn.replay else command.which)
+        if turn.replay:
+            waived = [
+                e.data["key"] for e in turn.replay.events if e.topic == "owed.waived" and e.who == sheet["id"]
+            ]
+            if waived != [key for key, _ in queue[(command.which or 1) - 1 :][:1]]:
+                turn.replay.question(sheet["id"], "other_owed")
+            queue = [item for item in queue if item[0] in waived]
+        for key, owed in queue[:1]:
+            turn.put(sheet, "owed.waived", key, None)
+            if owed["kind"] == "death_save":
+                turn.change(sheet, "status.changed", "active", cause="waived")
+                follow_status(turn, sheet)
+
+
+class Due(NamedTuple):
+    """One owed roll or choice, with what it would take to settle it now."""
+
+    who: str
+    name: str
+    handle: str
+    hidden: bool
+    # Its place among what the character owes, from 1, and whether a plain command would reach it first.
+    which: int
+    first: bool
+    kind: str
+    entry: int
+    step: Step
+    # The sides of each die, and the roll as it would be judged: `target`, `stress`, `mode`, `expr`.
+    dice: list[int]
+    roll: Data
+    # The wound types, skills or Saves to choose from.
+    options: list[str]
+
+
+class _Probe(Dice):
+    """Notes the first roll that is asked for, and throws nothing."""
+
+    asked: tuple[Data, list[int]] | None = None
+
+    def roll(
+        self, who: str | None, topic: str, about: Data, shape: Sequence[Die], judge: Judge
+    ) -> Data | None:
+        self.asked = self.asked or (about, [die.sides for die in shape])
+        return None
+
+
+def probe(
+    world: World, sheet: Sheet, step: Step, close: list[list[str]] | None = None
+) -> tuple[Data, list[int]]:
+    """The roll that a step would ask for, and the sides of its dice. The world is left as it is."""
+    dice = _Probe()
+    turn = _Rehearsal(world, world.entry + 1, dice, None, {})
+    turn.close = close
+    turn.together([(sheet, step)])
+    return dice.asked or ({}, [])
+
+
+class _Rehearsal(Turn):
+    def emit(self, where: Sheet | str, topic: str, data: Data) -> None:
+        pass
+
+    def owe(self, sheet: Sheet, kind: str, step: Step) -> None:
+        pass
+
+
+def dues(world: World, sheet: Sheet, entry: int | None = None) -> list[Due]:
+    """What a character owes, or what they owe because of one entry."""
+    found = []
+    seen: set[tuple[str, str | None] | None] = set()
+    for which, (_, owed) in enumerate(in_order(sheet["owed"]), 1):
+        kind, step = owed["kind"], owed["step"]
+        line = (
+            (kind, step.get("stat")) if kind in ("check", "save", "panic", "choice", "death_save") else None
+        )
+        first = line not in seen and (
+            line is not None or all(k[0] in ("choice", "death_save") for k in seen if k)
+        )
+        seen.add(line)
+        if entry not in (None, owed["entry"]):
+            continue
+        options: Sequence[str] = ()
+        roll: Data = {}
+        dice = [10] * (kind == "death_save")
+        if kind == "choice":
+            options = confident_skills(sheet) if step["do"] == "choose_skill" else ("sanity", "fear", "body")
+        elif kind != "death_save":
+            options = step.get("options", WOUND_TYPES) if _untyped(owed) else ()
+            roll, dice = probe(
+                world, sheet, {**step, "type": options[0]} if options else step, owed.get("close")
+            )
+        who = sheet["id"], sheet["name"], handle(world, sheet["id"], sheet["name"]), sheet["hidden"]
+        found.append(Due(*who, which, first, kind, owed["entry"], step, dice, roll, [*options]))
+    return found

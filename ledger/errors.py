@@ -1,0 +1,49 @@
+"""What can go wrong, as a catalogue key and its fields, so that it reads in either language."""
+
+from __future__ import annotations
+
+from ledger.words import say
+
+
+class LedgerError(Exception):
+    """Any failure that the ledger explains. Nothing was recorded."""
+
+    exit_status = 2
+
+    def __init__(self, key: str, /, **fields: object) -> None:
+        super().__init__(key)
+        self.key = key if "." in key else f"error.{key}"
+        self.fields = fields
+
+    def text(self, lang: str = "en") -> str:
+        """The cause and the remedy, in `en` or `es`."""
+        fields = {k: v.text(lang) if isinstance(v, LedgerError) else v for k, v in self.fields.items()}
+        return say(lang, self.key, **fields)
+
+    def __str__(self) -> str:
+        return self.text()
+
+
+class Refused(LedgerError):
+    """Bad input."""
+
+
+class StorageTrouble(LedgerError):
+    """The campaign is locked, damaged, unreachable or of a newer format."""
+
+    exit_status = 3
+
+
+class Damaged(StorageTrouble):
+    """An entry is not what was sealed. `entry` is the first such entry."""
+
+    def __init__(self, entry: int, why: str) -> None:
+        super().__init__("damaged_entry", entry=entry, why=LedgerError(f"damage_{why}"))
+        self.entry = entry
+        self.why = why
+
+
+def excerpt(text: object) -> str:
+    """Enough of a user's text to recognise it in an error."""
+    shown = str(text)
+    return shown if len(shown) <= 70 else shown[:69] + "…"

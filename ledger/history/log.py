@@ -1,0 +1,157 @@
+"""The log of one campaign: its entries, and the world after any of them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import orjson
+from eventsourcing.application import AggregateNotFoundError, Application
+from eventsourcing.persistence import ApplicationRecorder, InfrastructureFactory, Mapper
+from eventsourcing.utils import Environment, EnvType
+
+from ledger.domain.aggregates import Character
+from ledger.domain.entry import Entry
+from ledger.domain.world import Graves, World
+from ledger.errors import Damaged, Refused, StorageTrouble
+from ledger.history import caches
+from ledger.history.codec import ClosedMapper, entry_of
+from ledger.store.base import Store
+from ledger.store.chain import Sealed
+
+# What Python raises when well-sealed data has the wrong shape, which takes a forger.
+MALFORMED = (LookupError, TypeError, ValueError, AttributeError, ArithmeticError, AggregateNotFoundError)
+
+
+class Log(Application[str]):
+    """The `eventsourcing` application over one store."""
+
+    def __init__(self, store: Store) -> None:
+        self.store = store
+        self._now: World | None = None
+        self._head = ""
+        super().__init__()
+
+    def construct_env(self, name: str, env: EnvType | None = None) -> Environment:
+        # The default reads the user's environment, which could send entries to memory or another database.
+        return Environment(name, {})
+
+    def construct_factory(self, env: Environment) -> InfrastructureFactory[Any]:
+        return self.store.factory
+
+    def construct_mapper(self) -> Mapper[str]:
+        return ClosedMapper()
+
+    def construct_recorder(self) -> ApplicationRecorder:
+        return self.store.recorder
+
+    def close(self) -> None:
+        """The store is closed by whoever opened it."""
+
+    # ---- entries
+
+    def entries(self, first: int, last: int) -> Iterator[Entry]:
+        return map(entry_of, self.store.sealed(first, last))
+
+    def entry(self, number: int) -> Entry:
+        return next(self.entries(number, number))
+
+    def check_number(self, number: int, last: int) -> int:
+        if not 1 <= number <= last:
+            raise Refused("no_entry", entry=number, last=last)
+        return number
+
+    # ---- worlds
+
+    def blank_world(self) -> World:
+        return World(self._character)
+
+    def world(self, number: int) -> World:
+        """A world of the caller's own, as it was after an entry."""
+        world = self.blank_world()
+        with self.store.reading():
+            for taken, state in self.store.snapshots_of("world", number, limit=1):
+                with self._trusting_caches():
+                    world = World(self._character, lambda taken=taken: self._graves(taken))  # type: ignore[misc]
+                    world.resume(taken, orjson.loads(state))
+            self.advance(world, self.entries(world.entry + 1, number))
+        return world
+
+    def now(self) -> tuple[World, str]:
+        """The shared world after the last entry, and the head. Later calls only catch up."""
+        with self.store.reading():
+            last = self.store.last()
+            world, self._now = self._now, None
+            if world and 0 <= last - world.entry < 100 and self.store.seal_of(world.entry)[1] == self._head:
+                self.advance(world, self.entries(world.entry + 1, last))
+            else:
+                world = self.world(last)
+            self._now, self._head = world, self.store.seal_of(last)[1]
+            return world, self._head
+
+    def advance(self, world: World, entries: Iterable[Entry]) -> None:
+        for entry in entries:
+            self.fold(world, entry)
+            self.arrive(world, entry.number)
+
+    def arrive(self, world: World, number: int) -> None:
+        """Finish applying an entry: bury those who are gone at the entries where a snapshot does."""
+        world.entry = number
+        if number % caches.SNAPSHOT_EVERY == 0:
+            world.bury()
+
+    def fold(self, world: World, entry: Entry) -> None:
+        # A players' copy has only parts of a hidden stream, which add up to no sheet.
+        events = entry.events if self.store.whole or not entry.secret else entry.for_players().events
+        try:
+            world.apply_entry(entry.number, events)
+        except MALFORMED:
+            raise Damaged(entry.number, "unreadable") from None
+
+    def _character(self, stream: str, version: int) -> Character:
+        with self.store.reading(), self._trusting_caches():
+            projector: Any = Character.project
+            character: Character = self.repository.get(stream, version=version, projector_func=projector)
+            return character
+
+    def _graves(self, last: int) -> Graves:
+        graves: Graves = {}
+        with self._trusting_caches():
+            for _, state in reversed(self.store.snapshots_of("graves", last)):
+                graves.update(orjson.loads(state))
+        return graves
+
+    @contextmanager
+    def _trusting_caches(self) -> Iterator[None]:
+        try:
+            yield
+        except MALFORMED:
+            raise StorageTrouble("bad_cache", path=self.store.name) from None
+
+    # ---- writing
+
+    def append(self, sealed: Sealed, entry: Entry, world: World) -> None:
+        """Store an entry that `world` has already applied."""
+        self.store.append(sealed)
+        self._cache(entry, world)
+        self._now, self._head = world, sealed.head
+
+    def fill(self, entries: Iterable[Sealed], rows: bool = True) -> None:
+        """Store a whole campaign's entries with their caches or, without `rows`, only the caches."""
+        world = self.blank_world()
+        for sealed in entries:
+            entry = entry_of(sealed)
+            if rows:
+                self.store.append(sealed)
+            self.fold(world, entry)
+            try:
+                self._cache(entry, world)
+            except MALFORMED:
+                raise Damaged(entry.number, "unreadable") from None
+        self._now = None
+
+    def _cache(self, entry: Entry, world: World) -> None:
+        self.store.add_marks(caches.marks_of(entry))
+        for stream, state in caches.snapshots_of(world).items():
+            self.store.add_snapshot(stream, entry.number, state)

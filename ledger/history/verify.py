@@ -1,0 +1,209 @@
+"""Checking the bytes: the chain, the checkpoints that witness it, and the caches."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from typing import Any, NamedTuple
+
+from ledger.errors import Damaged, LedgerError, Refused, StorageTrouble
+from ledger.history import caches
+from ledger.history.checkpoints import Checkpoint
+from ledger.history.codec import entry_of
+from ledger.history.log import MALFORMED, Log
+from ledger.store import chain, export, places
+from ledger.store.base import Mark, Store
+from ledger.store.chain import Sealed
+from ledger.store.places import Where
+
+Progress = Callable[[int], None]
+_DAMAGE = ("error.damaged_file", "error.bad_cache")
+
+
+class Verification(NamedTuple):
+    """The verdict on a campaign's bytes. `entries` and `head` are those of its sound beginning."""
+
+    entries: int
+    head: str | None
+    first_bad_entry: int | None
+    # The last entry that a given checkpoint vouches for, or 0.
+    witnessed_through: int
+    # Entries whose secret part is absent, so that only its digest was checked.
+    withheld: int
+    faults: list[LedgerError]
+    lang: str = "en"
+
+    @property
+    def ok(self) -> bool:
+        return not self.faults
+
+    def to_json(self) -> dict[str, Any]:
+        fields = {name: value for name, value in self._asdict().items() if name != "lang"}
+        return {"ok": self.ok, **fields, "faults": [fault.key.partition(".")[2] for fault in self.faults]}
+
+
+@contextmanager
+def walking(where: Where | Store) -> Iterator[tuple[Iterator[Sealed], Store | None]]:
+    """Every entry of a campaign or export, checked as it is read, and the store if it has one."""
+    if isinstance(where, Store):
+        with where.reading():
+            yield chain.walk(where.rows(), whole=where.whole), where
+    elif path := places.export_at(where):
+        yield export.read(path), None
+    else:
+        with closing(places.open_store(where)) as store, walking(store) as opened:
+            yield opened
+
+
+def verify(
+    where: Where | Store,
+    checkpoints: Sequence[str] = (),
+    extends: Where | None = None,
+    progress: Progress | None = None,
+) -> Verification:
+    """Check a campaign or export, and that it continues each checkpoint and the older copy `extends`."""
+    pins = [Checkpoint.parse(token) for token in checkpoints]
+    older = _heads_of(extends) if extends is not None else None
+    if older:
+        pins.append(older[0])
+    check = _Check({pin.entries for pin in pins}, older[1] if older else b"", progress)
+    try:
+        with walking(where) as (entries, store):
+            check.run(entries, store)
+    except Damaged as damage:
+        check.fail(damage, damage.entry)
+    except StorageTrouble as trouble:
+        if trouble.key not in _DAMAGE:
+            raise
+        check.fail(trouble, check.entries + 1)
+    witnessed = max((pin.entries for pin in pins if check.confirms(pin)), default=0)
+    return Verification(
+        check.entries, check.head, check.first_bad, witnessed, check.withheld, check.faults, check.lang
+    )
+
+
+def _campaign_of(first: Sealed) -> tuple[str, str]:
+    try:
+        state = entry_of(first).events[0].data["state"]
+        return str(state["id"]), "es" if state["lang"] == "es" else "en"
+    except MALFORMED:
+        raise Damaged(1, "unreadable") from None
+
+
+def _heads_of(where: Where) -> tuple[Checkpoint, bytes]:
+    """An older copy's checkpoint, and enough of each of its heads to tell where a history parts from it."""
+    heads = bytearray()
+    try:
+        with walking(where) as (entries, _):
+            for sealed in entries:
+                if sealed.number == 1:
+                    campaign = _campaign_of(sealed)[0]
+                heads += sealed.head[:16].encode()
+    except Damaged as damage:
+        raise Refused("older_copy_damaged", why=damage) from None
+    return Checkpoint.of(campaign, sealed.number, sealed.head), bytes(heads)
+
+
+class _Check:
+    def __init__(self, pinned: set[int], older_heads: bytes, progress: Progress | None) -> None:
+        self.entries = self.withheld = 0
+        self.head: str | None = None
+        self.first_bad: int | None = None
+        self.faults: list[LedgerError] = []
+        self.campaign: str | None = None
+        self.lang = "en"
+        self._heads = dict.fromkeys(pinned, "")
+        self._older_heads = older_heads
+        self._parted_at: int | None = None
+        self._progress = progress
+        self._broken = False
+
+    def fail(self, fault: LedgerError, entry: int | None) -> None:
+        self.faults.append(fault)
+        self._broken = self._broken or isinstance(fault, StorageTrouble)
+        if entry is not None:
+            self.first_bad = min(entry, self.first_bad or entry)
+
+    def run(self, entries: Iterable[Sealed], store: Store | None) -> None:
+        cached = _Caches(store) if store else None
+        for sealed in entries:
+            number, head = sealed.number, sealed.head
+            if number == 1:
+                self.campaign, self.lang = _campaign_of(sealed)
+            if cached:
+                cached.follow(sealed)
+            self.entries, self.head = number, head
+            if sealed.hidden and sealed.withheld:
+                self.withheld += 1
+            if number in self._heads:
+                self._heads[number] = head
+            if self._older_heads and not self._parted_at:
+                older = self._older_heads[16 * number - 16 : 16 * number]
+                self._parted_at = number if older and older != head[:16].encode() else None
+            if self._progress and number % 500 == 0:
+                self._progress(number)
+        if cached and (fault := cached.fault(self.entries)):
+            self.faults.append(fault)
+
+    def confirms(self, pin: Checkpoint) -> bool:
+        """Whether the history continues a checkpoint. If not, the reason joins the faults."""
+        if self.campaign is not None and pin.campaign != self.campaign[:8]:
+            raise Refused("other_campaign", text=str(pin))
+        if pin.entries > self.entries and not self._parted_at:
+            if not self._broken:
+                self.fail(LedgerError("tail_cut", pinned=pin.entries, entries=self.entries), self.entries + 1)
+            return False
+        if self._heads[pin.entries][:32] != pin.head:
+            self.fail(LedgerError("rewritten", pinned=self._parted_at or pin.entries), self._parted_at)
+            return False
+        return True
+
+
+class _Caches:
+    """Works out the snapshots and the index again, beside the chain, and compares them."""
+
+    def __init__(self, store: Store) -> None:
+        self._log = Log(store)
+        self._world = self._log.blank_world()
+        self._marks: set[Mark] = set()
+        self._compared = self._mark_count = self._snapshot_count = 0
+        self._sound = True
+
+    def follow(self, sealed: Sealed) -> None:
+        entry = entry_of(sealed)
+        self._log.fold(self._world, entry)
+        try:
+            self._marks |= caches.marks_of(entry)
+            snapshots = caches.snapshots_of(self._world)
+        except MALFORMED:
+            raise Damaged(entry.number, "unreadable") from None
+        if snapshots:
+            self._compare(entry.number, snapshots)
+
+    def _compare(self, number: int, snapshots: dict[str, bytes], last: bool = False) -> None:
+        store = self._log.store
+        try:
+            for stream, state in snapshots.items():
+                self._sound &= store.snapshots_of(stream, number, limit=1) == [(number, state)]
+            self._snapshot_count += len(snapshots)
+            if last or len(self._marks) > 2_000:
+                first = self._compared + 1
+                stored = {(k, *mark) for k in caches.MARK_KINDS for mark in store.marks(k, first, number)}
+                self._sound &= stored == self._marks
+                self._mark_count += len(self._marks)
+                self._marks, self._compared = set(), number
+            if last:
+                counts = store.count_marks(), store.count_snapshots()
+                self._sound &= counts == (self._mark_count, self._snapshot_count)
+        except (StorageTrouble, TypeError) as trouble:
+            if isinstance(trouble, StorageTrouble) and trouble.key not in _DAMAGE:
+                raise
+            self._sound = False
+
+    def fault(self, last: int) -> LedgerError | None:
+        self._compare(last, {}, last=True)
+        if not self._sound:
+            return LedgerError("bad_cache", path=self._log.store.name)
+        return (
+            None if self._log.store.check_file() else LedgerError("unsound_file", path=self._log.store.name)
+        )

@@ -1,0 +1,13 @@
+"""The largest input accepted. Beyond these a command is refused before any work is done."""
+
+DICE = 1_000
+AMOUNT = 1_000_000
+TEXT = 100_000
+NAME = 200
+FILE_BYTES = 50_000_000
+WOUNDS = 100
+ROUNDS = 1_000
+# Of each kind on one sheet: owed rolls, Conditions, skills, weapons.
+ITEMS = 1_000
+# Rolls that one entry sets off by itself. Later ones are owed, so that every chain ends.
+CHAIN = 100

@@ -1,0 +1,61 @@
+"""Checks, Saves, Panic Checks and Stress."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+# From worst to best.
+OUTCOMES = ("critical_failure", "failure", "success", "critical_success")
+SUCCESSES = OUTCOMES[2:]
+
+
+def outcome_of(face: int, target: int, rules: Mapping[str, Any], doomed: bool = False) -> str:
+    under = face < target or (face == target and rules["equal_succeeds"])
+    succeeds = face == 0 or (under and face < 90)
+    if face % 11:
+        return "success" if succeeds else "failure"
+    return "critical_success" if succeeds and not doomed else "critical_failure"
+
+
+def judge_check(
+    faces: Sequence[int],
+    target: int,
+    mode: str | None,
+    rules: Mapping[str, Any],
+    doomed: bool = False,
+    rest: bool = False,
+) -> tuple[int, str]:
+    """The die that is kept and its outcome."""
+    if mode is None:
+        return faces[0], outcome_of(faces[0], target, rules, doomed)
+
+    def merit(face: int) -> tuple[int, int, int]:
+        if rules["advantage_picks"] == "number":
+            return 0, 0, -face
+        outcome = outcome_of(face, target, rules, doomed)
+        return OUTCOMES.index(outcome), relief(face) if rest and outcome == "success" else 0, -face
+
+    kept = max(faces, key=merit) if mode == "adv" else min(faces, key=merit)
+    return kept, outcome_of(kept, target, rules, doomed)
+
+
+def relief(face: int) -> int:
+    """The Stress that a successful Rest Save takes away."""
+    return face % 10
+
+
+def judge_panic(faces: Sequence[int], stress: int, mode: str | None) -> tuple[int, bool]:
+    """The die that is kept, and whether it is a panic."""
+
+    def merit(face: int) -> tuple[bool, int]:
+        return face > stress, face if face > stress else -face
+
+    kept = min(faces, key=merit) if mode == "dis" else max(faces, key=merit)
+    return kept, kept <= stress
+
+
+def move_stress(stress: int, amount: int, minimum: int, maximum: int) -> tuple[int, int]:
+    """The new Stress, and the points that went beyond the maximum."""
+    wanted = stress + amount
+    return max(minimum, min(wanted, maximum)), max(0, wanted - maximum)

@@ -1,0 +1,156 @@
+"""Dice, their faces, and amounts such as `2d10+1`."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from ledger import limits
+from ledger.errors import Refused, excerpt
+
+
+class Die(NamedTuple):
+    sides: int
+    lowest: int = 1
+
+    @property
+    def highest(self) -> int:
+        return self.lowest + self.sides - 1
+
+    def read(self, face: int) -> int:
+        """The value of a typed face. A d10 or d100 shows its top face as 0, so 0 and 10 are one face."""
+        if self.sides in (10, 100) and face in (0, self.sides):
+            return self.sides if self.lowest else 0
+        if not self.lowest <= face <= self.highest:
+            raise Refused("impossible_face", face=face, sides=self.sides, low=self.lowest, high=self.highest)
+        return face
+
+
+D100 = Die(100, 0)
+D20 = Die(20)
+ROW_D10 = Die(10, 0)
+
+
+class Amount(NamedTuple):
+    """A sum of dice and a constant, perhaps multiplied, perhaps with its own [+] or [-]."""
+
+    text: str
+    dice: tuple[Die, ...]
+    signs: tuple[int, ...]
+    constant: int
+    times: int
+    mode: str | None
+
+    def total(self, faces: Sequence[int]) -> int:
+        return (sum(map(int.__mul__, self.signs, faces)) + self.constant) * self.times
+
+    @property
+    def most(self) -> int:
+        return self.total([d.sides if s > 0 else 1 for d, s in zip(self.dice, self.signs, strict=True)])
+
+    @property
+    def least(self) -> int:
+        return self.total([1 if s > 0 else d.sides for d, s in zip(self.dice, self.signs, strict=True)])
+
+    def judge(self, faces: Sequence[int], mode: str | None) -> dict[str, Any]:
+        """Under [+] or [-] the amount is rolled twice, and the higher or lower total counts."""
+        if mode is None:
+            return {"total": self.total(faces)}
+        half = len(self.dice)
+        totals = [self.total(faces[:half]), self.total(faces[half:])]
+        return {"total": max(totals) if mode == "adv" else min(totals), "totals": totals}
+
+
+_TERM = re.compile(r"([+-]?)(?:([0-9]{0,9})d([0-9]{1,9}|%)|([0-9]{1,9}))")
+_ENDING = re.compile(r"(?:[x*]([0-9]{1,9}))?(\[[+-]\])?")
+_SIGNS = str.maketrans("−–×", "--x")
+MARKS = {"[+]": "adv", "[-]": "dis"}
+
+
+@lru_cache(maxsize=512)
+def parse_amount(typed: str) -> Amount:
+    text = "".join(typed.lower().translate(_SIGNS).split())
+    if re.search(r"[0-9]\s+[0-9]", typed):
+        raise Refused("bad_amount", text=excerpt(typed))
+    dice: list[Die] = []
+    signs: list[int] = []
+    constant = place = 0
+    while (term := _TERM.match(text, place)) and (term[1] or not place):
+        place = term.end()
+        sign = -1 if term[1] == "-" else 1
+        if term[4]:
+            constant += sign * int(term[4])
+            continue
+        count, sides = int(term[2] or 1), 100 if term[3] == "%" else int(term[3])
+        if not count or not sides:
+            raise Refused("bad_amount", text=excerpt(typed))
+        if len(dice) + count > limits.DICE:
+            raise Refused("too_many_dice", limit=limits.DICE)
+        dice += [Die(sides)] * count
+        signs += [sign] * count
+    ending = _ENDING.fullmatch(text, place)
+    if not place or not ending:
+        if re.search(r"[0-9]{10}", text):
+            raise Refused("amount_too_big", text=excerpt(typed), limit=limits.AMOUNT)
+        raise Refused("bad_amount", text=excerpt(typed))
+    shown = text.removesuffix(ending[2] or "").removeprefix("+")
+    amount = Amount(shown, tuple(dice), tuple(signs), constant, int(ending[1] or 1), MARKS.get(ending[2]))
+    if max(amount.most, -amount.least, *(die.sides for die in dice)) > limits.AMOUNT:
+        raise Refused("amount_too_big", text=excerpt(typed), limit=limits.AMOUNT)
+    return amount
+
+
+def parse_faces(typed: str) -> tuple[int, ...]:
+    """The faces in `47,12`, `47 12` or `47;12`."""
+    faces = typed.replace(",", " ").replace(";", " ").split()
+    if not faces or not all(face.isascii() and face.isdigit() and len(face) < 8 for face in faces):
+        raise Refused("bad_faces", text=excerpt(typed))
+    return tuple(map(int, faces))
+
+
+def net_mode(adv: object, dis: object) -> str | None:
+    """Any [+] together with any [-] cancels."""
+    if bool(adv) == bool(dis):
+        return None
+    return "adv" if adv else "dis"
+
+
+_SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86400, "w": 604800}
+_UNITS = {
+    "s": "s sec secs second seconds seg segundo segundos",
+    "m": "m min mins minute minutes minuto minutos",
+    "h": "h hr hrs hour hours hora horas",
+    "d": "d day days dia dias día días",
+    "w": "w week weeks semana semanas",
+    "r": "r round rounds ronda rondas asalto asaltos",
+}
+_UNIT_OF = {word: unit for unit, words in _UNITS.items() for word in words.split()}
+
+
+def parse_duration(typed: str) -> tuple[str, str]:
+    """The amount and unit (`s m h d w`, or `r` for rounds) of `30m` or `2d10 minutes`."""
+    text = typed.strip().lower()
+    amount = text.rstrip("abcdefghijklmnopqrstuvwxyzí")
+    unit = _UNIT_OF.get(text[len(amount) :])
+    if not amount.strip() or unit is None or parse_amount(amount).least < 0:
+        raise Refused("bad_duration", text=excerpt(typed))
+    return parse_amount(amount).text, unit
+
+
+# The game leaves a round at "about ten seconds".
+ROUND_SECONDS = 10
+
+
+def seconds(count: int, unit: str) -> int:
+    return count * _SECONDS.get(unit, ROUND_SECONDS)
+
+
+def parse_wait(typed: str) -> int:
+    """The seconds in `30m`, `2 hours` or `1h30m`."""
+    text = "".join(typed.lower().split())
+    parts = re.findall(r"([0-9]{1,7})([a-zí]+)", text) if len(text) < 100 else []
+    if not parts or "".join(map("".join, parts)) != text or any(u not in _UNIT_OF for _, u in parts):
+        raise Refused("bad_duration", text=excerpt(typed))
+    return sum(seconds(parse_amount(count).constant, _UNIT_OF[unit]) for count, unit in parts)

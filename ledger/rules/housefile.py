@@ -1,0 +1,192 @@
+"""House rules from a TOML file, checked and resolved to the values that the log will hold."""
+
+from __future__ import annotations
+
+import re
+import tomllib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from ledger import limits
+from ledger.errors import Refused, excerpt
+from ledger.rules import options, terms
+from ledger.rules.dice import parse_amount, parse_duration
+from ledger.rules.tables import TABLES, Effect, Row
+
+_CHANGEABLE = (*terms.STATS, *terms.SAVES, "min_stress", "max_wounds", "max_health", "bleeding")
+_SCOPES = ("all", *terms.STATS, *terms.SAVES, "panic", "rest", "damage")
+_MOST_EFFECTS = 20
+
+
+def _text(value: object, longest: int = limits.NAME) -> str:
+    if not isinstance(value, str) or not value.strip() or len(value) > longest:
+        raise Refused("rules_text", limit=longest)
+    return value.strip()
+
+
+def _amount(value: object) -> str:
+    parse_amount(str(value))
+    return str(value)
+
+
+def _loss(value: object) -> str:
+    if parse_amount(str(value)).least < 0:
+        raise Refused("negative_amount", text=excerpt(value))
+    return str(value)
+
+
+def _one_of(*allowed: object) -> Callable[[object], object]:
+    def check(value: object) -> object:
+        if not any(value == option and type(value) is type(option) for option in allowed):
+            raise Refused("rules_value", text=excerpt(value), options=[str(o).lower() for o in allowed])
+        return value
+
+    return check
+
+
+def _scopes(value: object) -> list[object]:
+    names = value if isinstance(value, list) else [value]
+    return [_one_of(*_SCOPES)(terms.known("field", str(name)) or name) for name in names]
+
+
+_TO = {"to": _one_of("self", "close", "crew")}
+# For each effect: the keys that it needs, and those that it may have.
+_EFFECTS: dict[str, tuple[dict[str, Any], dict[str, Any]]] = {
+    "stress": ({"amount": _amount}, _TO),
+    "change": ({"field": lambda v: terms.pick("field", str(v), _CHANGEABLE), "amount": _amount}, _TO),
+    "heal": ({"amount": _loss}, _TO),
+    "damage": ({"amount": _loss}, {**_TO, "type": lambda v: terms.pick("wound", str(v))}),
+    "condition": (
+        {"id": lambda v: terms.known("condition", _text(v)) or _text(v)},
+        {
+            **_TO,
+            "for": lambda v: "".join(parse_duration(str(v))),
+            "mode": _one_of("adv", "dis"),
+            "on": _scopes,
+            "once": _one_of(True, False),
+            "damage": _loss,
+        },
+    ),
+    "save": ({"stat": lambda v: terms.pick("field", str(v), terms.SAVES)}, _TO),
+    "status": ({"status": lambda v: terms.pick("status", str(v), set(terms.STATUSES) - {"down"})}, {}),
+    "death_save": ({}, {}),
+    "lose_skill": ({}, {}),
+    "panic_rows": ({"count": _one_of(1, 2, 3)}, {}),
+}
+
+
+@contextmanager
+def _at(place: str) -> Iterator[None]:
+    try:
+        yield
+    except Refused as error:
+        if error.key == "error.rules_place":
+            raise Refused(
+                "rules_place", place=f"{place}, {error.fields['place']}", why=error.fields["why"]
+            ) from None
+        raise Refused("rules_place", place=place, why=error) from None
+
+
+def _keys(value: object, needed: tuple[str, ...], allowed: tuple[str, ...] | None) -> dict[str, Any]:
+    if not isinstance(value, dict):
+        raise Refused("rules_section")
+    for key in value:
+        if allowed is not None and key not in needed + allowed:
+            raise Refused("rules_key", key=excerpt(key), options=needed + allowed)
+    for key in needed:
+        if key not in value:
+            raise Refused("rules_missing", key=key)
+    return value
+
+
+def _effect(written: object) -> Effect:
+    name = str(_keys(written, ("do",), None)["do"])
+    if name not in _EFFECTS:
+        raise Refused("rules_effect", text=excerpt(name), options=list(_EFFECTS))
+    needed, allowed = _EFFECTS[name]
+    checks = {"do": str, **needed, **allowed}
+    effect = {}
+    for key, value in _keys(written, ("do", *needed), tuple(allowed)).items():
+        with _at(key):
+            effect[key] = checks[key](value)
+    if "mode" in effect:
+        effect.setdefault("on", ["all"])
+    elif "on" in effect:
+        raise Refused("rules_missing", key="mode")
+    return effect
+
+
+def _row(written: dict[str, Any]) -> Row:
+    if "id" not in written and "name" not in written:
+        raise Refused("rules_missing", key="name")
+    row: Row = {"id": _text(written.get("id", written.get("name"))), "effects": []}
+    for key, longest in (("name", limits.NAME), ("text", 2_000)):
+        if key in written:
+            with _at(key):
+                row[key] = _text(written[key], longest)
+    effects = written.get("effects", [])
+    if not isinstance(effects, list) or len(effects) > _MOST_EFFECTS:
+        raise Refused("rules_effects", limit=_MOST_EFFECTS)
+    for number, effect in enumerate(effects, 1):
+        with _at(f"effects[{number}]"):
+            row["effects"].append(_effect(effect))
+    return row
+
+
+def _table(name: str, written: object) -> list[Row]:
+    lowest = int(name == "panic")
+    faces = range(lowest, lowest + len(TABLES[name]))
+    rows: dict[int, Row] = {}
+    for number, item in enumerate(written if isinstance(written, list) else [written], 1):
+        with _at(f"[[{name}]] #{number}"):
+            fields = _keys(item, ("roll",), ("id", "name", "text", "effects"))
+            span = re.fullmatch(r"([0-9]{1,2})(?: ?[-–] ?([0-9]{1,2}))?", str(fields["roll"]).strip())
+            covered = range(int(span[1]), int(span[2] or span[1]) + 1) if span else range(0)
+            if not covered or covered[0] not in faces or covered[-1] not in faces:
+                raise Refused("rules_roll", text=excerpt(fields["roll"]), low=faces[0], high=faces[-1])
+            if twice := [face for face in covered if face in rows]:
+                raise Refused("rules_overlap", faces=twice)
+            rows.update(dict.fromkeys(covered, _row(fields)))
+    if gaps := [face for face in faces if face not in rows]:
+        raise Refused("rules_place", place=f"[[{name}]]", why=Refused("rules_gap", faces=gaps))
+    return [rows[face] for face in faces]
+
+
+def _toml(text: str) -> dict[str, Any]:
+    try:
+        try:
+            return tomllib.loads(text)
+        except tomllib.TOMLDecodeError:
+            # Word processors and chat apps curl the quotes and harden the spaces.
+            return tomllib.loads(text.translate(str.maketrans("“”\u00a0", '"" ')))
+    except (ValueError, RecursionError) as error:
+        raise Refused("rules_toml", why=excerpt(error)) from None
+
+
+def parse_rules(text: str) -> dict[str, Any]:
+    """The rules that a file sets: options by name, `table.NAME` and `wording.ROW`."""
+    rules: dict[str, Any] = {}
+    for section, value in _toml(text).items():
+        if section in ("panic", "death"):
+            rules[f"table.{section}"] = _table(section, value)
+            continue
+        with _at(f"[{excerpt(section)}]"):
+            if section not in ("options", "wounds", "wording", *options.OPTIONS):
+                known = ("options", "panic", "wounds", "death", "wording")
+                raise Refused("rules_key", key=excerpt(section), options=known)
+            items = {section: value} if section in options.OPTIONS else _keys(value, (), None)
+        for key, item in items.items():
+            with _at(f"[{section}] {excerpt(key)}"):
+                if section == "wounds":
+                    table = f"wounds.{terms.pick('wound', key)}"
+                elif section == "wording":
+                    rules[f"wording.{terms.pick('row', key)}"] = _text(item, 2_000)
+                else:
+                    name = options.option_named(key)
+                    rules[name] = options.option_value(name, item)
+            if section == "wounds":
+                rules[f"table.{table}"] = _table(table, item)
+    if not rules:
+        raise Refused("rules_empty")
+    return rules

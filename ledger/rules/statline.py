@@ -1,0 +1,93 @@
+"""Creature stat lines as published, such as `[C:65 Claws 2d10 DMG I:55 AP:7 W:3(20)]`."""
+
+from __future__ import annotations
+
+import re
+from typing import Any
+
+from ledger import limits
+from ledger.errors import Refused, excerpt
+from ledger.rules import gear, terms
+from ledger.rules.dice import parse_amount
+from ledger.words import fold
+
+_LABELS = {
+    "combat": "c combat combate",
+    "instinct": "i instinct instinto",
+    "ap": "ap pa armor armour armadura proteccion",
+    "dr": "dr rd",
+    "max_wounds": "w h wounds wound heridas herida",
+    "loyalty": "l loyalty lealtad",
+}
+_FIELD_OF = {label: field for field, labels in _LABELS.items() for label in labels.split()}
+_FIGURE = re.compile(
+    r"(?<!\w)([^\W\d]{1,12}) ?(:?) ?([0-9]{1,7})(?![0-9]|[dD][0-9%])%?(?: ?\( ?([0-9]{1,7}) ?\))?"
+)
+_DICE = r"[0-9]{0,4}d(?:[0-9]{1,7}|%)(?: ?[+-] ?[0-9]{1,7}(?![0-9d]))?"
+_UNIT = r"(?:dmg|damage|(?:de )?da[ñn]o|d[ñn]o?)\b"
+_ATTACK = re.compile(
+    rf"(?<!\w)(?:({_DICE}) ?(\[[+-]\])?(?: ?{_UNIT})?|([0-9]{{1,7}}) ?{_UNIT}"
+    r"|([0-9]{1,2}) (?:wounds?|heridas?)\b(?! ?:))"
+    r" ?(\[[+-]\])? ?(\(?(?:aa|anti-? ?arm(?:ou?r|adura))\b\)?)?",
+    re.IGNORECASE,
+)
+_LONGEST = 1_000
+
+
+def parse_stat_line(typed: str) -> dict[str, Any]:
+    """The sheet fields that a stat line gives. Its attacks come back as `weapons`."""
+    line = " ".join(typed.replace("*", " ").split())
+    if len(line) > _LONGEST:
+        raise Refused("text_too_long", limit=_LONGEST)
+    fields: dict[str, Any] = {}
+
+    def take(figure: re.Match[str]) -> str:
+        field = _FIELD_OF.get(fold(figure[1]))
+        if field is None:
+            if figure[2] and len(figure[1]) < 3:
+                raise Refused("bad_stat_line", text=excerpt(figure[0]))
+            return figure[0]
+        if field in fields or (figure[4] and field != "max_wounds"):
+            raise Refused("bad_stat_line", text=excerpt(figure[0]))
+        fields[field] = int(figure[3])
+        if figure[4]:
+            fields["max_health"] = fields["health"] = int(figure[4])
+        return ";"
+
+    rest = _FIGURE.sub(take, line)
+    if not fields.keys() & {"combat", "instinct"}:
+        raise Refused("bad_stat_line", text=excerpt(typed))
+    return {"max_wounds": 1, **fields, "weapons": _attacks(rest)}
+
+
+def _attacks(text: str) -> dict[str, gear.Weapon]:
+    weapons: dict[str, gear.Weapon] = {}
+    start = 0
+    for attack in _ATTACK.finditer(text):
+        before = text[start : attack.start()]
+        _refuse_figures(before.rpartition(";")[0])
+        start = attack.end()
+        words = before.rpartition(";")[2].strip(" ,.:/|[]()")
+        name = re.sub(r"^(?:or|and|o|y|u) ", "", words, flags=re.IGNORECASE)[: limits.NAME] or "attack"
+        name = terms.known("weapon", name) or name
+        listed = gear.WEAPONS.get(name) or gear.weapon(None, "0", None)
+        damage = (attack[1] or attack[3] or "0") + (attack[2] or attack[5] or "")
+        parse_amount(damage)
+        weapon = {**listed, "damage": "".join(damage.lower().split())}
+        if attack[4]:
+            weapon["wounds"] = int(attack[4])
+        if attack[6]:
+            weapon["anti_armor"] = True
+        weapons[name if name not in weapons else f"{name} {len(weapons) + 1}"] = weapon
+    _refuse_figures(text[start:])
+    for words in text[start:].split(";"):
+        if name := terms.known("weapon", words.strip(" ,.:[]()")) or "":
+            weapons.setdefault(name, gear.WEAPONS.get(name) or gear.WEAPONS["unarmed"])
+    return weapons
+
+
+def _refuse_figures(left_over: str) -> None:
+    """A number that was not understood is never dropped in silence."""
+    for part in left_over.split(";"):
+        if any(c.isdigit() for c in part):
+            raise Refused("bad_stat_line", text=excerpt(part.strip()))

@@ -1,0 +1,70 @@
+"""From what people type, in either language, to the id of a term."""
+
+from __future__ import annotations
+
+import difflib
+from collections.abc import Iterable, Mapping
+from functools import cache
+
+from ledger.errors import LedgerError, Refused, excerpt
+from ledger.words import LANGUAGES, Term, catalogue, fold
+
+STATS = ("strength", "speed", "intellect", "combat")
+SAVES = ("sanity", "fear", "body")
+STATUSES = ("active", "down", "unconscious", "dying", "comatose", "dead", "retired")
+WOUND_TYPES = ("blunt", "bleeding", "gunshot", "fire", "gore")
+
+
+def plain(text: str) -> str:
+    """A spelling without its separators, so that `zero-g`, `Zero G` and `zeroG` are one."""
+    return fold(text).replace("-", "").replace("_", "").replace(" ", "")
+
+
+@cache
+def spellings(kind: str) -> dict[str, str]:
+    """Every accepted spelling of the terms of one kind, with the id it stands for."""
+    if kind == "item":
+        return {**spellings("armor"), **spellings("weapon")}
+    prefix = f"{kind}."
+    found: dict[str, str] = {}
+    for lang in LANGUAGES:
+        for key, names in catalogue(lang, "term").items():
+            if key.startswith(prefix):
+                id = key.removeprefix(prefix)
+                found[plain(id)] = id
+                for name in names.split("|"):
+                    found.setdefault(plain(name), id)
+    return found
+
+
+def known(kind: str, text: str) -> str | None:
+    """The id that `text` spells in full, if any."""
+    return spellings(kind).get(plain(text))
+
+
+def pick(kind: str, text: str, among: Iterable[str] | None = None, own: Iterable[str] = ()) -> str:
+    """The id that `text` spells or uniquely begins. `own` adds the names that a table invented."""
+    options: Mapping[str, str] = spellings(kind)
+    if among is not None:
+        allowed = set(among)
+        options = {name: id for name, id in options.items() if id in allowed}
+    options = {**options, **{plain(name): name for name in own}}
+    typed = plain(text)
+    if typed in options:
+        return options[typed]
+    begun = sorted({id for name, id in options.items() if name.startswith(typed)}) if len(typed) > 2 else []
+    if len(begun) == 1:
+        return begun[0]
+    near = begun or [options[name] for name in difflib.get_close_matches(typed[:60], options, 3, 0.6)]
+    raise Refused(
+        "nearest_term" if near else "unknown_term",
+        text=excerpt(text),
+        what=LedgerError(f"a_{kind}"),
+        options=[Term(_kind_of(kind, id), id) for id in dict.fromkeys(near or options.values())],
+    )
+
+
+def _kind_of(kind: str, id: str) -> str:
+    if kind != "item":
+        return kind
+    return "armor" if known("armor", id) else "weapon"

@@ -1,0 +1,57 @@
+"""The catalogues: a folder for each language, with one JSON file for each area of the product.
+
+A key is `area.name`. An area is read only when one of its sentences is needed.
+"""
+
+from __future__ import annotations
+
+import os
+import unicodedata
+from functools import cache
+from typing import NamedTuple
+
+import orjson
+
+LANGUAGES = ("en", "es")
+
+
+class Term(NamedTuple):
+    """A game term to be put into the reader's language, such as `Term("field", "fear")`."""
+
+    kind: str
+    id: str
+
+
+@cache
+def catalogue(lang: str, area: str) -> dict[str, str]:
+    with open(os.path.join(os.path.dirname(__file__), lang, f"{area}.json"), "rb") as file:
+        sentences: dict[str, str] = orjson.loads(file.read())
+    return sentences
+
+
+def say(lang: str, key: str, /, **fields: object) -> str:
+    """The sentence `key` with its fields filled. Terms are translated and lists are joined."""
+    area, _, name = key.partition(".")
+    return catalogue(lang, area)[name].format_map({k: _field(lang, v) for k, v in fields.items()})
+
+
+def term(lang: str, kind: str, id: str) -> str:
+    """The printed name of a term. One that a table invented is its own name."""
+    spellings = catalogue(lang, "term").get(f"{kind}.{id}")
+    return id if spellings is None else spellings.partition("|")[0]
+
+
+def fold(text: str) -> str:
+    """Text as it is compared: without case, accents, curly apostrophes or spare spaces."""
+    if not text.isascii():
+        letters = unicodedata.normalize("NFKD", text.replace("’", "'").replace("‘", "'"))
+        text = "".join(c for c in letters if not unicodedata.combining(c))
+    return " ".join(text.casefold().split())
+
+
+def _field(lang: str, value: object) -> object:
+    if isinstance(value, Term):
+        return term(lang, *value)
+    if isinstance(value, list | tuple):
+        return ", ".join(str(_field(lang, item)) for item in value)
+    return value
