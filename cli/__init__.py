@@ -1,0 +1,1 @@
+"""The `mledger` command: words in, text out."""

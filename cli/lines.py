@@ -1,0 +1,41 @@
+"""Splitting a line of a script or the prompt into words, as forgivingly as is safe."""
+
+from __future__ import annotations
+
+import re
+
+from ledger import Refused
+
+_DOUBLE = r'"((?:\\.|[^"\\])*)"'
+_CURLY = r'[“”„«]((?:\\.|[^"“”»\\])*)["“”»]'
+# A straight quote that a word processor closed with a curly one.
+_MIXED = r'"([^"“”]*)[“”]'
+# An apostrophe opens a quotation only at the start of a word, and closes it only at the end of one.
+_SINGLE = re.compile(r"['‘’](.*?)['‘’](?=\s|$)", re.DOTALL)
+_PIECE = re.compile(rf'{_DOUBLE}|{_CURLY}|{_MIXED}|([^\s"“”„«]+)', re.DOTALL)
+_SPACE = re.compile(r"\s*")
+_DASH = re.compile(r"^(?:[–—−](?=[a-z]{2})|[–—]-)")
+
+
+def split(line: str) -> list[str]:
+    """The words of a line, without a leading `mledger` or a `#` comment."""
+    words: list[str] = []
+    place = 0
+    closable = True
+    while (space := _SPACE.match(line, place)) and (place := space.end()) < len(line) and line[place] != "#":
+        if closable and line[place] in "'‘’":
+            if single := _SINGLE.match(line, place):
+                words.append(single[1])
+                place = single.end()
+                continue
+            closable = False
+        word, start = "", place
+        while piece := _PIECE.match(line, place):
+            quoted = piece[1] or piece[2] or piece[3] or ""
+            word += piece[4] or re.sub(r'\\(["\\$`])', r"\1", quoted)
+            place = piece.end()
+        if place < len(line) and not line[place].isspace():
+            raise Refused("cli.open_quote")
+        # Word processors turn -- and - into dashes.
+        words.append(re.sub(r"^[–—−](?=\w)", "-", _DASH.sub("--", word)) if line[start] in "–—−" else word)
+    return words[1:] if words[:1] == ["mledger"] else words

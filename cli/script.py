@@ -1,0 +1,115 @@
+"""`run`: a script of commands, recorded whole or not at all."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import KW_ONLY
+from typing import NamedTuple
+
+from cli.desk import Desk
+from cli.dispatch import carry_out
+from cli.lines import split
+from cli.parser import find_command
+from cli.requests import REQUESTS, Request
+from cli.screen import Screen, one_line
+from ledger import LedgerError, Refused, limits
+from ledger.application import Script
+from ledger.errors import excerpt
+from ledger.textfile import decode, read_text
+
+
+class _Line(NamedTuple):
+    number: int
+    text: str
+    words: list[str]
+
+
+class _Rehearsed(Exception):
+    """Ends a dry run's transaction."""
+
+
+class Run(Request):
+    file: str
+    _: KW_ONLY
+    again: bool = False
+    dry_run: bool = False
+
+    def run(self, desk: Desk) -> int:
+        desk.ledger  # noqa: B018 - a missing campaign should be reported before waiting on standard input
+        text = (
+            decode(sys.stdin.buffer.read(limits.FILE_BYTES + 1), "-")
+            if self.file == "-"
+            else read_text(self.file)
+        )
+        return run_script(desk, text, self.file, self.again, self.dry_run)
+
+
+def run_script(desk: Desk, text: str, name: str, again: bool = False, dry_run: bool = False) -> int:
+    """Run every line, and return the worst exit status. If any is bad, report them all and record nothing."""
+    lines: list[_Line] = []
+    faults: list[tuple[_Line, LedgerError]] = []
+    for number, typed in enumerate(text.split("\n"), 1):
+        try:
+            if words := split(typed):
+                lines.append(_Line(number, typed, words))
+        except Refused as refusal:
+            faults.append((_Line(number, typed, []), refusal))
+    script = Script([line.words for line in lines])
+    last = next((line for line in reversed(lines) if _records(line.words)), None)
+    ledger = desk.ledger
+    held: list[str] = []
+    status = 0
+    try:
+        with ExitStack() as files, ledger.transaction() if last else ledger.log.store.reading():
+            if last and not again and (entry := script.ran_at(ledger.log)):
+                raise Refused("cli.script_again", entry=entry)
+            before = ledger.log.store.last()
+            with desk.progress(len(lines)) as progress, _scripted(desk, script, held, files):
+                for done, line in enumerate(lines, 1):
+                    script.ending = line is last
+                    try:
+                        status = max(status, carry_out(desk, line.words))
+                    except Refused as refusal:
+                        faults.append((line, refusal))
+                    if progress and done % 100 == 0:
+                        progress(done)
+            for line, why in sorted(faults, key=lambda fault: fault[0].number):
+                shown = one_line(excerpt(line.text.strip()))
+                desk.complain(
+                    LedgerError("cli.script_line", path=name, line=line.number, excerpt=shown, why=why)
+                )
+            if faults:
+                raise Refused("cli.script_failed", count=len(faults))
+            count = ledger.log.store.last() - before
+            if dry_run:
+                raise _Rehearsed
+    except _Rehearsed:
+        pass
+    for piece in held:
+        desk.out.write(piece)
+    if not desk.json:
+        desk.out.line(desk.say("dry_run" if dry_run else "script_done", count=count), "detail")
+    return status
+
+
+def _records(words: list[str]) -> bool:
+    try:
+        name = find_command(words)[0]
+    except Refused:
+        return True
+    return (name not in REQUESTS or name == "import") and not {"--dry-run", "--help", "-h"} & set(words)
+
+
+@contextmanager
+def _scripted(desk: Desk, script: Script, held: list[str], files: ExitStack) -> Iterator[None]:
+    """Hold the output and the files back until the script has committed."""
+    out, nested = desk.out, desk.nested
+    desk.out = Screen(held.append, out.colour, out.width)
+    desk.script, desk.pending_files, desk.nested = script, files, True
+    try:
+        yield
+    finally:
+        desk.out, desk.nested = out, nested
+        desk.script = desk.pending_files = None

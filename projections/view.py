@@ -1,0 +1,256 @@
+"""A campaign as one reader sees it at one entry."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import islice
+from typing import TYPE_CHECKING
+
+from ledger import Ledger, Receipt
+from ledger.deciding.owed import Due, dues
+from ledger.domain import names
+from ledger.domain.aggregates import Sheet
+from ledger.domain.entry import Entry
+from ledger.domain.events import CAMPAIGN, HIDDEN, TOPICS, Data, Event
+from ledger.domain.world import World
+from ledger.errors import Refused
+from ledger.history.story import Story
+from ledger.rules import terms
+from ledger.rules.options import OPTIONS
+from ledger.words import fold
+from projections.shapes import due_json, entry_json, sheet_json
+
+if TYPE_CHECKING:
+    from projections.telling import Teller
+
+_PAGE = 100
+
+
+class View:
+    """The campaign as of entry `at` (by default the latest), for the Warden or for the `players`.
+
+    A view is made for one question: make a new one after recording.
+    """
+
+    def __init__(self, ledger: Ledger, at: int | None = None, players: bool = False) -> None:
+        self.log = log = ledger.log
+        last = log.store.last()
+        self.at = last if at is None else log.check_number(at, last)
+        self.story = Story(log, self.at, players)
+        self.players = self.story.players
+        self._names: dict[str, str | None] = {}
+
+    @cached_property
+    def world(self) -> World:
+        if not self.players and (shared := self.log.now()[0]).entry == self.at:
+            return shared
+        return self.world_at(self.at)
+
+    def world_at(self, number: int) -> World:
+        world = self.log.world(number)
+        if self.players:
+            world.forget_secrets()
+        return world
+
+    @property
+    def lang(self) -> str:
+        return str(self.world.campaign.state["lang"])
+
+    def name(self, id: str) -> str | None:
+        """The name of anyone who was ever in the log, unless it is hidden from this reader."""
+        if id not in self._names:
+            found = self.world.find(id)
+            voided = (
+                self.world.aggregate(stream)
+                for stream in (HIDDEN + id, id)
+                if not self.players or stream == id
+            )
+            self._names[id] = found["name"] if found else next((a.state["name"] for a in voided if a), None)
+        return self._names[id]
+
+    def teller(self, lang: str | None = None) -> Teller:
+        from projections.telling import Teller
+
+        return Teller(lang or self.lang, self.name, self.story)
+
+    def named(self, who: str) -> list[Sheet]:
+        return [sheet for id in names.resolve_group(self.world, who) if (sheet := self.world.find(id))]
+
+    def sheets(self, everyone: bool = False) -> list[Sheet]:
+        """Player characters, then living creatures, then with `everyone` the dead ones."""
+        sheets = sorted(self.world.sheets(), key=lambda sheet: sheet["kind"] != "player")
+        gone = map(self.world.aggregate, self.world.gone() if everyone else ())
+        return [*sheets, *(character.state for character in gone if character)]
+
+    def dues(self, who: str | None = None) -> list[Due]:
+        sheets = self.sheets() if who is None else self.named(who)
+        return sorted((due for sheet in sheets for due in dues(self.world, sheet)), key=lambda due: due.entry)
+
+    def session_span(self, session: int) -> tuple[int, int]:
+        """Entry numbers that enclose a game session. Entries between game sessions may follow its end."""
+        latest = self.world.campaign.state["session"]["number"]
+        if not 1 <= session <= latest:
+            raise Refused("no_session", session=session, last=latest)
+        following = self.story.marked("session", session + 1) if session < latest else []
+        return self.story.marked("session", session)[0], following[-1] - 1 if following else self.at
+
+    def span(
+        self, session: int | None = None, first: int | None = None, last: int | None = None
+    ) -> Iterator[Entry]:
+        """Entries as they were recorded: those of a game session, or from `first` to `last`."""
+        if session is not None:
+            return (
+                entry for entry in self.story.entries(*self.session_span(session)) if entry.session == session
+            )
+        for number in (first, last):
+            if number is not None:
+                self.log.check_number(number, self.at)
+        return self.story.entries(first or 1, last)
+
+    def search(
+        self,
+        who: str | None = None,
+        session: int | None = None,
+        kind: str | None = None,
+        words: str | None = None,
+        last: int | None = None,
+        lang: str | None = None,
+    ) -> Iterator[Entry]:
+        ids = None if who is None else {sheet["id"] for sheet in self.named(who)}
+        topic = None if kind is None else terms.pick("topic", kind)
+        teller = self.teller(lang)
+        wanted = fold(words or "").split()
+
+        def fits(entry: Entry) -> bool:
+            if session is not None and entry.session != session:
+                return False
+            if ids is not None and ids.isdisjoint(involved(entry)):
+                return False
+            if topic and not (topic == "secret" and entry.secret) and not _has_topic(entry, topic):
+                return False
+            text = fold(" ".join(line.text for line in teller.entry(entry))) if wanted else ""
+            return all(word in text for word in wanted)
+
+        first, end = (1, self.at) if session is None else self.session_span(session)
+        if last is None:
+            return filter(fits, self.story.entries(first, end))
+        return reversed(list(islice(filter(fits, self._backwards(first, end)), max(0, last))))
+
+    def _backwards(self, first: int, last: int) -> Iterator[Entry]:
+        for end in range(last, first - 1, -_PAGE):
+            yield from reversed(list(self.story.entries(max(first, end - _PAGE + 1), end)))
+
+    def replayed(self, entries: Iterator[Entry]) -> Iterator[tuple[Entry, World, list[Sheet]]]:
+        """Each entry, with the world after it and the sheets that it changed. The world moves on."""
+        world: World | None = None
+        for entry in entries:
+            if world is None or world.entry != entry.number - 1:
+                world = self.world_at(entry.number - 1)
+            self.log.advance(world, [entry.for_players() if self.players else entry])
+            changed = [
+                e.who for e in entry.events if e.who and TOPICS[e.topic].field and e.originator_id != CAMPAIGN
+            ]
+            yield entry, world, [sheet for id in dict.fromkeys(changed) if (sheet := world.find(id))]
+
+    def links(self, entry: Entry) -> tuple[list[int], list[int]]:
+        """The earlier entries that called for this one, and the later ones that it called for."""
+        later = [number for number in self.story.marked("settles", entry.number) if number > entry.number]
+        effects = [number for number in later if entry.number in _causes(self.story.entry(number))]
+        reveals = [n for n in self.story.marked("opens", entry.number) if n > entry.number]
+        return _causes(entry), sorted(effects + reveals)
+
+    # ---- the public API: what the reading commands print with --json
+
+    def sheet(self, who: str) -> Data:
+        """One character's sheet."""
+        sheet, *others = self.named(who)
+        if others:
+            raise Refused("one_character", text=who)
+        return sheet_json(sheet, self.world)
+
+    def crew(self, everyone: bool = False) -> list[Data]:
+        """Every player character and living creature; with `everyone`, dead creatures too."""
+        return [sheet_json(sheet, self.world) for sheet in self.sheets(everyone)]
+
+    def owed(self, who: str | None = None) -> list[Data]:
+        """What is owed, oldest first, each with the command that settles it."""
+        return [due_json(due) for due in self.dues(who)]
+
+    def entries(
+        self,
+        who: str | None = None,
+        session: int | None = None,
+        kind: str | None = None,
+        words: str | None = None,
+        last: int | None = None,
+    ) -> Iterator[Data]:
+        """The log, filtered."""
+        return map(self.entry_json, self.search(who, session, kind, words, last))
+
+    def show(self, number: int) -> Data:
+        """One entry, with the sheets before it, what caused it and what it caused."""
+        entry = self.story.entry(number)
+        before = self.world_at(number - 1)
+        causes, effects = self.links(entry)
+        sheets = [sheet_json(sheet, before) for id in involved(entry) if (sheet := before.find(id))]
+        return {**self.entry_json(entry), "before": sheets, "caused_by": causes, "caused": effects}
+
+    def replay(
+        self, session: int | None = None, first: int | None = None, last: int | None = None
+    ) -> Iterator[Data]:
+        """Entries in order, each with the sheets that it changed as they then stood."""
+        for entry, world, sheets in self.replayed(self.span(session, first, last)):
+            yield {**self.entry_json(entry), "sheets": [sheet_json(sheet, world) for sheet in sheets]}
+
+    def rules(self) -> Data:
+        """Every option's value, and under `house` whatever differs from the book."""
+        house = dict(sorted(self.world.campaign.state["rules"].items()))
+        return {"options": {name: self.world.rules[name] for name in OPTIONS}, "house": house}
+
+    def receipt(self, receipt: Receipt) -> Data:
+        """What a recording command prints with --json."""
+        self.learn(receipt)
+        owed = [due_json(due) for due in receipt.owed]
+        return {**entry_json(receipt.entry, self.name), "owed": owed, "recorded": receipt.recorded}
+
+    def tell(self, what: int | Receipt, lang: str | None = None) -> list[str]:
+        """An entry, or the answer to a command, as sentences."""
+        if isinstance(what, Receipt):
+            self.learn(what)
+            return [line.text for line in self.teller(lang).entry(what.entry)]
+        return [line.text for line in self.teller(lang).entry(self.story.entry(what))]
+
+    def learn(self, receipt: Receipt) -> None:
+        if self.players:
+            raise ValueError("A receipt is the Warden's. For players, read its entry by number.")
+        self._names.update(receipt.names)
+
+    def entry_json(self, entry: Entry) -> Data:
+        return entry_json(entry, self.name, self.story.fate(entry.number))
+
+
+def _all_events(entry: Entry) -> Iterator[Event]:
+    for event in entry.events:
+        yield event
+        if event.topic == "entry.amended":
+            yield from (Event(id, 0, topic, data) for id, topic, data in event.data["events"])
+
+
+def involved(entry: Entry) -> list[str]:
+    """The ids of the characters that an entry is about, in order of appearance."""
+    ids = (id for event in _all_events(entry) for id in (event.who, event.data.get("foe")))
+    return list(dict.fromkeys(filter(None, ids)))
+
+
+def _has_topic(entry: Entry, topic: str) -> bool:
+    return any(event.topic.partition(".")[0] == topic for event in _all_events(entry))
+
+
+def _causes(entry: Entry) -> list[int]:
+    answered = (event for event in entry.events if event.topic in ("owed.settled", "owed.waived"))
+    causes = {event.data["before"]["entry"] for event in answered}
+    causes.update(
+        n for event in entry.events if event.topic == "secret.revealed" for n in event.data["entries"]
+    )
+    return sorted(causes - {entry.number})

@@ -1,0 +1,33 @@
+import os
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from tests.table import Table
+
+settings.register_profile(
+    "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def empty_folder(tmp_path, monkeypatch):
+    """Every test starts in an empty folder, with none of the user's settings."""
+    monkeypatch.chdir(tmp_path)
+    for name in [name for name in os.environ if name.startswith("MLEDGER_") and "_TEST_" not in name]:
+        monkeypatch.delenv(name)
+
+
+@pytest.fixture
+def table(tmp_path):
+    """A campaign that waits for the table's dice, with nobody in it."""
+    return Table.new(tmp_path / "campaign.mledger")
+
+
+@pytest.fixture
+def crew(table):
+    """The same with Ana and Bo, who have no class and the numbers of `Table.add`."""
+    table.add("Ana")
+    table.add("Bo")
+    return table

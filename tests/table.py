@@ -1,0 +1,92 @@
+"""Driving `mledger` from a test, in the words that a Warden would type."""
+
+import io
+import json
+from contextlib import redirect_stderr, redirect_stdout
+from typing import NamedTuple
+
+from cli.lines import split
+from cli.main import run
+
+NUMBERS = {
+    "strength": 35,
+    "speed": 35,
+    "intellect": 35,
+    "combat": 35,
+    "sanity": 30,
+    "fear": 40,
+    "body": 35,
+    "health": 12,
+}
+
+
+class Result(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        return json.loads(self.out)
+
+
+def mledger(*words):
+    """Run one command line in this process. A single string is split as a script line is."""
+    words = split(words[0]) if len(words) == 1 else [str(word) for word in words]
+    out, err = (io.TextIOWrapper(io.BytesIO(), encoding="utf-8", newline="") for _ in range(2))
+    with redirect_stdout(out), redirect_stderr(err):
+        status = run(words)
+    out.flush()
+    err.flush()
+    return Result(status, out.buffer.getvalue().decode(), err.buffer.getvalue().decode())
+
+
+class Table:
+    """One campaign, at a path or a URL."""
+
+    def __init__(self, where):
+        self.where = where
+
+    @classmethod
+    def new(cls, where, options="--dice table"):
+        table = cls(where)
+        table.do(f"init Test {options}")
+        return table
+
+    def run(self, line):
+        """`line` is a string, or a list of words."""
+        return mledger("-c", self.where, *(split(line) if isinstance(line, str) else line))
+
+    def do(self, *lines):
+        """Run lines that must succeed, and return the last one's output."""
+        for line in lines:
+            result = self.run(line)
+            assert result.status == 0, f"{line}: {result.err}"
+        return result.out
+
+    def json(self, line):
+        return json.loads(self.do(["--json", *(split(line) if isinstance(line, str) else line)]))
+
+    def refuse(self, line, status=2):
+        """Run a line that must fail and record nothing, and return its error."""
+        before = self.json("checkpoint")
+        result = self.run(line)
+        assert result.status == status, f"{line}: {result}"
+        assert self.json("checkpoint") == before
+        return result.err
+
+    def add(self, name, options="", **numbers):
+        figures = [f"--{field.replace('_', '-')}={value}" for field, value in {**NUMBERS, **numbers}.items()]
+        return self.json(["character", "add", name, *figures, *split(options)])["entry"]
+
+    def sheet(self, who):
+        return self.json(["sheet", who])
+
+    def events(self, line, type):
+        """Record a line, and return its events of one type."""
+        return [event for event in self.json(line)["events"] if event["type"] == type]
+
+    def findings(self, options=""):
+        return [
+            (finding["entry"], finding["verdict"]) for finding in self.json(f"audit {options}")["findings"]
+        ]
