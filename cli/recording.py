@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from contextlib import closing
+
 from cli.desk import Desk
 from cli.entries import lead_of, print_due, print_lines
 from ledger import NeedsAccept, Receipt
@@ -9,6 +11,7 @@ from ledger.application import begin
 from ledger.domain.commands import Command, EndSession, Init
 from ledger.history.checkpoints import Checkpoint
 from ledger.store import places
+from ledger.store.sqlite import SQLiteStore
 from projections.shapes import entry_json
 from projections.telling import Teller
 from projections.view import View
@@ -55,7 +58,12 @@ def answer(desk: Desk, receipt: Receipt, with_checkpoint: bool = False) -> None:
 def _init(desk: Desk, command: Init) -> None:
     desk.speak(desk.asked_lang or "en")
     place = desk.new_place()
-    receipt = begin(place, command.replace(lang=desk.lang), desk.dry_run)
+    command = command.replace(lang=desk.lang)
+    if desk.dry_run:
+        with closing(SQLiteStore.scratch("")) as store:
+            receipt = begin(store, command)._replace(recorded=False)
+    else:
+        receipt = begin(place, command)
     if desk.json:
         desk.out.json(
             {**entry_json(receipt.entry, receipt.names.get), "owed": [], "recorded": receipt.recorded}

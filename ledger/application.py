@@ -6,7 +6,7 @@ import os
 import random
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from datetime import UTC, datetime
 from hashlib import sha256
 from typing import NamedTuple, Self
@@ -128,7 +128,6 @@ class Ledger:
         return self.record_line(command, dry_run, None)
 
     def record_line(self, command: Command, dry_run: bool, script: Script | None) -> Receipt:
-        command = _tidy(command)
         with self.log.store.reading() if dry_run else self.transaction():
             world, head = self.log.now()
             return self.repeat_of(command) or self._record(world, head, command, dry_run, script)
@@ -136,6 +135,7 @@ class Ledger:
     def _record(
         self, world: World, head: str, command: Command, dry_run: bool, script: Script | None = None
     ) -> Receipt:
+        command = _tidy(command, datetime.now(UTC))
         number = world.entry + 1
         read = {} if head else {"campaign:id": os.urandom(16).hex()}
         world.begin()
@@ -164,7 +164,7 @@ class Ledger:
         for number in self.log.store.marked("key", caches.key_name(command.key)):
             entry = self.log.entry(number)
             world = self.log.now()[0]
-            if not _same(world, _tidy(command).to_data(), entry):
+            if not _same(world, _tidy(command, datetime.fromisoformat(entry.at)).to_data(), entry):
                 raise Refused("key_taken", key=excerpt(command.key), entry=number)
             owed = [due for sheet in world.sheets() for due in dues(world, sheet, number)]
             return Receipt(entry, False, True, owed, {})
@@ -191,11 +191,14 @@ class Ledger:
             self.log.fill(chain.walk(store.rows()), rows=False)
 
 
-def begin(where: Where, command: Init, dry_run: bool = False) -> Receipt:
-    """Record a campaign's first entry in a new store."""
-    with closing(SQLiteStore.scratch("")) if dry_run else places.creating(where) as store:
-        ledger = Ledger(store)
-        return ledger._record(ledger.log.blank_world(), "", _tidy(command), dry_run)
+def begin(where: Where | Store, command: Init) -> Receipt:
+    """Record a campaign's first entry, at a new place or in an empty store."""
+    if not isinstance(where, Store):
+        with places.creating(where) as store:
+            return begin(store, command)
+    with where.writing():
+        ledger = Ledger(where)
+        return ledger._record(ledger.log.blank_world(), "", command, dry_run=False)
 
 
 class Script:
@@ -246,9 +249,10 @@ def _all_there(entries: Iterable[Sealed]) -> Iterator[Sealed]:
         yield entry
 
 
-def _tidy(command: Command) -> Command:
+def _tidy(command: Command, now: datetime) -> Command:
+    """The command with its link checked, and its date as it reads at `now`."""
     if isinstance(command, Amend):
-        command = command.replace(command=_tidy(command.command))
+        command = command.replace(command=_tidy(command.command, now))
     if command.link is not None and not re.fullmatch(
         r"(?i)https?://[^\s\x00-\x1f\x7f-\x9f]{1,2000}", command.link
     ):
@@ -257,7 +261,7 @@ def _tidy(command: Command) -> Command:
         return command
     from ledger.dates import parse_when
 
-    return command.replace(played_at=parse_when(command.played_at, datetime.now().astimezone().date()))
+    return command.replace(played_at=parse_when(command.played_at, now.astimezone().date()))
 
 
 def _seal(turn: Turn, command: Command, head: str, script: Script | None) -> tuple[Sealed, Entry]:

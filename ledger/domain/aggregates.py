@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 from eventsourcing.domain import BaseAggregate
 
@@ -48,6 +48,7 @@ def assign(state: Data, field: str, key: str | None, value: Any) -> None:
 class Folded(BaseAggregate[str]):
     """An aggregate whose state is one mapping, changed only by events."""
 
+    FIELDS: ClassVar[frozenset[str]]
     state: Data
 
     @classmethod
@@ -62,6 +63,8 @@ class Folded(BaseAggregate[str]):
         if field is None:
             return
         if field == WHOLE:
+            if data["state"].keys() != self.FIELDS:
+                raise ValueError(topic)
             self.state = data["state"].copy()
         else:
             assign(self.state, data["field"] if field == NAMED else field, data.get("key"), data["after"])
@@ -79,9 +82,13 @@ class Folded(BaseAggregate[str]):
 class Campaign(Folded):
     """The table: its name, game session, clock and house rules."""
 
+    FIELDS = frozenset(("id", "name", "lang", "dice", "session", "round", "waited", "rules"))
+
 
 class Character(Folded):
     """One sheet. A hidden creature is a Character whose id starts with `hidden/`."""
+
+    FIELDS = frozenset(BLANK_SHEET)
 
 
 def stream_of(sheet: Sheet) -> str:

@@ -77,7 +77,7 @@ TOPICS: dict[str, Schema] = {
     "character.added": _tells("state", field=WHOLE),
     "character.revealed": _tells("state", field=WHOLE),
     "character.moved": _assigns("place"),
-    "dice.rolled": _tells(f"{_ROLL} expr total for", "mode totals adv dis set_aside cause"),
+    "dice.rolled": _tells(f"{_ROLL} expr total for", "mode totals adv dis set_aside cause bonus"),
     "check.rolled": _CHECK,
     "save.rolled": _CHECK,
     "panic.rolled": _tells(f"{_ROLL} kept stress panicked", f"{_MODES} row"),

@@ -8,6 +8,7 @@ from typing import Any
 import orjson
 from eventsourcing.persistence import Mapper, StoredEvent
 
+from ledger.domain.commands import COMMANDS
 from ledger.domain.entry import Entry
 from ledger.domain.events import HIDDEN, TOPICS, Data, Event
 from ledger.errors import Damaged, StorageTrouble
@@ -53,6 +54,8 @@ def entry_of(sealed: Sealed) -> Entry:
         private = orjson.loads(rows[1][3]) if opened else {}
         events = list(map(event_of, rows[1 + opened :]))
         command = private.get("command") or public.get("command")
+        if type(public["at"]) is not str or (command is not None and command["do"] not in COMMANDS):
+            raise ValueError(number)
         secret = hidden is not None
         return Entry(
             number,

@@ -1,0 +1,202 @@
+"""Random but plausible games, for the property tests."""
+
+import io
+from pathlib import Path
+
+from cli.lines import split
+from cli.parser import parse
+from ledger import Ledger, Refused, commands
+from ledger.application import begin
+from ledger.domain.commands import Init, Rolling
+from ledger.rules.gear import ARMOR, WEAPONS
+from ledger.store.sqlite import SQLiteStore
+from projections import View, export
+
+CREW = {"Ana": "marine", "Bo": "scientist", "Cy": "android", "Di": "teamster", "Ed": None}
+STATS = ("strength", "speed", "intellect", "combat")
+SAVES = ("sanity", "fear", "body")
+TYPES = ("blunt", "bleeding", "gunshot", "fire", "gore")
+RULES = (
+    "equal_succeeds yes",
+    "skill_bonuses 5,10,15",
+    "skills_on_saves no",
+    "advantage_picks number",
+    "max_stress 8",
+    "max_stress 20",
+    "panic_row new_roll",
+    "cover layered",
+    "armor_holds_on_equal yes",
+    "max_wounds death",
+    "critical_damage double",
+    "critical_damage advantage",
+    "critical_damage maximum",
+)
+
+
+def command(line):
+    return parse(split(line)).value
+
+
+def new_character(name, class_, rng):
+    numbers = " ".join(f"--{field} {rng.randint(20, 70)}" for field in STATS + SAVES)
+    extras = f"--skill firearms --skill athletics --stress {rng.randint(2, 8)}"
+    return f"character add {name} {numbers} --health {rng.randint(8, 20)} {extras}" + (
+        f" --class {class_}" if class_ else ""
+    )
+
+
+def random_line(rng, view, secrets=True):
+    """A recording command other than a correction. The ledger may well refuse it."""
+    pick = rng.choice
+    living = [sheet for sheet in view.sheets() if sheet["status"] not in ("dead", "retired")]
+    names = [sheet["name"] for sheet in living] or ["Ana"]
+    crew = [sheet["name"] for sheet in living if sheet["kind"] == "player"] or ["Ana"]
+    owing = [sheet["name"] for sheet in living if sheet["owed"]] or crew
+    who, group = pick(crew), pick([pick(crew), pick(names), "all", f"{pick(crew)},{pick(crew)}"])
+    mode = pick(["", "", "", "--adv", "--dis"])
+    extra = pick(["", "", "", "--skill firearms", "--mod -10", "--straight", "--stress 1d5", "--close none"])
+    ruled = pick([""] * 9 + ["--ruled critical-failure --reason fate"])
+    secret = pick([""] * 5 + ["--secret"]) if secrets else ""
+    hidden = pick(["", "--hidden"]) if secrets else ""
+    type_ = pick(["", *(f"--type {type_}" for type_ in TYPES)])
+    conditions = ["doomed", "deflated", "spiraling", "rattled", "burning", "coward", "loss_of_confidence"]
+    held = sorted(condition["id"] for sheet in living for condition in sheet["conditions"].values())
+    fresh = f"N{view.at}"
+    lines = [
+        *[f"check {group} {pick(STATS)} {mode} {extra} {ruled} {secret}"] * 3,
+        *[f"save {group} {pick(SAVES)} {mode} {extra} {ruled} {secret}"] * 4,
+        *[f"panic {pick(owing)} {mode} {secret}"] * 3,
+        "panic Di --trauma",
+        *[f"stress {group} {pick(['1', '-2', '1d5', '-1d10', '9'])}"] * 2,
+        *[
+            f"damage {group} {pick(['3', '9', '2d10', '25'])} {type_} {pick(['', '--anti-armor', '--cover light'])}"
+        ]
+        * 2,
+        f"wound {pick(names)} {type_} {mode}",
+        f"vitals {pick(owing)}",
+        f"heal {pick(names)} {pick(['4', '1d10', '--wounds 1'])}",
+        *[
+            f"attack {pick(names)} {pick(names)} --weapon {pick(list(WEAPONS))} {mode} {pick(['', '--range close'])}"
+        ]
+        * 3,
+        f"round {pick([1, 1, 3])}",
+        f"wait {pick(['5m', '6h', '1w'])}",
+        f"move {group} {pick(['Bridge', 'Hold'])}",
+        f"stabilize {who}",
+        f"rest {group} {mode}",
+        f"recover {who}",
+        f"stimpak {who}",
+        f"shore-leave {who} --port {pick('CBAXS')} {pick(['', '--into fear'])}",
+        f"condition add {pick(names)} {pick(conditions)}",
+        f"condition remove all {pick(held or conditions)}",
+        f"condition add {who} overwhelmed --for {pick(['1d10m', '2r'])}",
+        f"skill {pick(['add', 'remove'])} {who} {pick(['firearms', 'hacking'])}",
+        f"equip {pick(names)} {pick([*ARMOR, 'revolver', 'armor --repair'])}",
+        f"reload {who} revolver",
+        f"set {pick([*CREW, *names])} {pick(['stress 7', 'status active', 'status down', 'max_health 9', 'bleeding 1'])} --reason x",
+        f"roll 2d10 {mode} {secret}",
+        f"note words {secret}",
+        *[f"settle {pick(owing)} {pick(['', '', type_, '--choice firearms', '--choice body', '--which 2'])}"]
+        * 4,
+        f"waive {pick(owing)} --reason x",
+        f"rules set {pick(RULES)}",
+        pick(["rules reset", "session start", "session start", "session end"]),
+        *[
+            f'npc add {fresh} "C:50 Claws 2d10 DMG I:40 {pick(["W:1", "AP:3 W:2(10)"])}" {hidden} {pick(["", "--contractor"])}'
+        ],
+        pick(
+            [
+                new_character(fresh, pick(list(CREW.values())), rng),
+                f"character roll {fresh} --class marine --skill firearms",
+            ]
+        ),
+    ]
+    if secrets:
+        kept = [entry.number for entry in view.search(kind="secret", last=5)]
+        lines += [f"reveal {pick([*kept, pick(names)])}"] * 2
+    return pick(lines)
+
+
+class Game:
+    """A campaign in memory, with seeded dice."""
+
+    def __init__(self, rng, dice="table"):
+        self.rng = rng
+        self.store = SQLiteStore.scratch("game")
+        self.ledger = Ledger(self.store, lambda die: rng.randint(die.lowest, die.highest))
+        begin(self.store, Init("Game", dice=dice))
+        self.commands = {}
+
+    def with_crew(self):
+        for name, class_ in CREW.items():
+            self.record(command(new_character(name, class_, self.rng)))
+        return self
+
+    def record(self, command):
+        """The receipt, or None if the command is refused."""
+        try:
+            receipt = self.ledger.record(command)
+        except Refused:
+            return None
+        self.commands[receipt.entry.number] = command
+        return receipt
+
+    def typed(self, command):
+        """The command with faces as a table would give them: all that it needs, the first few, or none."""
+        if not isinstance(command, Rolling):
+            return command
+        try:
+            events = self.ledger.record(command.replace(roll=True), dry_run=True).entry.events
+        except Refused:
+            return command
+        rolls = [event.data["dice"] for event in events if event.data.get("dice")]
+        given = rolls if self.rng.random() < 0.7 else rolls[: self.rng.randint(0, len(rolls))]
+        return command.replace(dice=[face for roll in given for face in roll])
+
+    def random_command(self, secrets=True):
+        called = command(random_line(self.rng, View(self.ledger), secrets))
+        return called if self.dice == "app" and self.rng.random() < 0.7 else self.typed(called)
+
+    def random_correction(self):
+        number = self.rng.randint(2, self.last)
+        recent = self.rng.randint(max(2, self.last - 8), self.last)
+        return self.rng.choice(
+            [
+                commands.Undo(),
+                commands.Undo(),
+                commands.Void(self.rng.choice([number, recent]), reason="x", accept=True),
+                commands.Amend(
+                    self.rng.choice([number, recent]),
+                    self.random_command().replace(),
+                    reason="x",
+                    accept=True,
+                ),
+            ]
+        )
+
+    def play(self, count, secrets=True, corrections=0.0):
+        for _ in range(count):
+            correcting = self.rng.random() < corrections
+            self.record(self.random_correction() if correcting else self.random_command(secrets))
+        return self
+
+    @property
+    def last(self):
+        return self.store.last()
+
+    @property
+    def dice(self):
+        return self.ledger.log.now()[0].campaign.state["dice"]
+
+    def export(self, name, warden):
+        with io.BytesIO() as file:
+            export(self.ledger, file, warden=warden)
+            Path(name).write_bytes(file.getvalue())
+        return name
+
+
+def states(world):
+    """Everything that a world holds, leaving out those who were voided."""
+    streams = ["campaign", *world.characters, *world.graves]
+    found = {stream: world.aggregate(stream).state for stream in streams}
+    return {stream: dict(state) for stream, state in found.items() if not state.get("void")}
