@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import sys
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
 from cli.screen import Screen
@@ -35,6 +35,7 @@ class Desk:
         self.script: Script | None = None
         # In a script, the files that wait for it to commit.
         self.pending_files: ExitStack | None = None
+        self._watched = False
         self._ledger: Ledger | None = None
         self._campaign_lang: str | None = None
 
@@ -124,10 +125,25 @@ class Desk:
                 self.pending_files.push(stack.pop_all())
 
     def _is_open(self, path: Path) -> bool:
-        place = self.place()
+        try:
+            place = self.place()
+        except Refused:
+            return False
         return os.path.isfile(place) and os.path.samefile(place, path)
 
     @contextmanager
     def progress(self, total: int | None = None) -> Iterator[Progress | None]:
         """What to call with the count of work done, if the work is long enough to watch."""
-        yield None
+        if self.err.width is None or self._watched or os.environ.get("TERM") == "dumb":
+            yield None
+            return
+        from cli.progress import Bar
+
+        # Asking for the language must not open a campaign that the work is about to find damaged.
+        label = say(self.asked_lang or self._campaign_lang or "en", "cli.working")
+        self._watched = True
+        try:
+            with closing(Bar(label, total)) as bar:
+                yield bar
+        finally:
+            self._watched = False

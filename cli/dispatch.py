@@ -21,10 +21,16 @@ def carry_out(desk: Desk, words: Sequence[str]) -> int:
     lang, json, dry_run = desk.chosen_lang, desk.json, desk.dry_run
     desk.chosen_lang = terms.known("language", common.get("lang", "")) or lang
     try:
+        if "--version" in words and not find_command(words)[0]:
+            return _version(desk, json or "--json" in words)
+        if desk.nested:
+            from cli.shorthand import expand
+
+            words = expand(desk, words)
         call = _parse(desk, words)
-        if desk.nested and (call.campaign is not None or (call.value and call.name in STANDALONE)):
-            raise Refused("cli.not_here", command=call.name if call.campaign is None else "--campaign")
-        if not desk.nested and call.value:
+        if desk.nested:
+            _check_fits_inside(desk, call)
+        elif call.value:
             desk.campaign = call.campaign
         desk.chosen_lang, desk.json, desk.dry_run = (
             call.lang or desk.chosen_lang,
@@ -35,6 +41,30 @@ def carry_out(desk: Desk, words: Sequence[str]) -> int:
     finally:
         if desk.nested:
             desk.chosen_lang, desk.json, desk.dry_run = lang, json, dry_run
+
+
+def _version(desk: Desk, json: bool) -> int:
+    from importlib.metadata import PackageNotFoundError, version
+
+    try:
+        number = version("mothership-ledger")
+    except PackageNotFoundError:
+        # A checkout that was never installed.
+        number = "unknown"
+    if json:
+        desk.out.json({"version": number})
+    else:
+        desk.out.line(f"mledger {number}")
+    return 0
+
+
+def _check_fits_inside(desk: Desk, call: Call) -> None:
+    if call.campaign is not None:
+        raise Refused("cli.not_here", command="--campaign")
+    # The prompt can run a script from a file, but standard input is its own.
+    from_prompt = call.name == "run" and desk.script is None and getattr(call.value, "file", "") != "-"
+    if call.value and call.name in STANDALONE and not from_prompt:
+        raise Refused("cli.not_here", command=call.name)
 
 
 def _parse(desk: Desk, words: Sequence[str]) -> Call:

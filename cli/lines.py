@@ -17,12 +17,14 @@ _SPACE = re.compile(r"\s*")
 _DASH = re.compile(r"^(?:[–—−](?=[a-z]{2})|[–—]-)")
 
 
-def split(line: str) -> list[str]:
-    """The words of a line, without a leading `mledger` or a `#` comment."""
+def split(line: str, numbered: bool = False) -> list[str]:
+    """The words of a line, without a leading `mledger` or a `#` comment. If `numbered`, `#4` is a word."""
     words: list[str] = []
     place = 0
     closable = True
-    while (space := _SPACE.match(line, place)) and (place := space.end()) < len(line) and line[place] != "#":
+    while (space := _SPACE.match(line, place)) and (place := space.end()) < len(line):
+        if line[place] == "#" and not (numbered and words and line[place + 1 : place + 2].strip()):
+            break
         if closable and line[place] in "'‘’":
             if single := _SINGLE.match(line, place):
                 words.append(single[1])

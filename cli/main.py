@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import io
 import os
 import sys
 from collections.abc import Sequence
 
+from cli import streams
 from cli.desk import Desk
 from cli.dispatch import carry_out
 from cli.screen import Screen
@@ -18,30 +18,43 @@ _INTERRUPTED = 130
 def run(words: Sequence[str]) -> int:
     """Carry out a command line on the standard streams."""
     desk = Desk(Screen.on(sys.stdout), Screen.on(sys.stderr))
+    status = 0
     try:
         try:
-            return carry_out(desk, words)
+            status = _answer(desk, words)
         finally:
             sys.stdout.flush()
     except LedgerError as error:
-        desk.complain(error)
-        return error.exit_status
+        status = _complain(desk, error, error.exit_status)
     except KeyboardInterrupt:
-        desk.complain(LedgerError("cli.interrupted"))
-        return _INTERRUPTED
+        status = _complain(desk, LedgerError("cli.interrupted"), _INTERRUPTED)
     except OSError as error:
-        # Python would flush the failed stream again on exit, and print a traceback.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        if isinstance(error, BrokenPipeError):
-            return 0
-        desk.complain(LedgerError("cli.output_failed", why=error.strerror or error))
-        return 3
+        streams.silence(sys.stdout)
+        if isinstance(error.__context__, LedgerError):
+            status = _complain(desk, error.__context__, error.__context__.exit_status)
+        elif not isinstance(error, BrokenPipeError):
+            status = _complain(desk, LedgerError("cli.output_failed", why=error.strerror or error), 3)
     finally:
         desk.close()
+    return status
+
+
+def _answer(desk: Desk, words: Sequence[str]) -> int:
+    if instruction := os.environ.get("_MLEDGER_COMPLETE"):
+        from cli.completion import answer_shell
+
+        return answer_shell(desk, instruction)
+    return carry_out(desk, words)
+
+
+def _complain(desk: Desk, error: LedgerError, status: int) -> int:
+    try:
+        desk.complain(error)
+    except OSError:
+        streams.silence(sys.stderr)
+    return status
 
 
 def main() -> None:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")
+    streams.prepare()
     sys.exit(run(sys.argv[1:]))

@@ -27,8 +27,23 @@ from projections.typed import flag_of
 # The options that work everywhere, before or after the command's name.
 COMMON = {"campaign": "str | None", "json": "bool", "lang": "str | None", "help": "bool"}
 _SHORT = {"campaign": "-c", "dice": "-d", "output": "-o", "last": "-n", "help": "-h"}
-_TAKE_VALUES = ("-c", "--campaign", "--lang")
-_METAVARS = {"rules": "FILE", "for_": "TIME"}
+TAKE_VALUES = ("-c", "--campaign", "--lang")
+_METAVARS = {
+    **dict.fromkeys(("rules", "output", "extends"), "FILE"),
+    **dict.fromkeys(("note", "key", "reason"), "TEXT"),
+    **dict.fromkeys(("damage", "stress"), "AMOUNT"),
+    "campaign": "WHERE",
+    "played_at": "WHEN",
+    "link": "URL",
+    "for_": "TIME",
+    "close": "NAMES",
+    "ruled": "OUTCOME",
+    "overflow": "STAT",
+    "on": "ROLL",
+    "into": "SAVES",
+    "grep": "WORDS",
+    "checkpoint": "TOKEN",
+}
 # Put before a word that starts with a dash but is no option, such as -2 or -1d10.
 _MASK = "\0"
 
@@ -86,7 +101,7 @@ def common_options(words: Sequence[str]) -> dict[str, str]:
     found = {}
     for word, following in zip(words, [*words[1:], None], strict=False):
         flag, equals, value = word.partition("=")
-        if flag in _TAKE_VALUES and (equals or following is not None):
+        if flag in TAKE_VALUES and (equals or following is not None):
             found["lang" if flag == "--lang" else "campaign"] = value if equals else following or ""
     return found
 
@@ -98,7 +113,7 @@ def find_command(words: Sequence[str]) -> tuple[str, list[str]]:
     place = 0
     while place < len(rest):
         if rest[place].startswith("-"):
-            place += 2 if rest[place] in _TAKE_VALUES else 1
+            place += 2 if rest[place] in TAKE_VALUES else 1
             continue
         longer = f"{name} {rest[place].lower()}".strip()
         if longer in all_commands():

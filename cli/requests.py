@@ -41,12 +41,20 @@ REQUESTS = {
     "audit": "trust.RunAudit",
     "verify": "trust.Verify",
     "checkpoint": "trust.ShowCheckpoint",
+    "verifier": "verifier.WriteVerifier",
+    "stats": "numbers.ShowStats",
+    "odds": "numbers.ShowOdds",
     "export": "files.Export",
+    "recap": "recap.WriteRecap",
     "backup": "files.Backup",
     "restore": "files.Restore",
     "rebuild": "files.Rebuild",
+    "import": "importing.Import",
     "run": "script.Run",
     "demo": "demo.Demo",
+    "play": "play.Play",
+    "help": "help.Help",
+    "completion": "completion.Completion",
 }
 # These choose or create their own campaign, or read their own lines.
 STANDALONE = ("init", "restore", "demo", "run", "play")

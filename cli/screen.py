@@ -45,11 +45,13 @@ class Screen:
     """Writes through `write`. `width` is None when lines must not be wrapped, as in a pipe."""
 
     def __init__(
-        self, write: Callable[[str], object], colour: bool = False, width: int | None = None
+        self, write: Callable[[str], object], colour: bool = False, width: int | None = None, hang: int = 2
     ) -> None:
         self.write = write
         self.colour = colour
         self.width = width
+        # How far a wrapped line is indented under its first part.
+        self.hang = hang
 
     @classmethod
     def on(cls, stream: TextIO) -> Screen:
@@ -66,7 +68,7 @@ class Screen:
     ) -> None:
         """One line after `lead`. What does not fit, or follows a line break, is indented under it."""
         margin = " " * width_of(lead)
-        indent = " " * (len(text) - len(text.lstrip(" "))) + "  "
+        indent = " " * (len(text) - len(text.lstrip(" ")) + self.hang)
         first, *others = harmless(text).split("\n")
         # The bar keeps a note's second line from passing for a line of the ledger's own.
         pieces = [first, *(f"{indent}| {other}" for other in others)]

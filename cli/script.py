@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import KW_ONLY
 from typing import NamedTuple
 
@@ -14,6 +14,7 @@ from cli.lines import split
 from cli.parser import find_command
 from cli.requests import REQUESTS, Request
 from cli.screen import Screen, one_line
+from cli.shorthand import action_in, command_in
 from ledger import LedgerError, Refused, limits
 from ledger.application import Script
 from ledger.errors import excerpt
@@ -28,6 +29,13 @@ class _Line(NamedTuple):
 
 class _Rehearsed(Exception):
     """Ends a dry run's transaction."""
+
+
+class _EndedElsewhere(Exception):
+    """The line that was expected to record last did not, as when its key had been used."""
+
+    def __init__(self, line: _Line) -> None:
+        self.line = line
 
 
 class Run(Request):
@@ -56,37 +64,13 @@ def run_script(desk: Desk, text: str, name: str, again: bool = False, dry_run: b
                 lines.append(_Line(number, typed, words))
         except Refused as refusal:
             faults.append((_Line(number, typed, []), refusal))
-    script = Script([line.words for line in lines])
-    last = next((line for line in reversed(lines) if _records(line.words)), None)
-    ledger = desk.ledger
-    held: list[str] = []
-    status = 0
-    try:
-        with ExitStack() as files, ledger.transaction() if last else ledger.log.store.reading():
-            if last and not again and (entry := script.ran_at(ledger.log)):
-                raise Refused("cli.script_again", entry=entry)
-            before = ledger.log.store.last()
-            with desk.progress(len(lines)) as progress, _scripted(desk, script, held, files):
-                for done, line in enumerate(lines, 1):
-                    script.ending = line is last
-                    try:
-                        status = max(status, carry_out(desk, line.words))
-                    except Refused as refusal:
-                        faults.append((line, refusal))
-                    if progress and done % 100 == 0:
-                        progress(done)
-            for line, why in sorted(faults, key=lambda fault: fault[0].number):
-                shown = one_line(excerpt(line.text.strip()))
-                desk.complain(
-                    LedgerError("cli.script_line", path=name, line=line.number, excerpt=shown, why=why)
-                )
-            if faults:
-                raise Refused("cli.script_failed", count=len(faults))
-            count = ledger.log.store.last() - before
-            if dry_run:
-                raise _Rehearsed
-    except _Rehearsed:
-        pass
+    ending = next((line for line in reversed(lines) if _records(line.words)), None)
+    while True:
+        try:
+            status, count, held = _attempt(desk, lines, list(faults), ending, name, again, dry_run)
+            break
+        except _EndedElsewhere as surprise:
+            ending = surprise.line
     for piece in held:
         desk.out.write(piece)
     if not desk.json:
@@ -94,12 +78,63 @@ def run_script(desk: Desk, text: str, name: str, again: bool = False, dry_run: b
     return status
 
 
+def _attempt(
+    desk: Desk,
+    lines: list[_Line],
+    faults: list[tuple[_Line, LedgerError]],
+    ending: _Line | None,
+    name: str,
+    again: bool,
+    dry_run: bool,
+) -> tuple[int, int, list[str]]:
+    """One transaction: its worst status, its count of entries and its output.
+
+    The entry of the line `ending` carries the script's fingerprint, so it has to be the last one recorded.
+    """
+    script = Script([line.words for line in lines])
+    ledger = desk.ledger
+    store = ledger.log.store
+    held: list[str] = []
+    status = count = 0
+    with suppress(_Rehearsed), ExitStack() as files, ledger.transaction() if ending else store.reading():
+        if ending and not again and (entry := script.ran_at(ledger.log)):
+            raise Refused("cli.script_again", entry=entry)
+        before = store.last()
+        recorded = None
+        with desk.progress(len(lines)) as progress, _scripted(desk, script, held, files):
+            for done, line in enumerate(lines, 1):
+                script.ending = line is ending
+                try:
+                    status = max(status, carry_out(desk, line.words))
+                except Refused as refusal:
+                    faults.append((line, refusal))
+                if count < (count := store.last() - before):
+                    recorded = line
+                if progress:
+                    progress(done)
+        for line, why in sorted(faults, key=lambda fault: fault[0].number):
+            shown = one_line(excerpt(line.text.strip()))
+            desk.complain(LedgerError("cli.script_line", path=name, line=line.number, excerpt=shown, why=why))
+        if faults:
+            raise Refused("cli.script_failed", count=len(faults))
+        if dry_run:
+            raise _Rehearsed
+        if recorded and recorded is not ending:
+            raise _EndedElsewhere(recorded)
+    return status, count, held
+
+
 def _records(words: list[str]) -> bool:
+    """Whether a line may record. A script that only reads takes no lock, and works on an export."""
+    if {"--dry-run", "--help", "-h"} & set(words):
+        return False
     try:
         name = find_command(words)[0]
     except Refused:
-        return True
-    return (name not in REQUESTS or name == "import") and not {"--dry-run", "--help", "-h"} & set(words)
+        # A short line. A name alone shows a sheet.
+        found = command_in(words) or action_in(words[1:])
+        name = found[0] if found else "sheet" if len(words) == 1 and words[0].isalpha() else ""
+    return name not in REQUESTS or name == "import"
 
 
 @contextmanager

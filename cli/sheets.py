@@ -41,8 +41,14 @@ class ShowSheet(Viewing):
 class ShowCrew(Viewing):
     _: KW_ONLY
     all: bool = False
+    format: str = "text"
 
     def run(self, desk: Desk) -> None:
+        if self.format != "text":
+            from cli.paste import paste
+
+            paste(desk, self.format, self.at, crew=True, everyone=self.all)
+            return
         view = self.view(desk)
         if desk.json:
             desk.out.json(view.crew(self.all))
@@ -54,8 +60,15 @@ class ShowCrew(Viewing):
 
 class ShowOwed(Viewing):
     who: str | None = None
+    _: KW_ONLY
+    format: str = "text"
 
     def run(self, desk: Desk) -> None:
+        if self.format != "text":
+            from cli.paste import paste
+
+            paste(desk, self.format, self.at, crew=False, who=self.who)
+            return
         view = self.view(desk)
         if desk.json:
             desk.out.json(view.owed(self.who))
@@ -96,21 +109,23 @@ def _of(sheet: Sheet, field: str) -> str:
     return "-" if sheet[field] is None else f"{sheet[field]}/{sheet[f'max_{field}']}"
 
 
-def troubles(desk: Desk, words: Phrases, sheet: Sheet) -> list[str]:
+def troubles(desk: Desk, words: Phrases, sheet: Sheet, owes: bool = True) -> list[str]:
     """Whatever is worth a glance beside a character's numbers."""
     notes = [words.term("status", sheet["status"]).upper()] if sheet["status"] != "active" else []
     if sheet["bleeding"]:
         notes.append(f"{words.term('field', 'bleeding')} {sheet['bleeding']}")
     notes += dict.fromkeys(words.term("condition", c["id"]) for _, c in in_order(sheet["conditions"]))
-    return [*notes, desk.say("owes", count=len(sheet["owed"]))] if sheet["owed"] else notes
+    return [*notes, desk.say("owes", count=len(sheet["owed"]))] if owes and sheet["owed"] else notes
 
 
-def crew_rows(desk: Desk, words: Phrases, sheets: list[Sheet]) -> list[list[str]]:
+def crew_rows(desk: Desk, words: Phrases, sheets: list[Sheet], owes: bool = True) -> list[list[str]]:
     heading = [words.term("field", field) for field in ("name", "stress", "health", "wounds")]
     rows = [[*heading, desk.say("armor_heading"), words.term("field", "conditions")]]
     apart = len({sheet["place"] for sheet in sheets if sheet["kind"] == "player"}) > 1
     for sheet in sheets:
-        notes = troubles(desk, words, sheet) + ([f"@ {sheet['place']}"] if apart and sheet["place"] else [])
+        notes = troubles(desk, words, sheet, owes) + (
+            [f"@ {sheet['place']}"] if apart and sheet["place"] else []
+        )
         name = f"{sheet['name']} {words.say('secret')}" if sheet["hidden"] else sheet["name"]
         stress = "-" if sheet["stress"] is None else str(sheet["stress"])
         rows.append(

@@ -1,0 +1,190 @@
+"""The line editor of `play`, with the crew board above it."""
+
+from __future__ import annotations
+
+import asyncio
+import re
+import sys
+from collections.abc import Iterator
+from contextlib import suppress
+
+from prompt_toolkit import ANSI
+from prompt_toolkit.application import Application, run_in_terminal
+from prompt_toolkit.buffer import Buffer
+from prompt_toolkit.completion import CompleteEvent, Completer, Completion
+from prompt_toolkit.document import Document
+from prompt_toolkit.filters import Condition, has_completions, has_focus, is_done
+from prompt_toolkit.formatted_text import StyleAndTextTuples, to_formatted_text
+from prompt_toolkit.history import InMemoryHistory
+from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
+from prompt_toolkit.layout import (
+    BufferControl,
+    ConditionalContainer,
+    FormattedTextControl,
+    HSplit,
+    Layout,
+    Window,
+)
+from prompt_toolkit.layout.menus import MultiColumnCompletionsMenu
+from prompt_toolkit.output import create_output
+from prompt_toolkit.output.vt100 import Vt100_Output
+from prompt_toolkit.widgets import SearchToolbar
+
+from cli.board import board
+from cli.desk import Desk
+from cli.entries import lead_of
+from cli.lines import split
+from cli.screen import harmless, one_line
+from cli.suggest import suggest
+from ledger import LedgerError
+from projections.typed import command_line, quoted
+from projections.view import View
+
+_PROMPT = "> "
+_WATCH_SECONDS = 0.4
+_RECALLED = 100
+_NEWS = 5
+
+
+class _Words(Completer):
+    def __init__(self, desk: Desk) -> None:
+        self._desk = desk
+
+    def get_completions(self, document: Document, complete_event: CompleteEvent) -> Iterator[Completion]:
+        line = document.current_line_before_cursor
+        begun = re.split(r"\s", line)[-1]
+        with suppress(LedgerError):
+            before = split(line.removesuffix(begun), numbered=True)
+            for word in suggest(self._desk, before, begun, shorthand=True):
+                if harmless(word) == word:
+                    yield Completion(quoted(word), -len(begun))
+
+
+def _history(desk: Desk) -> InMemoryHistory:
+    """The campaign's latest public commands. There is no history file, because it would hold secrets."""
+    lines = []
+    with suppress(LedgerError):
+        view = View(desk.ledger, players=True)
+        commands = (entry.command for entry in view.span(first=max(1, view.at - _RECALLED + 1)))
+        lines = [command_line(c) for c in commands if c and c["do"] not in ("init", "rules load")]
+    return InMemoryHistory([line for line in lines if one_line(line) == line])
+
+
+class _Prompt:
+    def __init__(self, desk: Desk) -> None:
+        self.desk = desk
+        self.seen = desk.ledger.log.store.last()
+        self._board: tuple[object, StyleAndTextTuples] = (None, [])
+        self.buffer = Buffer(completer=_Words(desk), history=_history(desk), multiline=False)
+        search = SearchToolbar()
+        line = Window(
+            BufferControl(self.buffer, search_buffer_control=search.control, preview_search=True),
+            get_line_prefix=lambda number, wraps: [
+                ("bold", " " * len(_PROMPT) if number or wraps else _PROMPT)
+            ],
+            wrap_lines=True,
+            dont_extend_height=True,
+        )
+        crew = Window(FormattedTextControl(self.board), dont_extend_height=True)
+        menu = ConditionalContainer(MultiColumnCompletionsMenu(min_rows=1, show_meta=False), has_completions)
+        output = create_output()
+        if isinstance(output, Vt100_Output):
+            # Asking where the cursor is costs a round trip for each line, and nothing here needs the answer.
+            output.enable_cpr = False
+        self.app: Application[str | None] = Application(
+            Layout(HSplit([ConditionalContainer(crew, ~is_done), line, search, menu]), line),
+            key_bindings=self._keys(),
+            erase_when_done=True,
+            output=output,
+            max_render_postpone_time=0,
+        )
+
+    def _keys(self) -> KeyBindings:
+        keys = KeyBindings()
+        typing = has_focus(self.buffer)
+
+        @keys.add("enter", filter=typing)
+        def accept(event: KeyPressEvent) -> None:
+            self.buffer.append_to_history()
+            event.app.exit(result=self.buffer.text)
+
+        @keys.add("c-c", filter=typing)
+        @keys.add("<sigint>")
+        def abandon(event: KeyPressEvent) -> None:
+            if not self.buffer.text:
+                run_in_terminal(lambda: self.desk.out.line(self.desk.say("play.leaving"), "detail"))
+            self.buffer.text = ""
+
+        @keys.add("c-d", filter=typing & Condition(lambda: not self.buffer.text))
+        def leave(event: KeyPressEvent) -> None:
+            event.app.exit(result=None)
+
+        @keys.add("tab", filter=typing)
+        def complete(event: KeyPressEvent) -> None:
+            if self.buffer.complete_state:
+                self.buffer.complete_next()
+                return
+            found = list(self.buffer.completer.get_completions(self.buffer.document, CompleteEvent()))
+            if len(found) == 1:
+                self.buffer.apply_completion(found[0])
+                self.buffer.insert_text(" ")
+            elif found:
+                self.buffer.start_completion(insert_common_part=True)
+
+        return keys
+
+    def board(self) -> StyleAndTextTuples:
+        rows, columns = self.app.output.get_size()
+        if self._board[0] != (key := (self.seen, rows, columns)):
+            try:
+                text = board(self.desk, max(40, columns), max(6, rows // 2), self.desk.out.colour)
+            except LedgerError as error:
+                text = one_line(error.text(self.desk.lang))
+            self._board = key, to_formatted_text(ANSI(text.removesuffix("\n")))
+        return self._board[1]
+
+    async def watch(self) -> None:
+        """Follow what is recorded from other terminals."""
+        while True:
+            await asyncio.sleep(_WATCH_SECONDS)
+            # A campaign that is out of reach is reported by the next line that needs it.
+            with suppress(LedgerError):
+                if self.desk.ledger.log.store.last() != self.seen:
+                    await run_in_terminal(self.tell_news)
+
+    def tell_news(self) -> None:
+        """`undo` and a bare face act on the latest entries, so the Warden has to know of them."""
+        view = View(self.desk.ledger, players=True)
+        first, self.seen = max(self.seen, view.at - _NEWS) + 1, view.at
+        for entry in view.story.entries(first, view.at) if first <= view.at else ():
+            text = self.desk.say("play.elsewhere", text=view.teller(self.desk.lang).headline(entry))
+            self.desk.out.line(text, "detail", lead=lead_of(entry.number), lead_tone="title")
+        sys.stdout.flush()
+
+    def ask(self, loop: asyncio.AbstractEventLoop) -> str | None:
+        """The next line, or None to leave."""
+        with suppress(LedgerError):
+            self.seen = self.desk.ledger.log.store.last()
+        self.buffer.reset()
+        try:
+            return loop.run_until_complete(
+                self.app.run_async(pre_run=self._start_watching, set_exception_handler=False)
+            )
+        except EOFError:
+            return None
+
+    def _start_watching(self) -> None:
+        self.app.create_background_task(self.watch())
+
+
+def typed_lines(desk: Desk) -> Iterator[str]:
+    """Each line that the Warden enters, until Ctrl-D. A pasted block is several lines."""
+    prompt = _Prompt(desk)
+    with asyncio.Runner() as runner:
+        while (text := prompt.ask(runner.get_loop())) is not None:
+            # The window may have been resized.
+            desk.out.width = desk.err.width = max(40, prompt.app.output.get_size().columns)
+            for line in text.splitlines():
+                if line.strip():
+                    desk.out.write(desk.out.styled(_PROMPT + one_line(line), "title") + "\n")
+                    yield line

@@ -1,0 +1,261 @@
+"""The short lines of the prompt and of scripts, such as `ana fear 47`, written out as full commands.
+
+Nothing is decided here: the result goes to the same parser as any other line. A line that could
+mean two things is refused.
+"""
+
+from __future__ import annotations
+
+import difflib
+import re
+from collections.abc import Sequence
+from functools import cache
+
+from cli.desk import Desk
+from cli.lines import split
+from cli.loose import FACES, is_option, place_words, spelt
+from cli.parser import TAKE_VALUES
+from cli.requests import all_commands
+from ledger import Refused
+from ledger.deciding.owed import Due
+from ledger.domain import names
+from ledger.domain.commands import COMMANDS
+from ledger.domain.world import World
+from ledger.errors import excerpt
+from ledger.rules import terms
+from ledger.rules.terms import SAVES, STATS, plain
+from ledger.words import catalogue, fold, term
+from projections.typed import quoted, settling
+from projections.view import View
+
+ROLLED = {
+    **dict.fromkeys((*STATS, "instinct"), "check"),
+    **dict.fromkeys((*SAVES, "loyalty"), "save"),
+}
+# The commands that may follow a name.
+PERSONAL = (
+    *(name for name, kind in COMMANDS.items() if kind.positional[:1] == ("who",)),
+    *("note", "sheet", "owed", "log", "stats", "odds"),
+)
+
+
+@cache
+def _commands() -> dict[str, str]:
+    return {**spelt("verb"), **{plain(name): name for name in all_commands()}}
+
+
+@cache
+def _actions() -> dict[str, str]:
+    """What may follow a name, by spelling: a command, a Stat or a Save."""
+    found = {word: id for word, id in terms.spellings("field").items() if id in ROLLED}
+    return {**found, **{word: name for word, name in _commands().items() if name in PERSONAL}}
+
+
+def _leading(words: Sequence[str], known: dict[str, str]) -> tuple[str, list[str]] | None:
+    """What the first two words or the first one spell, and the words after that."""
+    for count in (2, 1):
+        head = words[:count]
+        if len(head) < count or not all(word[:1].isalpha() for word in head):
+            continue
+        if (found := known.get(plain("".join(head)))) and (count == 1 or found != known.get(plain(head[1]))):
+            return found, list(words[count:])
+    return None
+
+
+def command_in(words: Sequence[str]) -> tuple[str, list[str]] | None:
+    """The command that a line begins with, in either language."""
+    return _leading(words, _commands())
+
+
+def action_in(words: Sequence[str]) -> tuple[str, list[str]] | None:
+    """The command, Stat or Save that the words after a name spell or uniquely begin."""
+    if found := _leading(words, _actions()):
+        return found
+    begun = _begun(words[0]) if words else []
+    return (begun[0], list(words[1:])) if len(begun) == 1 else None
+
+
+def _begun(word: str) -> list[str]:
+    typed = plain(word) if word[:1].isalpha() else ""
+    return sorted({id for name, id in _actions().items() if len(typed) > 2 and name.startswith(typed)})
+
+
+def expand(desk: Desk, words: Sequence[str]) -> list[str]:
+    """The full command that a line stands for. A full command is left as it is."""
+    start = 0
+    while start < len(words) and is_option(words[start]):
+        start += 2 if words[start] in TAKE_VALUES else 1
+    if start >= len(words) or "--" in words:
+        return list(words)
+    return [*words[:start], *_expand(desk, list(words[start:]))]
+
+
+def _expand(desk: Desk, words: list[str]) -> list[str]:
+    if found := command_in(words):
+        if len(found[1]) == len(words) - 1 and _leading(words[1:], _actions()):
+            _refuse_namesake(_world(desk), words)
+        return _full(desk, *found)
+    if any(name.startswith(f"{words[0].lower()} ") for name in all_commands()):
+        if not (action_in(words[1:]) and _called(_world(desk), words[0])):
+            return words
+    elif FACES.fullmatch(words[0]) and not (action_in(words[1:]) and _called(_world(desk), words[0])):
+        return _settle(desk, None, words)
+    world = _world(desk)
+    who, rest = take_name(world, words)
+    try:
+        names.resolve_group(world, who)
+    except Refused as refusal:
+        raise _stranger(refusal, words) from None
+    return _for_character(desk, who, rest)
+
+
+def _world(desk: Desk) -> World:
+    return desk.ledger.log.now()[0]
+
+
+def _for_character(desk: Desk, who: str, rest: list[str]) -> list[str]:
+    if not rest:
+        return ["sheet", who]
+    if FACES.fullmatch(rest[0]):
+        return _settle(desk, who, rest)
+    if not (found := action_in(rest)):
+        near = difflib.get_close_matches(plain(rest[0])[:40], _actions(), 3, 0.7)
+        options = _begun(rest[0]) or list(dict.fromkeys(_actions()[word] for word in near))
+        key = "play.nearest_action" if options else "play.unknown_action"
+        shown = [spoken(desk.lang, id) for id in options]
+        raise Refused(key, text=excerpt(rest[0]), who=excerpt(who), options=shown)
+    action, rest = found
+    if action in ROLLED:
+        return _full(desk, ROLLED[action], rest, [who, action])
+    if action == "note":
+        return [*_full(desk, action, rest), "--who", who]
+    return _full(desk, action, rest, [who])
+
+
+def spoken(lang: str, action: str) -> str:
+    """How a speaker of `lang` types a command, a Stat or a Save."""
+    if action in ROLLED:
+        return fold(term(lang, "field", action))
+    return fold(catalogue(lang, "play").get(f"verb.{action}", action).partition("|")[0])
+
+
+def _full(desk: Desk, name: str, rest: list[str], given: Sequence[str] = ()) -> list[str]:
+    if name not in COMMANDS:
+        return [*name.split(), *given, *rest]
+    words = place_words(name, rest, given, lambda: _world(desk), take_name)
+    if name == "amend":
+        words = [_inner(desk, word) if place == 1 else word for place, word in enumerate(words)]
+    return [*name.split(), *words]
+
+
+def _inner(desk: Desk, line: str) -> str:
+    """The replacement inside `amend`. Bare faces mean nothing there: what is owed now was not owed then."""
+    words = split(line)
+    if len(words) < 2 or is_option(line) or command_in(words) or not action_in(words[1:]):
+        return line
+    return " ".join(map(quoted, expand(desk, words)))
+
+
+# ---- names
+
+
+def _called(world: World, text: str) -> bool:
+    """Whether these are whole words of someone's name."""
+    wanted = " ".join(re.findall(r"\w+", fold(text)))
+    spelt_out = (" ".join(re.findall(r"\w+", fold(sheet["name"]))) for sheet in world.sheets())
+    return bool(wanted) and any(f" {wanted} " in f" {name} " for name in spelt_out)
+
+
+def take_name(world: World, words: Sequence[str]) -> tuple[str, list[str]]:
+    """A name or a group, however many words it takes, and the words after it."""
+    who, rest = words[0], list(words[1:])
+    while rest and re.match(r"[\w,]", rest[0]):
+        if not (who.endswith(",") or rest[0].startswith(",")):
+            if not _called(world, f"{who.rpartition(',')[2]} {rest[0]}"):
+                break
+            if (FACES.fullmatch(rest[0]) or plain(rest[0]) in _actions()) and _resolves(world, who):
+                raise Refused("play.name_or_word", text=excerpt(rest[0]), name=excerpt(f"{who} {rest[0]}"))
+        who = f"{who} {rest.pop(0)}"
+    if " " in who and not _resolves(world, who):
+        # `dr iriarte` for Dr. Iriarte.
+        alike = [
+            sheet["name"]
+            for sheet in world.sheets()
+            if re.findall(r"\w+", fold(sheet["name"])) == re.findall(r"\w+", fold(who))
+        ]
+        who = alike[0] if len(alike) == 1 else who
+    return who, rest
+
+
+def _resolves(world: World, who: str) -> bool:
+    try:
+        return bool(names.resolve_group(world, who))
+    except Refused:
+        return False
+
+
+def _refuse_namesake(world: World, words: list[str]) -> None:
+    """`rest fear 47` when someone is called Rest."""
+    if _called(world, words[0]) and not _called(world, words[1]):
+        raise Refused("play.name_or_command", text=excerpt(words[0]))
+
+
+def _stranger(refusal: Refused, words: list[str]) -> Refused:
+    """A first word that names nobody may be a mistyped command."""
+    if refusal.key in ("error.ambiguous_name", "error.nobody_active") or "," in words[0]:
+        return refusal
+    near = difflib.get_close_matches(plain(words[0])[:40], _commands(), 3, 0.7)
+    if action_in(words[1:]) and not near:
+        return refusal
+    if plain(words[0]) in _actions():
+        return Refused("play.name_first", text=excerpt(words[0]))
+    options = list(dict.fromkeys(_commands()[word] for word in near))
+    if refusal.key == "error.nearest_name":
+        name = str(refusal.fields["name"])
+        options = [name, *options] if action_in(words[1:]) else [*options, name]
+    return Refused(
+        "play.nearest_word" if options else "play.unknown_word", text=excerpt(words[0]), options=options
+    )
+
+
+# ---- bare faces
+
+
+def _settle(desk: Desk, who: str | None, rest: list[str]) -> list[str]:
+    """The command for the one roll that these faces can be meant for."""
+    owed = View(desk.ledger).dues(who)
+    # A Death Save waits, often for a whole fight, until someone checks the vitals.
+    rolls = [due for due in owed if due.kind not in ("choice", "death_save")]
+    if not rolls:
+        if owed:
+            raise Refused("play.no_roll_but", commands=_commands_for(owed))
+        raise Refused("play.no_roll", text=excerpt(rest[0]), who=who or "ana")
+    first = rolls[0]
+    together = (
+        who is not None
+        and first.kind in ("check", "save", "panic")
+        and len({due.who for due in rolls}) == len(rolls)
+        and len({(due.kind, due.step.get("stat")) for due in rolls}) == 1
+    )
+    if len(rolls) > 1 and not together:
+        key = "play.several_rolls" if len({due.who for due in rolls}) > 1 else "play.several_own_rolls"
+        raise Refused(
+            key,
+            count=len(rolls),
+            commands=_commands_for(rolls),
+            text=excerpt(" ".join(rest)),
+            who=first.handle,
+        )
+    if first.kind in ("check", "save", "panic"):
+        owing = {due.who: due.handle for due in rolls}
+        order = names.resolve_group(_world(desk), who) if who else list(owing)
+        group = ",".join(owing[id] for id in order if id in owing)
+        return _full(desk, first.kind, rest, [group, *filter(None, [first.step.get("stat")])])
+    return [
+        *_full(desk, "settle", rest, [first.handle]),
+        *([] if first.first else ["--which", str(first.which)]),
+    ]
+
+
+def _commands_for(owed: Sequence[Due]) -> str:
+    return "".join(f"\n  {settling(due)}" for due in owed[:8]) + "\n  …" * (len(owed) > 8)
