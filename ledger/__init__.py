@@ -2,6 +2,7 @@
 
 import os
 import sys
+from typing import TYPE_CHECKING
 
 if "eventsourcing.domain" not in sys.modules and (_zone := os.environ.pop("TZINFO_TOPIC", None)) is not None:
     # The library imports whatever this names, as soon as it is itself imported.
@@ -14,6 +15,9 @@ from ledger.domain.entry import Entry
 from ledger.domain.events import Event
 from ledger.errors import LedgerError, Refused, StorageTrouble
 from ledger.history.verify import Verification, verify
+
+if TYPE_CHECKING:
+    from ledger.importing.recording import Imported
 
 
 def read_rules(path: str | os.PathLike[str]) -> commands.LoadRules:
@@ -28,6 +32,29 @@ def read_rules(path: str | os.PathLike[str]) -> commands.LoadRules:
         raise Refused("rules_place", place=os.fspath(path), why=error) from None
 
 
+def import_file(
+    ledger: Ledger,
+    path: str | os.PathLike[str],
+    *,
+    update: bool = False,
+    dry_run: bool = False,
+    hidden: bool = False,
+    note: str | None = None,
+    key: str | None = None,
+    played_at: str | None = None,
+    link: str | None = None,
+) -> "Imported":
+    """Record the characters in a roster, a forum sheet or a JSON export, all of them or none.
+
+    The options are those of `mledger import`. docs/import.md describes the files and the answer.
+    """
+    from ledger.importing.recording import import_bytes
+    from ledger.textfile import read_bytes
+
+    common = {"note": note, "key": key, "played_at": played_at, "link": link}
+    return import_bytes(ledger, read_bytes(path), os.fspath(path), common, update, dry_run, hidden)
+
+
 __all__ = [
     "Entry",
     "Event",
@@ -39,6 +66,7 @@ __all__ = [
     "StorageTrouble",
     "Verification",
     "commands",
+    "import_file",
     "read_rules",
     "verify",
 ]

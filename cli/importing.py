@@ -1,0 +1,164 @@
+"""`import`: characters from a roster, a forum sheet or another program's export."""
+
+from __future__ import annotations
+
+import os
+import sys
+from dataclasses import KW_ONLY
+
+from cli.desk import Desk
+from cli.entries import lead_of, print_due
+from cli.requests import Request
+from cli.screen import one_line
+from cli.sheets import print_sheet
+from ledger import Refused, limits
+from ledger.domain.events import Data
+from ledger.importing.drafts import Remark
+from ledger.importing.plans import Difference, Outcome
+from ledger.importing.recording import Imported, import_bytes
+from ledger.textfile import read_bytes
+from projections.phrases import MARK, Phrases
+from projections.shapes import sheet_json
+from projections.view import View
+
+_ACTIONS = ("added", "updated", "differs", "unchanged")
+_TERM_KINDS = {"skills": "skill", "weapons": "weapon", "conditions": "condition"}
+
+
+class Import(Request):
+    file: str
+    _: KW_ONLY
+    update: bool = False
+    hidden: bool = False
+    dry_run: bool = False
+    note: str | None = None
+    key: str | None = None
+    played_at: str | None = None
+    link: str | None = None
+
+    def run(self, desk: Desk) -> None:
+        # A missing campaign is reported before waiting on standard input.
+        ledger = desk.ledger
+        raw = _pasted(desk) if self.file == "-" else read_bytes(os.path.expanduser(self.file))
+        path = desk.say("import.stdin") if self.file == "-" else self.file
+        common = {name: getattr(self, name) for name in ("note", "key", "played_at", "link")}
+        done = import_bytes(ledger, raw, path, common, self.update, self.dry_run, self.hidden, desk.script)
+        view = View(ledger)
+        if desk.json:
+            desk.out.json(_json(desk, view, done))
+        else:
+            _report(desk, view, done, path, self.dry_run)
+
+
+def _pasted(desk: Desk) -> bytes:
+    # A prompt that is fed from a pipe reads its own lines from there.
+    if sys.stdin is None or (desk.nested and desk.script is None and not sys.stdin.isatty()):
+        raise Refused("import.no_stdin")
+    if sys.stdin.isatty():
+        desk.err.line(desk.say("import.paste", keys="Ctrl-Z, Enter" if os.name == "nt" else "Ctrl-D"))
+    return sys.stdin.buffer.read(limits.FILE_BYTES + 1)
+
+
+def _json(desk: Desk, view: View, done: Imported) -> Data:
+    def remarks(remarks: list[Remark]) -> list[Data]:
+        return [{"kind": r.kind, "id": r.id, "text": r.text(desk.lang)} for r in remarks]
+
+    entries = [view.receipt(receipt) for receipt in done.receipts]
+    return {
+        **{name: entries[-1][name] if entries else None for name in ("entry", "head")},
+        **{name: [item for entry in entries for item in entry[name]] for name in ("events", "owed")},
+        "entries": [entry["entry"] for entry in entries],
+        **{name: getattr(done, name) for name in ("recorded", "repeated", "format", "encoding")},
+        "characters": [
+            {
+                **outcome._asdict(),
+                "sheet": sheet_json(outcome.sheet, view.world),
+                "differences": [difference._asdict() for difference in outcome.differences],
+                "remarks": remarks(outcome.remarks),
+            }
+            for outcome in done.characters
+        ],
+        "remarks": remarks(done.remarks),
+    }
+
+
+def _report(desk: Desk, view: View, done: Imported, path: str, dry_run: bool) -> None:
+    words = view.teller(desk.lang)
+    desk.out.line(
+        desk.say(f"import.read_{done.format}", path=one_line(path), encoding=done.encoding), "detail"
+    )
+    for outcome in done.characters:
+        _print_character(desk, words, view, outcome)
+    _print_remarks(desk, done.remarks, "")
+    actions = [outcome.action for outcome in done.characters]
+    counts = [desk.say(f"import.count_{a}", count=actions.count(a)) for a in _ACTIONS if a in actions]
+    everything = [*done.remarks, *(remark for outcome in done.characters for remark in outcome.remarks)]
+    if warnings := sum(remark.kind == "warning" for remark in everything):
+        counts.append(desk.say("import.count_warnings", count=warnings))
+    if done.repeated or dry_run:
+        ending = desk.say("repeated" if done.repeated else "dry_run")
+    elif done.receipts:
+        first, last = (done.receipts[end].entry.number for end in (0, -1))
+        ending = desk.say(
+            "import.recorded_one" if first == last else "import.recorded", first=first, last=last
+        )
+    else:
+        ending = desk.say("import.nothing")
+    desk.out.line(" ".join([*counts, ending]), "title")
+    if "differs" in actions:
+        desk.out.line(desk.say("import.use_update"), "owed")
+    for due in (due for receipt in done.receipts for due in receipt.owed):
+        print_due(desk, words, due, lead_of(due.entry))
+
+
+def _print_character(desk: Desk, words: Phrases, view: View, outcome: Outcome) -> None:
+    margin = "  "
+    if outcome.action == "added":
+        print_sheet(desk, words, outcome.sheet, view.world)
+    else:
+        name = f"{outcome.name} {words.say('secret')}" if outcome.sheet["hidden"] else outcome.name
+        desk.out.line(desk.say(f"import.is_{outcome.action}", name=name), "title")
+    for difference in outcome.differences:
+        desk.out.line(_difference(desk, words, difference), lead=margin)
+    if outcome.defaults:
+        defaults = [
+            desk.say(f"import.no_{field}") if value is None else f"{words.term('field', field)} {value}"
+            for field, value in outcome.defaults.items()
+        ]
+        desk.out.line(desk.say("import.defaults", defaults=defaults), "detail", lead=margin)
+    _print_remarks(desk, outcome.remarks, margin)
+
+
+def _print_remarks(desk: Desk, remarks: list[Remark], lead: str) -> None:
+    for remark in remarks:
+        text = desk.say(f"import.{remark.kind}", text=one_line(remark.text(desk.lang)))
+        desk.out.line(text, "owed" if remark.kind == "warning" else "detail", lead=lead)
+
+
+def _difference(desk: Desk, words: Phrases, difference: Difference) -> str:
+    field, key, *values = difference
+    name = words.term("field", field) if key is None else words.term(_TERM_KINDS[field], key)
+    if field == "conditions":
+        before, after = (words.say("yes" if value else "no") for value in values)
+    elif field == "weapons":
+        facts = [_weapon_facts(desk, words, weapon) for weapon in values]
+        changed = [", ".join(fact for fact in facts[n] if fact not in facts[1 - n]) for n in (0, 1)]
+        before, after = (text or words.say("none") for text in changed)
+    else:
+        kind = "tier" if field == "skills" else field
+        before, after = (words.say("none") if v is None else words.term(kind, str(v)) for v in values)
+    return words.say("change", field=name + ":" * bool(key), before=before, after=after)
+
+
+def _weapon_facts(desk: Desk, words: Phrases, weapon: Data | None) -> list[str]:
+    if weapon is None:
+        return []
+    facts = [
+        weapon["damage"],
+        weapon.get("anti_armor") and words.say("anti_armor"),
+        weapon["range"] and words.term("range", weapon["range"]),
+        *(words.term("wound", type) for type in weapon["types"]),
+        MARK.get(weapon["wound_mode"]),
+        weapon["max_shots"] and desk.say("shots", **weapon),
+    ]
+    return [fact for fact in facts if fact]

@@ -1,0 +1,119 @@
+"""Characters exported from mothership-assistant, with their contractors."""
+
+from __future__ import annotations
+
+import re
+from typing import Any
+
+from ledger.domain.events import Data
+from ledger.importing.drafts import Draft, Reading, phrase, refusal, some
+from ledger.importing.trees import at, flag_at, list_at, take_armor, take_numbers, text_at
+from ledger.importing.values import take_class, take_weapon, tidy, tier_of
+from ledger.rules import terms
+from ledger.rules.skills import SKILLS
+from ledger.rules.terms import SAVES, STATS
+
+_BODY = {"health": "health", "max_health": "maxHealth", "wounds": "wounds", "max_wounds": "maxWounds"}
+_CHARACTER = {
+    **{field: field for field in (*STATS, *SAVES, "stress", "bleeding")},
+    **_BODY,
+    "min_stress": "minStress",
+}
+_CONTRACTOR = {**{field: field for field in ("combat", "instinct", "loyalty")}, **_BODY}
+_LOST = "loss_of_confidence"
+_UNKEPT = ("pronouns", "personalNotes", "equipment", "credits", "trinket", "patch", "salary", "motivation")
+
+
+def characters_in(trees: list[Any]) -> list[Any]:
+    """The characters of `{uuid: {"id", "value"}}`, or of its parts alone. Empty if this is another format."""
+    found: list[Any] = []
+    for tree in trees:
+        alone = not isinstance(tree, dict) or _is_character(tree) or _is_character(tree.get("value"))
+        found += [tree] if alone else tree.values()
+    found = [at(entry, "value") or entry for entry in found]
+    return found if any(map(_is_character, found)) else []
+
+
+def _is_character(tree: Any) -> bool:
+    return isinstance(tree, dict) and any(key in tree for key in ("characterClass", "maxHealth", *STATS))
+
+
+def read_assistant(reading: Reading, characters: list[Any]) -> None:
+    for number, character in enumerate(characters, 1):
+        place = phrase("character", number=number)
+        if not isinstance(character, dict):
+            reading.fault(place, refusal("not_a_character"))
+            continue
+        draft = reading.begin(place)
+        _read(reading, draft, character, _CHARACTER)
+        contractors = []
+        with reading.field(draft, None):
+            contractors = list_at(reading, character, "contractors")
+        for index, contractor in enumerate(contractors, 1):
+            hired = reading.begin(phrase("contractor", number=index, place=place), creature=True)
+            _read(reading, hired, contractor, _CONTRACTOR)
+
+
+def _read(reading: Reading, draft: Draft, tree: Any, numbers: dict[str, str]) -> None:
+    with reading.field(draft, "name"):
+        draft.call(text_at(tree, "name", "occupation") if draft.creature else text_at(tree, "name"))
+    take_numbers(reading, draft, tree, numbers)
+    if not draft.creature:
+        with reading.field(draft, "class"):
+            take_class(draft, text_at(tree, "characterClass"))
+    for field, read in _LISTS.items():
+        if at(tree, field) is not None:
+            with reading.field(draft, field):
+                read(reading, draft, list_at(reading, tree, field))
+    if unkept := [key for key in _UNKEPT if at(tree, key) not in (None, "", "0", [])]:
+        draft.leave_out("fields", fields=unkept)
+    reading.finish(draft)
+
+
+def _name(item: Any, *keys: str) -> str:
+    """An item's name, with the words of a camelCase id set apart."""
+    name = tidy(item) if isinstance(item, str) else text_at(item, *keys)
+    if not name:
+        raise refusal("nameless", key=keys[0])
+    if name.isalpha() and name[0].islower():
+        return re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).capitalize()
+    return name
+
+
+def _armor(reading: Reading, draft: Draft, items: list[Any]) -> None:
+    pieces: list[tuple[str, Data]] = [(text_at(item, "name", "armorType"), item) for item in items]
+    if spare := take_armor(draft, pieces):
+        draft.leave_out("spare_armor", items=some(spare))
+
+
+def _skills(reading: Reading, draft: Draft, items: list[Any]) -> None:
+    draft.skills = {}
+    for item in items:
+        name = _name(item, "type", "name")
+        skill = terms.known("skill", name) or name
+        tier = SKILLS.get(skill) or tier_of(reading, text_at(item, "level"))
+        if tier is None:
+            draft.leave_out("skill_without_tier", text=name)
+            continue
+        draft.add_skill(skill, tier)
+        if flag_at(item, "lossOfConfidence"):
+            draft.add_condition(_LOST, skill)
+
+
+def _conditions(reading: Reading, draft: Draft, items: list[Any]) -> None:
+    draft.conditions = draft.conditions or []
+    # The skills have already said what confidence was lost in, and Bleeding is a number of its own.
+    told = {"bleeding", *(id for id, _ in draft.conditions)}
+    for item in items:
+        name = _name(item, "conditionType")
+        if terms.known("condition", name) not in told:
+            draft.add_condition(name)
+
+
+def _weapons(reading: Reading, draft: Draft, items: list[Any]) -> None:
+    draft.weapons = {}
+    for item in items:
+        take_weapon(draft, text_at(item, "weaponType", "name") or "?")
+
+
+_LISTS = {"armor": _armor, "skills": _skills, "conditions": _conditions, "weapons": _weapons}

@@ -1,0 +1,201 @@
+"""What a file says about each character, whatever its format, and what is wrong with it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any, NamedTuple
+
+from ledger import limits
+from ledger.domain.events import Data
+from ledger.errors import LedgerError, Refused, excerpt
+from ledger.rules import terms
+from ledger.rules.skills import TIERS
+from ledger.rules.terms import SAVES, STATS
+from ledger.words import Term, fold
+
+# The most that one import holds. With the size of the file, they bound its time and memory.
+CHARACTERS = 1_000
+ITEMS = 50_000
+ENTRIES = 5_000
+_FAULTS = 20
+_LISTED = 12
+
+REQUIRED = (*STATS, *SAVES, "health")
+
+
+def phrase(key: str, /, **fields: object) -> LedgerError:
+    """Words of the import catalogue, to be put into the reader's language later."""
+    return LedgerError(f"import.{key}", **fields)
+
+
+def refusal(key: str, /, **fields: object) -> Refused:
+    return Refused(f"import.{key}", **fields)
+
+
+def some(things: Sequence[object]) -> list[object]:
+    """The start of a list that may be too long to print."""
+    shown: list[object] = [thing if isinstance(thing, Term) else excerpt(thing) for thing in things[:_LISTED]]
+    return shown if len(things) <= _LISTED else [*shown, f"… (+{len(things) - _LISTED})"]
+
+
+class Remark(NamedTuple):
+    """Something that the Warden should know. `kind` is `warning` or `left_out`."""
+
+    kind: str
+    id: str
+    fields: Data
+
+    def text(self, lang: str = "en") -> str:
+        """The remark as a sentence, in `en` or `es`."""
+        return phrase(self.id, **self.fields).text(lang)
+
+
+class Remarked:
+    def __init__(self) -> None:
+        self.remarks: list[Remark] = []
+
+    def warn(self, id: str, /, **fields: object) -> None:
+        self.remarks.append(Remark("warning", id, fields))
+
+    def leave_out(self, id: str, /, **fields: object) -> None:
+        self.remarks.append(Remark("left_out", id, fields))
+
+
+class Draft(Remarked):
+    """One character as read. What the file does not give is absent, or None for a whole list."""
+
+    def __init__(self, place: LedgerError, creature: bool = False) -> None:
+        super().__init__()
+        self.place = place
+        self.creature = creature
+        self.name = ""
+        # By the names of a sheet's fields.
+        self.fields: Data = {}
+        self.skills: dict[str, str] | None = None
+        # The options of `equip` for each weapon, or None for one that could not be read.
+        self.weapons: dict[str, Data | None] | None = None
+        # Each with the skill that it takes away, if any.
+        self.conditions: list[tuple[str, str | None]] | None = None
+        # The fields already reported as unreadable.
+        self.faulty: set[str] = set()
+
+    def give(self, field: str, value: Any) -> None:
+        if value is not None and self.fields.setdefault(field, value) != value:
+            raise refusal("twice", field=Term("field", field), one=self.fields[field], other=value)
+
+    def call(self, name: str) -> None:
+        if self.name and fold(self.name) != fold(name):
+            raise refusal("twice", field=Term("field", "name"), one=self.name, other=name)
+        self.name = self.name or name
+
+    def add_skill(self, skill: str, tier: str) -> None:
+        self.skills = self.skills or {}
+        if self.skills.setdefault(skill, tier) != tier:
+            tiers = {"one": Term("tier", self.skills[skill]), "other": Term("tier", tier)}
+            raise refusal("twice", field=Term("skill", skill), **tiers)
+
+    def add_weapon(self, id: str, options: Data | None) -> None:
+        self.weapons = self.weapons or {}
+        if id in self.weapons:
+            self.leave_out("second_weapon", weapon=Term("weapon", id))
+        else:
+            self.weapons[id] = options
+
+    def add_condition(self, name: str, skill: str | None = None) -> None:
+        self.conditions = self.conditions or []
+        self.conditions.append((terms.known("condition", name) or name, skill))
+
+
+class Faults(Refused):
+    """Everything that stops an import, one fault a line."""
+
+    def __init__(self, path: str, faults: Sequence[LedgerError]) -> None:
+        super().__init__("import.failed" if len(faults) < _FAULTS else "import.failed_often", path=path)
+        self.faults = faults
+
+    def text(self, lang: str = "en") -> str:
+        return "\n".join([*(fault.text(lang) for fault in self.faults), super().text(lang)])
+
+
+class Reading(Remarked):
+    """One file being read."""
+
+    def __init__(self, path: str, bonuses: Sequence[int]) -> None:
+        super().__init__()
+        self.path = path
+        # The campaign's skill bonuses. The lowest tier wins where two share one.
+        self.tiers = dict(zip(reversed(bonuses), reversed(TIERS), strict=True))
+        self.drafts: list[Draft] = []
+        self._faults: list[LedgerError] = []
+        self._items = 0
+
+    def begin(self, place: LedgerError, creature: bool = False) -> Draft:
+        if len(self.drafts) == CHARACTERS:
+            raise self.too_much("characters", CHARACTERS)
+        self.drafts.append(Draft(place, creature))
+        return self.drafts[-1]
+
+    def count(self, items: int = 1) -> None:
+        """Account for skills, gear, and anything skipped."""
+        self._items += items
+        if self._items > ITEMS:
+            raise self.too_much("items", ITEMS)
+
+    def too_much(self, what: str, limit: int) -> Faults:
+        return Faults(self.path, [*self._faults, refusal(f"too_many_{what}", limit=limit)])
+
+    def fault(self, place: LedgerError, why: LedgerError, name: str = "", field: object = None) -> None:
+        where = phrase("place_of", place=place, name=name) if name else place
+        self._faults.append(phrase("fault_in" if field else "fault", place=where, field=field, why=why))
+        if len(self._faults) == _FAULTS:
+            self.stop_at_faults()
+
+    @contextmanager
+    def field(self, draft: Draft, field: str | None, place: LedgerError | None = None) -> Iterator[None]:
+        """Note a refusal with its row and field, and go on, so that one run reports them all."""
+        try:
+            yield
+        except Faults:
+            raise
+        except Refused as why:
+            draft.faulty.add(field or "")
+            self.fault(place or draft.place, why, draft.name, field and Term("field", field))
+
+    def stop_at_faults(self) -> None:
+        if self._faults:
+            raise Faults(self.path, self._faults)
+
+    def finish(self, draft: Draft) -> None:
+        """Check that a draft is whole."""
+        fields = draft.fields
+        if "health" in fields or "max_health" in fields:
+            fields.setdefault("max_health", fields.get("health"))
+            fields.setdefault("health", fields["max_health"])
+        given = {*fields, *draft.faulty, *(["name"] if draft.name else [])}
+        required = ("name",) if draft.creature else ("name", *REQUIRED)
+        if missing := [Term("field", field) for field in required if field not in given]:
+            self.fault(draft.place, refusal("missing", fields=missing), draft.name)
+        if max(len(items or ()) for items in (draft.skills, draft.weapons, draft.conditions)) > limits.ITEMS:
+            self.fault(draft.place, Refused("too_many_items", name=draft.name, limit=limits.ITEMS))
+
+    def tell_apart(self) -> None:
+        """Number the creatures that share a name. Two player characters with one name are a fault."""
+        named = [draft for draft in self.drafts if draft.name]
+        taken = {fold(draft.name) for draft in named}
+        first: dict[str, Draft] = {}
+        numbers: dict[str, int] = {}
+        for draft in named:
+            name = fold(draft.name)
+            other = first.setdefault(name, draft)
+            if other is draft:
+                continue
+            if not (draft.creature and other.creature):
+                self.fault(draft.place, refusal("same_name", place=other.place), draft.name)
+                continue
+            number = numbers.get(name, 1) + 1
+            while f"{name} {number}" in taken:
+                number += 1
+            numbers[name] = number
+            draft.warn("numbered", name=draft.name)
+            draft.name += f" {number}"

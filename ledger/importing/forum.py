@@ -1,0 +1,192 @@
+"""A sheet pasted from a forum: `Label: value`, perhaps in bold, perhaps several to a line."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from ledger.importing import cells, labels
+from ledger.importing.drafts import CHARACTERS, Reading, phrase, some
+from ledger.importing.labels import FIGURES, LISTS, field_of
+from ledger.importing.values import tier_of
+
+_LINES = 200_000
+_COLONS = 100_000
+# A longer line is a story, not part of a sheet.
+_LONGEST_LINE = 2_000
+_WORDS_IN_LABEL = 4
+
+_TAG = re.compile(
+    r"\[/?(?:[biu*]|size|color|font|center|list|quote|spoiler|code)(?:=[^\[\]]{0,60})?\]"
+    r"|</?(?:[biup]|strong|em|br) ?/?>",
+    re.IGNORECASE,
+)
+_EMPHASIS = re.compile(r"[*`]+|(?<![^\W_])_+|(?<!_)_++(?![^\W_])")
+_BULLET = re.compile(r"[\s>]*(?:[-+•*] |\[\*\])")
+_BETWEEN = re.compile(r"[|•·]")
+# Where the label before a colon can begin at the earliest.
+_BREAK = re.compile(r".*(?:[,;\t]|\s\s|\s[-–—/]\s|[0-9%)](?=\s+[^\W\d]))", re.DOTALL)
+_BARE_FIGURE = re.compile(r"([^\W\d][^0-9,;]{0,30}?) ?([0-9]{1,3}(?: ?/ ?[0-9]{1,3})?%?)(?:[\s,;]+|$)")
+
+
+@dataclass
+class _Value:
+    line: int
+    label: str
+    # None under a label that a sheet has no place for.
+    field: str | None
+    text: str = ""
+
+
+def read_forum(reading: Reading, text: str) -> bool:
+    """Whether the text is a forum sheet at all."""
+    if text.count(":") > _COLONS or text.count("\n") > _LINES:
+        raise reading.too_much("lines", _COLONS)
+    skipped: list[int] = []
+    values = list(_values(reading, text, skipped))
+    known = [value for value in values if value.field and value.text.strip()]
+    if not any(value.field == "name" for value in known) and len(known) < 3:
+        return False
+    for sheet in _sheets(reading, values):
+        _read_sheet(reading, sheet)
+    if skipped:
+        reading.leave_out("lines", lines=some(skipped))
+    return True
+
+
+def _sheets(reading: Reading, values: list[_Value]) -> list[list[_Value]]:
+    """Each name starts a sheet. What stands above the first name may stand above the others too."""
+    sheets: list[list[_Value]] = [[]]
+    above: set[str | None] | None = None
+    seen: set[str | None] = set()
+    for value in values:
+        if value.field == "name" and above is None:
+            above = seen - {None}
+        if "name" in seen and value.field in seen and value.field in ("name", *(above or ())):
+            if len(sheets) == CHARACTERS:
+                raise reading.too_much("characters", CHARACTERS)
+            sheets.append([])
+            seen = set()
+        sheets[-1].append(value)
+        seen.add(value.field)
+    return sheets
+
+
+def _read_sheet(reading: Reading, values: list[_Value]) -> None:
+    known = sorted((value for value in values if value.field), key=lambda value: value.field != "name")
+    draft = reading.begin(phrase("line", number=known[0].line))
+    for value in known:
+        text = value.text.strip(" \t,;").removesuffix(" -").removesuffix(" —").removesuffix(" /")
+        cells.take(reading, draft, value.field or "", text, phrase("line", number=value.line))
+    if unread := list(dict.fromkeys(v.label for v in values if not v.field and v.text.strip(" \t,;"))):
+        draft.leave_out("labels", labels=some(unread))
+    cells.settle_armor(draft)
+    reading.finish(draft)
+
+
+def _values(reading: Reading, text: str, skipped: list[int]) -> Iterator[_Value]:
+    last: _Value | None = None
+    for number, raw in enumerate(text.split("\n"), 1):
+        if len(raw) > _LONGEST_LINE:
+            skipped.append(number)
+            continue
+        line = _EMPHASIS.sub("", _TAG.sub("", raw)).lstrip(" \t>#-+•").strip()
+        if not any(map(str.isalnum, line)):
+            last = last if last and not last.text.strip() else None
+            continue
+        if last and not _goes_on(last, raw, line):
+            last = None
+        found = False
+        for part in filter(str.strip, _BETWEEN.split(line)):
+            reading.count()
+            for value in _in_part(reading, number, part.strip(), last):
+                found = True
+                if value is not last:
+                    yield value
+                last = value
+            if last and last.field not in LISTS and last.text.strip():
+                last = None
+        if not found:
+            skipped.append(number)
+
+
+def _goes_on(last: _Value, raw: str, line: str) -> bool:
+    """Whether a line may continue the value above it: as an item of its list, or as its only number."""
+    ending = last.text[-200:].strip()
+    if last.field in LISTS:
+        return len(last.text) < 20_000 and (not ending or ending[-1] in ",;" or bool(_BULLET.match(raw)))
+    return last.field in FIGURES and not ending and line[0].isdigit()
+
+
+def _in_part(reading: Reading, line: int, part: str, last: _Value | None) -> Iterator[_Value]:
+    """The values in a stretch of a line. `last` comes first if the stretch continues it."""
+    pieces = part.replace("：", ":").split(":")
+    if len(pieces) == 1 and (figures := _bare_figures(line, part)):
+        yield from figures
+        return
+    current = None
+    if last and (len(pieces) == 1 or _is_tier_colon(reading, last, pieces[0], pieces[1])):
+        current = last
+        current.text += "\n"
+    for index, piece in enumerate(pieces[:-1]):
+        if current and _is_tier_colon(reading, current, piece, pieces[index + 1]):
+            current.text += f"{piece}:"
+            continue
+        if current is None:
+            label, field = piece.strip(), field_of(piece)
+        else:
+            label, field = _label_ending(piece, current)
+            current.text += piece.rstrip().removesuffix(label)
+            yield from _finished(current)
+        current = _Value(line, label, field)
+    if current:
+        current.text += pieces[-1]
+        yield from _finished(current)
+
+
+def _finished(value: _Value) -> list[_Value]:
+    """`Saves: Sanity 30, Fear 25` is two values."""
+    return (value.field is None and _bare_figures(value.line, value.text.strip())) or [value]
+
+
+def _bare_figures(line: int, text: str) -> list[_Value]:
+    """`STR 35 SPD 40`, if the text holds nothing else."""
+    values: list[_Value] = []
+    place = 0
+    while place < len(text):
+        found = _BARE_FIGURE.match(text, place) if len(values) < len(FIGURES) else None
+        if not found or (field := field_of(found[1])) not in (*FIGURES, "armor"):
+            return []
+        values.append(_Value(line, found[1], field, found[2]))
+        place = found.end()
+    return values
+
+
+def _is_tier_colon(reading: Reading, value: _Value, before: str, after: str) -> bool:
+    """In a list of skills, the colon of `Hacking: expert` or `Expert: Hacking` follows no label."""
+    if value.field != "skills":
+        return False
+    item = re.split(r"[,;]", before[-labels.LONGEST :])[-1].strip()
+    following = re.match(r"\s*(\+ ?[0-9]+|\w*)", after[: labels.LONGEST])
+    word = following[1] if following else ""
+    if tier_of(reading, item.partition("(")[0].strip()):
+        return True
+    return bool(tier_of(reading, word)) and not (word.isdigit() and _label_ending(before, value)[1])
+
+
+def _label_ending(piece: str, before: _Value) -> tuple[str, str | None]:
+    """The label at the end of the text between two colons. The rest is the value `before` it."""
+    whole = piece.strip()
+    end = whole[-labels.LONGEST :]
+    broken = _BREAK.match(end)
+    tail = end[broken.end() :].strip() if broken else end
+    starts = [word.start() for word in re.finditer(r"\S+", tail)][-_WORDS_IN_LABEL:]
+    options = [tail[start:] for start in starts]
+    if before.field in ("name", "player") and options[:1] == [whole]:
+        # In `Player: Max Health: 12`, Max is somebody.
+        options = [*options[1:], whole]
+    for label in options:
+        if field := field_of(label, before.field):
+            return label, field
+    return (tail if broken or not starts else tail[starts[-1] :]), None

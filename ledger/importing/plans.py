@@ -1,0 +1,155 @@
+"""Rehearsing an import on a copy of the world, so that every fault is known before anything is recorded."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from ledger.deciding.decide import decide
+from ledger.deciding.dice import Dice
+from ledger.domain.aggregates import OUT_OF_PLAY, Sheet
+from ledger.domain.commands import Command
+from ledger.domain.events import Data
+from ledger.domain.world import World
+from ledger.importing import steps
+from ledger.importing.doubts import doubt_figures, doubt_sheet
+from ledger.importing.drafts import ENTRIES, Draft, Reading, Remark, refusal
+from ledger.words import Term, fold
+
+_DEFAULTED = ("class", "armor", "wounds", "max_wounds", "stress", "min_stress")
+
+
+class Difference(NamedTuple):
+    """A field as the campaign has it and as the file has it. `key` names a skill, weapon or Condition."""
+
+    field: str
+    key: str | None
+    before: Any
+    after: Any
+
+
+class Outcome(NamedTuple):
+    """What an import does with one character."""
+
+    name: str
+    # `added`, `updated`, `unchanged`, or `differs` when the differences are not recorded.
+    action: str
+    # The sheet as the import leaves it.
+    sheet: Sheet
+    # The fields that the file did not give, with the values that they took.
+    defaults: Data
+    differences: list[Difference]
+    remarks: list[Remark]
+    entries: list[int]
+
+
+class Plan:
+    """The commands for a reading, in order, and what they do to each character. It uses up `world`."""
+
+    def __init__(self, world: World, reading: Reading, update: bool, hidden: bool) -> None:
+        self.commands: list[Command] = []
+        self._world = world
+        self._reading = reading
+        self._first = world.entry + 1
+        self._entries: dict[Draft, list[int]] = {}
+        self._wary: dict[tuple[str, str], None] = {}
+        present = {fold(sheet["name"]): sheet for sheet in world.sheets()}
+        drafts = [draft for draft in reading.drafts if _can_play(reading, draft)]
+        known = {draft: present[fold(draft.name)] for draft in drafts if fold(draft.name) in present}
+        # Everyone arrives before anyone has a Condition, so that the crew does not grow wary of itself.
+        new = {draft: self._arrive(draft, hidden) for draft in drafts if draft not in known}
+        outcomes = {draft: self._added(draft, sheet) for draft, sheet in new.items() if sheet}
+        outcomes.update({draft: self._compared(draft, sheet, update) for draft, sheet in known.items()})
+        reading.stop_at_faults()
+        for name, id in self._wary:
+            reading.warn("wary", name=name, condition=Term("condition", id))
+        self.outcomes = [outcomes[draft] for draft in drafts]
+
+    def _try(self, draft: Draft, command: Command, sheet: Sheet | None, keep: bool = True) -> None:
+        """Take a command, unless it leaves the sheet as it was."""
+        world = self._world
+        before = sheet and dict(sheet)
+        read = {f"who:{sheet['name']}": [sheet["id"]]} if sheet else {}
+        turn = decide(world, world.entry + 1, command, Dice(), None, read)
+        if sheet and sheet == before:
+            return
+        world.entry += 1
+        if world.entry - self._first >= ENTRIES:
+            raise self._reading.too_much("entries", ENTRIES)
+        if keep:
+            self.commands.append(command)
+            self._entries.setdefault(draft, []).append(world.entry)
+        for event in turn.events:
+            if event.data.get("about") == "arrival" and (wary := world.find(event.who or "")):
+                self._wary[wary["name"], event.data["id"]] = None
+
+    def _arrive(self, draft: Draft, hidden: bool) -> Sheet | None:
+        with self._reading.field(draft, None):
+            for field, value in draft.fields.items():
+                if isinstance(value, int) and value < 0:
+                    raise refusal("negative", field=Term("field", field), value=value)
+            self._try(draft, steps.arrival(draft, hidden), None)
+            return self._world.find(f"c{self._world.entry}")
+        return None
+
+    def _follow(self, draft: Draft, sheet: Sheet, keep: bool = True) -> None:
+        in_play = sheet["status"] not in OUT_OF_PLAY
+        with self._reading.field(draft, None):
+            for each in (steps.armor, steps.figures, steps.belongings) if in_play else (steps.figures,):
+                for command in each(draft, sheet):
+                    self._try(draft, command, sheet, keep)
+        if not in_play:
+            draft.leave_out("out_of_play", status=Term("status", sheet["status"]))
+        doubt_figures(draft, self._world.rules)
+
+    def _added(self, draft: Draft, sheet: Sheet) -> Outcome:
+        self._follow(draft, sheet)
+        doubt_sheet(draft, None, sheet)
+        given = {*draft.fields, *(["armor"] if draft.fields.keys() & {"ap", "dr"} else [])}
+        fields = ("wounds", "max_wounds") if draft.creature else _DEFAULTED
+        defaults = {field: sheet[field] for field in fields if field not in given}
+        return Outcome(sheet["name"], "added", sheet, defaults, [], draft.remarks, self._entries[draft])
+
+    def _compared(self, draft: Draft, sheet: Sheet, update: bool) -> Outcome:
+        before = dict(sheet)
+        if draft.creature == (sheet["kind"] == "player"):
+            why = refusal("other_kind", kind=Term("kind", sheet["kind"]))
+            self._reading.fault(draft.place, why, draft.name)
+        else:
+            self._follow(draft, sheet, update)
+            doubt_sheet(draft, before, sheet)
+        differences = list(_differences(before, sheet))
+        action = "unchanged" if not differences else "updated" if update else "differs"
+        entries = self._entries.get(draft, [])
+        return Outcome(
+            sheet["name"], action, sheet if update else before, {}, differences, draft.remarks, entries
+        )
+
+
+def _can_play(reading: Reading, draft: Draft) -> bool:
+    """A creature needs something to roll against. Zeros stand for figures that it does not have."""
+    if not draft.creature:
+        return True
+    fields = draft.fields
+    if fields.get("max_health") == 0:
+        del fields["max_health"], fields["health"]
+    if fields.get("max_wounds") == 0:
+        del fields["max_wounds"]
+    if not fields.keys() & {"combat", "instinct"}:
+        reading.leave_out("nothing_to_roll", name=draft.name)
+        return False
+    return True
+
+
+def _differences(before: Sheet, after: Sheet) -> Iterator[Difference]:
+    for field in ("armor", *steps.SETTABLE):
+        if before[field] != after[field]:
+            yield Difference(field, None, before[field], after[field])
+    for field in ("skills", "weapons"):
+        for key in sorted({*before[field], *after[field]}):
+            if before[field].get(key) != after[field].get(key):
+                yield Difference(field, key, before[field].get(key), after[field].get(key))
+    for key, condition in {**before["conditions"], **after["conditions"]}.items():
+        had, has = key in before["conditions"], key in after["conditions"]
+        if had != has:
+            yield Difference("conditions", condition["id"], had, has)

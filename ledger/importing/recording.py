@@ -1,0 +1,103 @@
+"""Recording an import: all of its entries, or none."""
+
+from __future__ import annotations
+
+from typing import Any, NamedTuple
+
+from ledger.application import Ledger, Receipt, Script
+from ledger.domain.commands import Command, Note
+from ledger.errors import Refused, excerpt
+from ledger.history import caches
+from ledger.importing import formats
+from ledger.importing.drafts import Remark, refusal
+from ledger.importing.plans import Outcome, Plan
+from ledger.textfile import decode_named
+
+# The first bytes of .xlsx and .ods files, and of .xls files.
+_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+
+
+class Imported(NamedTuple):
+    """The answer to an import."""
+
+    # `roster`, `forum`, `foundry` or `assistant`.
+    format: str
+    encoding: str
+    characters: list[Outcome]
+    # About the file as a whole.
+    remarks: list[Remark]
+    # One for each entry. A dry run has none.
+    receipts: list[Receipt]
+    recorded: bool
+    # The key had already been recorded, and this is the answer of that time.
+    repeated: bool
+
+
+def import_bytes(
+    ledger: Ledger,
+    raw: bytes,
+    path: str,
+    common: dict[str, Any],
+    update: bool,
+    dry_run: bool,
+    hidden: bool,
+    script: Script | None = None,
+) -> Imported:
+    """`path` names the file in messages. `common` holds the options that every recording command takes."""
+    log, store = ledger.log, ledger.log.store
+    # The options are checked even when there turns out to be nothing to record.
+    probe = Note("import", **common)
+    key = probe.key
+    ledger.record(probe.replace(key=None), dry_run=True)
+    if raw.startswith(_WORKBOOKS):
+        raise refusal("workbook", path=path)
+    text, encoding = decode_named(raw, path)
+    format, reading = formats.read(text, path, log.now()[0].rules["skill_bonuses"])
+    with store.reading() if dry_run else ledger.transaction():
+        earlier = [] if key is None else _keyed(ledger, key)
+        # A retry is planned from where the first attempt stood, which must give the same commands.
+        plan = Plan(log.world(earlier[0] - 1 if earlier else store.last()), reading, update, hidden)
+        commands = [
+            command.replace(**{**common, "key": _key_of(key, index)})
+            for index, command in enumerate(plan.commands)
+        ]
+        if earlier:
+            receipts = _repeated(ledger, commands, key or "", earlier[0])
+        else:
+            receipts = [] if dry_run else _record(ledger, commands, script)
+    outcomes = plan.outcomes if receipts else [outcome._replace(entries=[]) for outcome in plan.outcomes]
+    recorded = bool(receipts) and not earlier
+    return Imported(format, encoding, outcomes, reading.remarks, receipts, recorded, bool(earlier))
+
+
+def _key_of(key: str | None, index: int) -> str | None:
+    """A key belongs to one entry, so those after the first take keys made from it."""
+    return f"{key}/import/{index + 1}" if key is not None and index else key
+
+
+def _keyed(ledger: Ledger, key: str) -> list[int]:
+    return ledger.log.store.marked("key", caches.key_name(key))
+
+
+def _repeated(ledger: Ledger, commands: list[Command], key: str, entry: int) -> list[Receipt]:
+    taken = Refused("key_taken", key=excerpt(key), entry=entry)
+    try:
+        receipts = [receipt for command in commands if (receipt := ledger.repeat_of(command))]
+    except Refused:
+        raise taken from None
+    if len(receipts) < len(commands) or _keyed(ledger, _key_of(key, len(commands)) or ""):
+        raise taken
+    return receipts
+
+
+def _record(ledger: Ledger, commands: list[Command], script: Script | None) -> list[Receipt]:
+    ending = bool(script and script.ending)
+    receipts = []
+    for command in commands:
+        if script:
+            script.ending = ending and command is commands[-1]
+        receipt = ledger.record_line(command, False, script)
+        # Each receipt would otherwise keep its own copy of every name in the campaign.
+        named = {event.who for event in receipt.entry.events} & receipt.names.keys()
+        receipts.append(receipt._replace(names={id: receipt.names[id] for id in named if id}))
+    return receipts

@@ -1,0 +1,142 @@
+"""A spreadsheet saved as CSV or TSV: a header, then one character a row."""
+
+from __future__ import annotations
+
+import csv
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
+from typing import NamedTuple
+
+from ledger import limits
+from ledger.importing import cells
+from ledger.importing.drafts import REQUIRED, Reading, phrase, refusal, some
+from ledger.importing.labels import FIGURES, field_of
+from ledger.words import Term, fold
+
+_SEPARATORS = ",;\t|"
+_DECLARED = re.compile(r'\s*"?sep=([^\s"\w]|\t)', re.IGNORECASE)
+# How far down the header may be, and how far across a column.
+_TOP_ROWS = 200
+_COLUMNS = 1_000
+# A spreadsheet can save a million empty rows.
+_LINES = 1_100_000
+_SUMS = ("total", "totals", "totales", "sum", "suma", "average", "mean", "media", "promedio")
+
+
+class Header(NamedTuple):
+    row: int
+    separator: str
+    cells: list[str]
+    # The field of each column that has one.
+    fields: dict[int, str]
+
+
+class _BadRow(Exception):
+    """A row's number, and why the rows cannot be told apart from there on."""
+
+
+def find_header(text: str) -> Header | None:
+    """The row near the top that names the most fields, under whichever separator."""
+    declared = _DECLARED.match(text[:100])
+    best: Header | None = None
+    for separator in dict.fromkeys((declared[1] if declared else "") + _SEPARATORS):
+        with suppress(_BadRow):
+            for number, row in islice(_rows(text[: 2 * limits.TEXT], separator), _TOP_ROWS):
+                fields = _fields(row)
+                if len(set(fields.values())) > (len(set(best.fields.values())) if best else 2):
+                    best = Header(number, separator, row, fields)
+    return best
+
+
+def _fields(row: list[str]) -> dict[int, str]:
+    fields: dict[int, str] = {}
+    for column, cell in enumerate(row[:_COLUMNS]):
+        if field := field_of(cell, fields.get(column - 1)):
+            fields[column] = field
+    return fields
+
+
+def _rows(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
+    """The rows that hold something, numbered as a spreadsheet numbers them."""
+    number = 1
+    start = end = 0
+
+    def lines() -> Iterator[str]:
+        nonlocal end
+        while end < len(text):
+            begun, end = end, text.find("\n", end) + 1 or len(text)
+            if end - start > limits.TEXT:
+                raise _BadRow(number, refusal("long_row", limit=limits.TEXT))
+            yield text[begun:end]
+
+    try:
+        for row in csv.reader(lines(), delimiter=separator, skipinitialspace=True):
+            if "\n" in (joined := "".join(row)):
+                # The lenient reader lets a stray quote swallow the rows below it.
+                list(csv.reader([text[start:end]], delimiter=separator, skipinitialspace=True, strict=True))
+            if joined and not joined.isspace():
+                yield number, row
+            number, start = number + 1, end
+    except csv.Error:
+        raise _BadRow(number, refusal("open_quote")) from None
+
+
+def read_roster(reading: Reading, text: str, header: Header) -> None:
+    if text.count("\n") > _LINES:
+        raise reading.too_much("lines", _LINES)
+    named = {field.removeprefix("max_") for field in header.fields.values()}
+    unread = {column: cell.strip() for column, cell in enumerate(header.cells) if column not in header.fields}
+    if missing := [Term("field", field) for field in ("name", *REQUIRED) if field not in named]:
+        others = some([cell for cell in unread.values() if cell])
+        why = refusal("no_column_among" if others else "no_column", fields=missing, others=others)
+        reading.fault(phrase("row", number=header.row), why)
+        return
+    skipped: list[int] = []
+    used: set[int] = set()
+    try:
+        for number, row in _rows(text, header.separator):
+            reading.count()
+            if number > header.row and _is_character(row, header):
+                _read_row(reading, header, number, row)
+                used.update(column for column, cell in enumerate(row[:_COLUMNS]) if cell.strip())
+            elif number != header.row and not _is_layout(row, header):
+                skipped.append(number)
+    except _BadRow as bad:
+        reading.fault(phrase("row", number=bad.args[0]), bad.args[1])
+    if columns := [unread.get(column) or f"#{column + 1}" for column in sorted(used - header.fields.keys())]:
+        reading.leave_out("columns", columns=some(columns))
+    if skipped:
+        reading.leave_out("rows", rows=some(skipped))
+
+
+def _is_layout(row: list[str], header: Header) -> bool:
+    """Excel's `sep=` line, the rule of a Markdown table, or the header again."""
+    joined = "".join(row).strip()
+    return row == header.cells or not joined.strip("-: ") or joined[:4].lower() == "sep="
+
+
+def _is_character(row: list[str], header: Header) -> bool:
+    """Captions, footnotes and totals are not."""
+    filled = {field: row[c].strip() for c, field in header.fields.items() if c < len(row) and row[c].strip()}
+    if _is_layout(row, header) or fold(filled.get("name", "")[:20]).strip(" :") in _SUMS:
+        return False
+    if len(filled) == 1 and len(row) < len(header.cells):
+        # A character under another separator is a fault, not a footnote.
+        return any(row[0].count(separator) >= len(REQUIRED) for separator in _SEPARATORS)
+    return len(filled) > 1 if "name" in filled else bool(filled.keys() & FIGURES)
+
+
+def _read_row(reading: Reading, header: Header, number: int, row: list[str]) -> None:
+    place = phrase("row", number=number)
+    width = len("".join("x" if cell.strip() else " " for cell in header.cells[:_COLUMNS]).rstrip())
+    if len(row) > len(header.cells) and "".join(row[width:]).strip():
+        reading.fault(place, refusal("extra_cells", separator=header.separator.replace("\t", "Tab")))
+        return
+    draft = reading.begin(place)
+    for column, field in sorted(header.fields.items(), key=lambda item: item[1] != "name"):
+        if column < len(row):
+            cells.take(reading, draft, field, row[column])
+    cells.settle_armor(draft)
+    reading.finish(draft)

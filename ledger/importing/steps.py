@@ -1,0 +1,143 @@
+"""The ordinary commands that make a sheet say what a draft says."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+
+from ledger.domain.aggregates import Sheet
+from ledger.domain.commands import (
+    AddCharacter,
+    AddCondition,
+    AddNpc,
+    AddSkill,
+    Command,
+    Equip,
+    RemoveCondition,
+    RemoveSkill,
+    Set,
+)
+from ledger.importing.drafts import Draft
+from ledger.rules import terms
+from ledger.rules.gear import WEAPONS
+from ledger.rules.skills import SKILLS
+from ledger.rules.terms import SAVES, STATS
+
+# The reason on a changed figure. It is the command's name, which is the same in every language.
+_REASON = "import"
+# A limit comes before the figure that it bounds.
+_FIGURES = (
+    *STATS,
+    *SAVES,
+    "max_health",
+    "health",
+    "max_wounds",
+    "wounds",
+    "min_stress",
+    "stress",
+    "bleeding",
+)
+SETTABLE = ("player", "class", *_FIGURES, "instinct", "loyalty", "ap", "dr")
+_STAT_LINE = {"combat": "C", "instinct": "I", "loyalty": "L", "ap": "AP", "dr": "DR"}
+
+
+def arrival(draft: Draft, hidden: bool) -> Command:
+    """The command that adds a character, with all that one command can say."""
+    fields = draft.fields
+    if draft.creature:
+        figures = [f"{label}:{fields[field]}" for field, label in _STAT_LINE.items() if field in fields]
+        health = f"({fields['max_health']})" if "max_health" in fields else ""
+        line = " ".join([*figures, f"W:{fields.get('max_wounds', 1)}{health}"])
+        return AddNpc(draft.name, line, hidden=hidden)
+    return AddCharacter(
+        draft.name,
+        class_=fields.get("class"),
+        skill=[_skill(*item) for item in (draft.skills or {}).items()],
+        weapon=[id for id in draft.weapons or () if id in WEAPONS],
+        **{field: fields[field] for field in (*_FIGURES, "player", "armor", "ap", "dr") if field in fields},
+    )
+
+
+def _skill(skill: str, tier: str) -> str:
+    return skill if SKILLS.get(skill) == tier else f"{skill}:{tier}"
+
+
+def _by_spelling(ids: Iterable[str]) -> dict[str, str]:
+    return {terms.plain(id): id for id in ids}
+
+
+def figures(draft: Draft, sheet: Sheet) -> Iterator[Command]:
+    """`sheet` is read afresh after each command, since a new limit may move its figure."""
+    for field in SETTABLE:
+        if field in draft.fields and draft.fields[field] != sheet[field]:
+            yield Set(sheet["name"], field, draft.fields[field], reason=_REASON)
+
+
+def armor(draft: Draft, sheet: Sheet) -> Iterator[Command]:
+    name = draft.fields.get("armor", sheet["armor"])
+    if terms.plain(name or "") != terms.plain(sheet["armor"] or ""):
+        ap, dr = (draft.fields.get(field, 0) for field in ("ap", "dr"))
+        yield Equip(sheet["name"], name or "armor", ap=ap, dr=dr)
+
+
+def belongings(draft: Draft, sheet: Sheet) -> Iterator[Command]:
+    """Skills, weapons and Conditions. Some of these commands may turn out to change nothing."""
+    for steps in (_skills, _weapons, _conditions):
+        yield from steps(draft, sheet)
+
+
+def _skills(draft: Draft, sheet: Sheet) -> Iterator[Command]:
+    if draft.skills is None:
+        return
+    held, wanted = _by_spelling(sheet["skills"]), _by_spelling(draft.skills)
+    for spelling, skill in wanted.items():
+        if sheet["skills"].get(held.get(spelling)) != draft.skills[skill]:
+            yield AddSkill(sheet["name"], _skill(skill, draft.skills[skill]))
+    for spelling in sorted(held.keys() - wanted.keys()):
+        yield RemoveSkill(sheet["name"], held[spelling])
+
+
+def _weapons(draft: Draft, sheet: Sheet) -> Iterator[Command]:
+    if draft.weapons is None:
+        return
+    held, wanted = _by_spelling(sheet["weapons"]), _by_spelling(draft.weapons)
+    for spelling, id in wanted.items():
+        options = draft.weapons[id]
+        if options is None:
+            continue
+        weapon = sheet["weapons"].get(held.get(spelling))
+        if weapon and id not in WEAPONS and _is_weaker(options, weapon):
+            yield Equip(sheet["name"], held[spelling], remove=True)
+        yield Equip(sheet["name"], id, **options)
+    for spelling in sorted(held.keys() - wanted.keys()):
+        yield Equip(sheet["name"], held[spelling], remove=True)
+
+
+def _is_weaker(options: dict[str, object], weapon: Sheet) -> bool:
+    """Whether the file takes away something that `equip` can only add."""
+    unswayed = "type" in options and options["wound_adv"] == options["wound_dis"]
+    return bool(
+        (weapon.get("anti_armor") and options.get("anti_armor") is False)
+        or (weapon["wound_mode"] and unswayed)
+    )
+
+
+def _conditions(draft: Draft, sheet: Sheet) -> Iterator[Command]:
+    if draft.conditions is None:
+        return
+    wanted = _by_spelling(id for id, _ in draft.conditions)
+    # No file knows of the ledger's clock, so a Condition that runs on it is left to run out.
+    timed = {condition["id"] for condition in sheet["conditions"].values() if "unit" in condition}
+    lost = {skill for _, skill in draft.conditions if skill}
+    for id in sorted({condition["id"] for condition in sheet["conditions"].values()} - timed):
+        skills = {c.get("skill") for c in sheet["conditions"].values() if c["id"] == id} - {None}
+        if terms.plain(id) not in wanted or (lost and skills - lost):
+            yield RemoveCondition(sheet["name"], id)
+    held = {
+        (terms.plain(condition["id"]), skill)
+        for condition in sheet["conditions"].values()
+        for skill in (condition.get("skill"), None)
+    }
+    for id, skill in draft.conditions:
+        if (terms.plain(id), skill) not in held:
+            held.add((terms.plain(id), skill))
+            yield AddCondition(sheet["name"], id, skill=skill, custom=not terms.known("condition", id))
