@@ -5,10 +5,14 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from projections.auditing import Audit, Finding, audit
+    from projections.chances import odds
     from projections.exporting import export
+    from projections.recap import Recap
+    from projections.spreadsheet import export_csv
+    from projections.statistics import stats
     from projections.view import View
 
-__all__ = ["Audit", "Finding", "View", "audit", "export"]
+__all__ = ["Audit", "Finding", "Recap", "View", "audit", "export", "export_csv", "odds", "stats"]
 
 # Each is imported on first use, so that a quick command does not pay for the rest.
 _HOMES = {
@@ -16,6 +20,10 @@ _HOMES = {
     "Finding": "auditing",
     "audit": "auditing",
     "export": "exporting",
+    "export_csv": "spreadsheet",
+    "odds": "chances",
+    "stats": "statistics",
+    "Recap": "recap",
     "View": "view",
 }
 

@@ -1,0 +1,76 @@
+"""Recaps: the corrected story of a game session, a character or the campaign, in five formats."""
+
+from __future__ import annotations
+
+import os
+from functools import partial
+from pathlib import Path
+
+from ledger import Ledger
+from ledger.rules import terms
+from ledger.store.files import drafted
+from projections.recap.chronicle import chronicle
+from projections.recap.discord import messages
+from projections.recap.markup import BBCode, Markdown
+from projections.recap.narration import Narrator
+from projections.recap.obsidian import Drafting, Notebook, Vault
+from projections.recap.outline import Outline
+from projections.recap.reckoning import is_crew
+from projections.view import View
+
+
+class Recap:
+    """The story of the campaign, or of one game `session`, or of the characters named by `who`.
+
+    It is safe for players unless it is for the `warden`. With `full`, routine entries are told too.
+    `lang` is `en` or `es`, by default the campaign's. Keep the ledger open while you use it.
+    """
+
+    def __init__(
+        self,
+        ledger: Ledger,
+        *,
+        session: int | None = None,
+        who: str | None = None,
+        full: bool = False,
+        warden: bool = False,
+        lang: str | None = None,
+    ) -> None:
+        self._session, self._who = session, who
+        with ledger.log.store.reading():
+            self._view = view = View(ledger, players=not warden)
+            self._narrator = Narrator(view, terms.pick("language", lang) if lang else view.lang, full)
+            self._chronicle = chronicle(view, self._narrator, session, who)
+        self._passages = partial(Outline(self._chronicle).passages, session is not None)
+
+    def markdown(self) -> str:
+        """One CommonMark document."""
+        return Markdown().document(self._passages())
+
+    def bbcode(self) -> str:
+        """One post for a forum."""
+        return BBCode().document(self._passages())
+
+    def discord(self) -> list[str]:
+        """Messages of at most 2,000 characters, to be sent in order."""
+        return messages(self._passages())
+
+    def html(self) -> str:
+        """One self-contained page, with charts and a replay."""
+        from projections.recap.page import page
+
+        with self._view.log.store.reading():
+            return page(self._chronicle, self._view, self._narrator, self._session is not None)
+
+    def obsidian(self, folder: str | os.PathLike[str]) -> Vault:
+        """Write linked notes into a folder. The answer lists those `written`, `kept` and `stale`."""
+        return write_notes(self, Path(folder), partial(drafted, replace=True))
+
+
+def write_notes(recap: Recap, folder: Path, drafting: Drafting) -> Vault:
+    """`Recap.obsidian` for a caller that decides when a draft takes its place, as a script does."""
+    view, told = recap._view, recap._chronicle
+    names = {sheet["id"]: sheet["name"] for sheet in view.sheets() if is_crew(sheet)}
+    names.update({arc.id: arc.name for arc in told.reckoning.arcs})
+    notebook = Notebook(told, view.world.campaign.state["id"], names)
+    return notebook.write(folder, notebook.notes(recap._session is None, recap._who is None), drafting)

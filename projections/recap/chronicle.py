@@ -1,0 +1,191 @@
+"""Reading the corrected story once, from the first entry of a recap to its last."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from ledger.domain.aggregates import OUT_OF_PLAY
+from ledger.domain.entry import Entry
+from ledger.errors import Damaged
+from ledger.history.log import MALFORMED
+from projections.recap.model import Chapter, Chronicle, Trace
+from projections.recap.narration import Narrator, new_status, when
+from projections.recap.reckoning import Watch, is_crew
+from projections.recap.scenes import Staging
+from projections.view import View, involved
+
+_FRAME = ("campaign.created", "session.started", "session.ended")
+
+
+@contextmanager
+def _reading(entry: Entry) -> Iterator[None]:
+    try:
+        yield
+    except MALFORMED:
+        raise Damaged(entry.number, "unreadable") from None
+
+
+def chronicle(view: View, narrator: Narrator, session: int | None, who: str | None) -> Chronicle:
+    named = None if who is None else view.named(who)
+    cast = None if named is None else frozenset(sheet["id"] for sheet in named)
+    first, end = 1, view.at
+    if session is not None:
+        end = view.session_span(session)[1]
+        # Any earlier start of the same game session was undone.
+        first = view.story.marked("session", session)[-1]
+    reader = _Reader(view, narrator, cast, first)
+    last = view.story.entry(first)
+    for entry in view.story.entries(first, end):
+        if session is None or entry.session == session:
+            last = entry
+            with _reading(entry):
+                reader.read(entry)
+        elif reader.has_ended:
+            break
+    with _reading(last):
+        chapters = reader.finish()
+        reckoning = reader.whole.reckon(last)
+    subjects = [narrator.listed([sheet["name"] for sheet in named])] if named else []
+    if session is not None:
+        subjects.append(chapters[0].name if chapters else narrator.say("session", number=session))
+    return Chronicle(
+        narrator.lang,
+        view.world.campaign.state["name"],
+        " · ".join(subjects) or None,
+        not view.players,
+        first,
+        last.number,
+        chapters,
+        reckoning,
+        reader.traces,
+    )
+
+
+class _Draft:
+    """A chapter in the making."""
+
+    def __init__(self, first: Entry, staging: Staging, watch: Watch) -> None:
+        self.first = self.last = first
+        self.staging = staging
+        self.watch = watch
+        self.title: str | None = None
+        self.played: str | None = None
+        self.links: list[str] = []
+
+
+class _Reader:
+    def __init__(self, view: View, narrator: Narrator, cast: frozenset[str] | None, first: int) -> None:
+        self.view = view
+        self.narrator = narrator
+        self.cast = cast
+        self.world = view.story.corrected_world(first - 1)
+        self.whole = Watch(narrator, self.world, cast)
+        self.traces: dict[str, Trace] = {}
+        self.has_ended = False
+        self._chapters: list[Chapter] = []
+        self._draft: _Draft | None = None
+        for sheet in self.world.sheets():
+            self._trace(first, sheet["id"])
+
+    def read(self, recorded: Entry) -> None:
+        entry = self.view.story.corrected(recorded)
+        if entry and (self._draft is None or self._draft.first.session != entry.session):
+            self._close()
+            staging = Staging(self.narrator, self.cast)
+            self._draft = _Draft(entry, staging, Watch(self.narrator, self.world, self.cast))
+        draft = self._draft
+        if draft is None:
+            return
+        if recorded.session == draft.first.session:
+            draft.last = recorded
+        watches = (self.whole, draft.watch)
+        if entry is not recorded and not recorded.is_correction:
+            for watch in watches:
+                watch.note_fate(self.view.story.fate(recorded.number))
+        if entry is None:
+            return
+        for watch in watches:
+            watch.expect(entry)
+        if entry.events and entry.events[0].topic in _FRAME:
+            entry = self._frame(draft, entry)
+        if self._on_stage(entry):
+            draft.staging.add(entry)
+        self._fold(entry)
+        self._follow(entry)
+
+    def _fold(self, entry: Entry) -> None:
+        if self.view.players and any(event.hidden for event in entry.events):
+            entry = entry._replace(events=[event for event in entry.events if not event.hidden])
+        self.view.log.fold(self.world, entry)
+
+    def _frame(self, draft: _Draft, entry: Entry) -> Entry:
+        """Move a game session's title, date and link to its heading, and leave the rest to be told."""
+        event, command = entry.events[0], entry.command or {}
+        if event.topic == "session.started":
+            draft.title = event.data["after"]["title"]
+        self.has_ended = event.topic == "session.ended"
+        draft.played = draft.played or when(command)
+        if "link" in command and command["link"] not in draft.links:
+            draft.links.append(command["link"])
+        moved = ("link", "played_at") if when(command) == draft.played else ("link",)
+        return entry._replace(command={name: value for name, value in command.items() if name not in moved})
+
+    def _on_stage(self, entry: Entry) -> bool:
+        """A character's recap has the table's notes only while that character is in play."""
+        if self.cast is None or involved(entry):
+            return True
+        return any(sheet and sheet["status"] not in OUT_OF_PLAY for sheet in map(self.world.find, self.cast))
+
+    def _follow(self, entry: Entry) -> None:
+        for id in involved(entry):
+            self._trace(entry.number, id)
+        for event in entry.events:
+            if trace := self.traces.get(event.who or ""):
+                if event.topic == "wound.taken":
+                    trace.marks.append((entry.number, "wound"))
+                elif event.topic == "panic.rolled" and event.data["panicked"]:
+                    trace.marks.append((entry.number, "panic"))
+                elif new_status(event) == "dead":
+                    trace.marks.append((entry.number, "death"))
+
+    def _trace(self, number: int, id: str) -> None:
+        sheet = self.world.find(id)
+        if sheet and (is_crew(sheet) if self.cast is None else id in self.cast):
+            points = self.traces.setdefault(id, Trace()).points
+            figures = (sheet["stress"], sheet["health"], sheet["max_health"])
+            if not points or points[-1][1:] != figures:
+                points.append((number, *figures))
+
+    def _close(self) -> None:
+        draft, self._draft = self._draft, None
+        if draft is None or (self.cast is not None and self.cast.isdisjoint(draft.watch.seen)):
+            return
+        session, scenes = draft.first.session, draft.staging.scenes()
+        if session is None and not (scenes or draft.links or draft.played):
+            return
+        self._chapters.append(
+            Chapter(
+                session,
+                self._heading(draft.first),
+                draft.title,
+                draft.first.number,
+                draft.last.number,
+                draft.played,
+                draft.links,
+                scenes,
+                draft.watch.reckon(draft.last),
+            )
+        )
+
+    def _heading(self, first: Entry) -> str:
+        if first.session is not None:
+            return self.narrator.say("session", number=first.session)
+        if not self.view.world.campaign.state["session"]["number"]:
+            return self.narrator.say("so_far")
+        number = self.world.campaign.state["session"]["number"]
+        return self.narrator.say("interlude", number=number) if number else self.narrator.say("prologue")
+
+    def finish(self) -> list[Chapter]:
+        self._close()
+        return self._chapters

@@ -1,0 +1,209 @@
+"""A recap as a folder of linked notes, which never overwrites one that its owner has edited."""
+
+from __future__ import annotations
+
+import os
+import re
+import unicodedata
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager
+from hashlib import sha256
+from pathlib import Path
+from typing import NamedTuple
+
+import orjson
+
+from ledger.errors import Refused, StorageTrouble
+from ledger.words import fold
+from projections.recap.markup import Markdown, one_line
+from projections.recap.model import Arc, Chapter, Chronicle
+from projections.recap.outline import Block, Outline, Passage, Span, text
+
+Drafting = Callable[[Path], AbstractContextManager[Path]]
+
+_STAMP = re.compile(r"\A---\nmledger: \"([0-9a-f]{32})\"\n")
+_DEVICES = re.compile(r"(?i)(con|prn|aux|nul|com[0-9¹²³]|lpt[0-9¹²³]) *(\..*)?")
+_NAME_BYTES = 120
+
+
+class Vault(NamedTuple):
+    """What an export did. Paths are relative to the folder."""
+
+    written: list[str]
+    # Edited by hand, or never the ledger's, and so left as they were.
+    kept: list[str]
+    # From an earlier export, of someone or something that the recap no longer has under that name.
+    stale: list[str]
+
+
+class Note(NamedTuple):
+    path: str
+    properties: dict[str, object]
+    passages: list[Passage]
+    # It tells only part of its subject, so it must not replace a note that tells all of it.
+    partial: bool
+
+
+def file_name(name: str) -> str:
+    """A name that is safe on any disk and inside a [[link]]."""
+    letters = unicodedata.normalize("NFC", name)
+    kept = "".join(c if unicodedata.category(c)[0] in "LMN" or c in "-.,'()" else " " for c in letters)
+    short = " ".join(kept.split()).strip(". ").encode()[:_NAME_BYTES].decode(errors="ignore").strip(". ")
+    return f"({short})" if _DEVICES.fullmatch(short) else short
+
+
+class _Linking(Markdown):
+    def __init__(self, notes: dict[str, str]) -> None:
+        self.notes = notes
+
+    def span(self, span: Span) -> str:
+        note = self.notes.get(span.target)
+        if note is None:
+            return super().span(span)
+        # Nothing can be escaped inside a link, so a name that is not its note's stands beside it.
+        return f"[[{note}]]" if note == span.text else f"{super().span(span)} ([[{note}]])"
+
+
+class Notebook:
+    """`names` has everyone who could have a note, so that a file's name never depends on the scope."""
+
+    def __init__(self, chronicle: Chronicle, campaign_id: str, names: dict[str, str]) -> None:
+        self.chronicle = chronicle
+        self.outline = Outline(chronicle)
+        self.say = self.outline.say
+        self._campaign_id = campaign_id
+        self._sessions = [chapter for chapter in chronicle.chapters if chapter.session is not None]
+        self._notes = {str(c.session): self.say("session", number=c.session) for c in self._sessions}
+        taken: set[str] = set()
+        for id, name in {"campaign": chronicle.campaign, **names}.items():
+            note = file_name(name)
+            like_a_session = re.fullmatch(fold(self.say("session", number="[0-9]+")), fold(note))
+            if not note or fold(note) in taken or like_a_session:
+                note = f"{note} ({id})".strip()
+            taken.add(fold(note))
+            if id == "campaign" or any(arc.id == id for arc in chronicle.reckoning.arcs):
+                self._notes[id] = note
+
+    def notes(self, every_session: bool, everyone: bool) -> Iterator[Note]:
+        yield self._index(partial=not (every_session and everyone))
+        for chapter in self._sessions:
+            yield self._session(chapter, partial=not everyone)
+        for arc in self.chronicle.reckoning.arcs:
+            if arc.id in self._notes:
+                yield self._character(arc, partial=not every_session)
+
+    def _link(self, target: object) -> str:
+        return f"[[{self._notes[str(target)]}]]"
+
+    def _entry(self, chapter: Chapter) -> Block:
+        if chapter.session is None:
+            return text("text", chapter.heading, "strong")
+        link = Span(self._notes[str(chapter.session)], "session", str(chapter.session))
+        return Block("text", [link, *([Span(f": {one_line(chapter.title)}")] if chapter.title else [])])
+
+    def _index(self, partial: bool) -> Note:
+        chronicle = self.chronicle
+        passages = [self.outline.opening(chronicle.campaign)]
+        for chapter in chronicle.chapters:
+            passages.append([self._entry(chapter)])
+            if chapter.session is None:
+                passages += self.outline.chapter(chapter, "h3")
+        passages += self.outline.reckoning(chronicle.reckoning, "h2", final=True)
+        properties: dict[str, object] = {"type": "campaign", "title": one_line(chronicle.campaign)}
+        return Note(f"{self._notes['campaign']}.md", properties, passages, partial)
+
+    def _session(self, chapter: Chapter, partial: bool) -> Note:
+        properties: dict[str, object] = {
+            "type": "session",
+            "campaign": self._link("campaign"),
+            "session": chapter.session,
+            "title": chapter.title and one_line(chapter.title),
+            "played": chapter.played and chapter.played.replace(" ", "T"),
+            "crew": [self._link(arc.id) for arc in chapter.present if arc.id in self._notes],
+            "checkpoint": chapter.reckoning.checkpoint,
+        }
+        passages = [
+            self.outline.opening(chapter.name),
+            *self.outline.chapter(chapter, "h2"),
+            *self.outline.reckoning(chapter.reckoning, "h2"),
+        ]
+        path = f"{self.say('sessions')}/{self._notes[str(chapter.session)]}.md"
+        return Note(path, properties, passages, partial)
+
+    def _character(self, arc: Arc, partial: bool) -> Note:
+        passages = [self.outline.opening(arc.name), [text("text", self.outline.arc(arc))]]
+        passages[0] += [text("text", arc.about)] if arc.about else []
+        sessions = []
+        for chapter in self.chronicle.chapters:
+            then = next((other for other in chapter.present if other.id == arc.id), None)
+            if then is None:
+                continue
+            sessions += [self._link(chapter.session)] if chapter.session else []
+            passages.append([self._entry(chapter), text("text", self.outline.arc(then))])
+            beats = (beat for scene in chapter.scenes for beat in scene.beats if beat.who == arc.id)
+            passages += map(self.outline.beat, beats)
+        properties: dict[str, object] = {
+            "type": "character",
+            "campaign": self._link("campaign"),
+            "name": one_line(arc.name),
+            "status": arc.status,
+            "sessions": sessions,
+        }
+        return Note(f"{self.say('characters')}/{self._notes[arc.id]}.md", properties, passages, partial)
+
+    # ---- files
+
+    def _digest(self, body: str) -> str:
+        # With the campaign's id in it, another campaign's note counts as somebody else's.
+        return sha256(f"{self._campaign_id}\n{body}".encode()).hexdigest()[:32]
+
+    def _content(self, note: Note) -> str:
+        # JSON's strings and lists are YAML's too.
+        lines = [f"{k}: {orjson.dumps(v).decode()}\n" for k, v in note.properties.items() if v is not None]
+        body = f"{''.join(lines)}---\n\n{_Linking(self._notes).document(note.passages)}"
+        return f'---\nmledger: "{self._digest(body)}"\n{body}'
+
+    def _untouched(self, path: Path) -> str | None:
+        """The text of a note that is as the ledger wrote it, give or take its line ends."""
+        if path.is_symlink() or not path.is_file():
+            return None
+        try:
+            content = path.read_text(encoding="utf-8-sig")
+        except (OSError, UnicodeError):
+            return None
+        stamp = _STAMP.match(content)
+        return content if stamp and stamp[1] == self._digest(content[stamp.end() :]) else None
+
+    def write(self, folder: Path, notes: Iterable[Note], drafting: Drafting) -> Vault:
+        vault = Vault([], [], [])
+        notes = list(notes)
+        for place in dict.fromkeys((folder / note.path).parent for note in notes):
+            _make_folder(place, inside=place != folder)
+        for note in notes:
+            path, content = folder / note.path, self._content(note)
+            if os.path.lexists(path):
+                if (found := self._untouched(path)) is None:
+                    vault.kept.append(note.path)
+                # A Warden's note is never left in place of the players', even a partial one.
+                if found in (None, content) or (note.partial and not self._holds_secrets(found or "")):
+                    continue
+            with drafting(path) as draft:
+                draft.write_bytes(content.encode())
+            vault.written.append(note.path)
+        if not any(note.partial for note in notes):
+            current = {folder / note.path for note in notes}
+            others = sorted({*folder.glob("*.md"), *folder.glob("*/*.md")} - current)
+            vault.stale.extend(p.relative_to(folder).as_posix() for p in others if self._untouched(p))
+        return vault
+
+    def _holds_secrets(self, content: str) -> bool:
+        return not self.chronicle.warden and self.say("warden") in content
+
+
+def _make_folder(folder: Path, inside: bool) -> None:
+    if (inside and folder.is_symlink()) or (os.path.lexists(folder) and not folder.is_dir()):
+        raise Refused("recap.not_a_folder", path=folder)
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise StorageTrouble("cannot_write", path=folder, why=error.strerror or error) from None

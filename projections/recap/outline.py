@@ -1,0 +1,114 @@
+"""A chronicle as headings, paragraphs and lists of plain text, for the formats that are text."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ledger.words import say
+from projections.recap.model import Arc, Beat, Chapter, Chronicle, Moment, Reckoning
+
+
+class Span(NamedTuple):
+    text: str
+    # `strong`, `code`, `link`, `character`, `session` or empty.
+    style: str = ""
+    # The id of the character or the number of the game session, for a format that links to them.
+    target: str = ""
+
+
+class Block(NamedTuple):
+    # `h1` to `h3`, `text`, `quote` or `item`.
+    kind: str
+    spans: list[Span]
+
+
+# Blocks that belong together, such as one beat.
+Passage = list[Block]
+
+
+def text(kind: str, words: str, style: str = "") -> Block:
+    return Block(kind, [Span(words, style)])
+
+
+class Outline:
+    def __init__(self, chronicle: Chronicle) -> None:
+        self.chronicle = chronicle
+
+    def say(self, key: str, /, **fields: object) -> str:
+        return say(self.chronicle.lang, f"recap.{key}", **fields)
+
+    def passages(self, one_session: bool) -> Iterator[Passage]:
+        chronicle = self.chronicle
+        yield self.opening(chronicle.title)
+        for chapter in chronicle.chapters:
+            if not one_session:
+                yield [text("h2", chapter.name)]
+            yield from self.chapter(chapter, "h2" if one_session else "h3")
+            if chronicle.closes(chapter):
+                yield from self.reckoning(chapter.reckoning, "h3")
+        if not chronicle.chapters:
+            yield [text("text", self.say("empty"))]
+        yield from self.reckoning(chronicle.reckoning, "h2", final=True)
+
+    def opening(self, title: str) -> Passage:
+        warning = [text("text", self.say("warden"), "strong")] if self.chronicle.warden else []
+        return [text("h1", title), *warning]
+
+    def chapter(self, chapter: Chapter, level: str) -> Iterator[Passage]:
+        facts = [text("text", self.say("played", when=chapter.played))] if chapter.played else []
+        facts += [Block("text", [Span(link, "link")]) for link in chapter.links]
+        if chapter.session is not None and chapter.present:
+            spans = [Span(self.say("present"), "strong")]
+            for index, arc in enumerate(chapter.present):
+                spans += [Span("; " if index else " "), Span(arc.name, "character", arc.id)]
+                spans += [Span(f" ({arc.about})")] if arc.about else []
+            facts.append(Block("text", spans))
+        if facts:
+            yield facts
+        for scene in chapter.scenes:
+            if scene.place:
+                yield [text(level, scene.place)]
+            yield from map(self.beat, scene.beats)
+            if scene.routine:
+                yield [text("text", scene.routine)]
+
+    def beat(self, beat: Beat) -> Passage:
+        blocks = [text("text", beat.headline, "strong")] if beat.headline else []
+        for moment in beat.moments:
+            blocks += self._moment(moment, "item" if beat.headline else "text")
+        return blocks
+
+    def _moment(self, moment: Moment, kind: str) -> Iterator[Block]:
+        marks = [key for key in ("secret", "recalled") if getattr(moment, key)]
+        lead = [Span("".join(f"{self.say(key)} " for key in marks))] if marks else []
+        facts = [f"#{moment.entry}", *([self.say("played", when=moment.played)] if moment.played else [])]
+        tail = [Span(f" ({' · '.join(facts)})")]
+        tail += [Span(" "), Span(moment.link, "link")] if moment.link else []
+        if moment.text:
+            note = f" {self.say('quoted', text=moment.note)}" if moment.note else ""
+            yield Block(kind, [*lead, Span(moment.text + note), *tail])
+        else:
+            only_a_number = not (moment.played or moment.link)
+            yield Block("quote", [*lead, Span(moment.note or ""), *([] if only_a_number else tail)])
+
+    def arc(self, arc: Arc) -> str:
+        return " · ".join([*map(str, arc.figures), *arc.remarks])
+
+    def reckoning(self, reckoning: Reckoning, level: str, final: bool = False) -> Iterator[Passage]:
+        crew = [
+            Block("item", [Span(arc.name, "character", arc.id), Span(f": {self.arc(arc)}")])
+            for arc in reckoning.arcs
+        ]
+        whole = final and self.chronicle.has_parts
+        sections = {
+            "first_to_last" if whole else "before_after": crew,
+            "still_owed" if final else "left_owed": [text("item", line) for line in reckoning.owed],
+            "dead": [text("item", line) for line in reckoning.dead],
+        }
+        for key, blocks in sections.items():
+            if blocks:
+                yield [text(level, self.say(key)), *blocks]
+        corrected = [text("text", reckoning.corrected)] if reckoning.corrected else []
+        token = Block("text", [Span(f"{self.say('checkpoint')}: "), Span(reckoning.checkpoint, "code")])
+        yield [*corrected, token]

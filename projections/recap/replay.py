@@ -1,0 +1,123 @@
+"""What the page's slider shows, worked out here so that the page holds no rule and no sentence."""
+
+from __future__ import annotations
+
+from ledger.domain.aggregates import Sheet, in_order
+from ledger.domain.entry import Entry
+from ledger.domain.events import Data
+from ledger.domain.world import World
+from ledger.rules.terms import SAVES, STATS
+from ledger.words import catalogue
+from projections.recap.markup import harmless, one_line
+from projections.recap.narration import Narrator
+from projections.recap.reckoning import about, is_crew
+from projections.sentences import Line
+from projections.shapes import condition_json
+from projections.view import View
+
+FIGURES = (*STATS, *SAVES, "instinct", "loyalty", "ap", "dr", "bleeding")
+_GAUGES = ("stress", "min_stress", "health", "max_health", "wounds", "max_wounds")
+_RULE_OF = {"save": "check"}
+
+
+def replay(view: View, narrator: Narrator, first: int, last: int) -> Data:
+    """A frame for each entry as it was recorded: its lines, its rules, and what it changed on the cards."""
+    world = view.world_at(first - 1)
+    cards = _Cards(narrator, world)
+    rules = {
+        key[5:]: text for key, text in catalogue(narrator.lang, "audit").items() if key.startswith("rule.")
+    }
+    frames = []
+    for entry in view.story.entries(first, last):
+        view.log.advance(world, [entry.for_players() if view.players else entry])
+        standing = view.story.corrected(entry)
+        lines = [[harmless(line.text), line.tone] for line in _lines(view, narrator, entry, standing)]
+        applied = [name for name in _rules(standing or entry) if name in rules]
+        frames.append([lines, applied if standing or entry.is_correction else [], cards.changes()])
+    return {"first": first, "frames": frames, "rules": rules}
+
+
+def _rules(entry: Entry) -> list[str]:
+    names = []
+    for event in entry.events:
+        name = event.topic.partition(".")[0]
+        names += [_RULE_OF.get(name, name), *(["mode"] if "mode" in event.data else [])]
+    return list(dict.fromkeys(names))
+
+
+def _lines(view: View, narrator: Narrator, entry: Entry, standing: Entry | None) -> list[Line]:
+    """The players' page says that an entry was struck, but not what it said: it may be a slipped secret."""
+    words = narrator.words
+    fate = view.story.fate(entry.number)
+    if standing:
+        lines = words.entry(standing)
+        if fate.amended_by:
+            lines.append(Line(narrator.say("corrected", entries=f"#{fate.amended_by}"), "owed"))
+        return lines + words.fate(fate._replace(amended_by=None))
+    if not view.players:
+        return words.entry(entry) + words.fate(fate)
+    if fate.struck_by:
+        return words.fate(fate)
+    quoting = words.say("was", text="")
+    return [line for line in words.entry(entry) if not line.text.startswith(quoting)]
+
+
+class _Cards:
+    """The crew's sheets as the page prints them."""
+
+    def __init__(self, narrator: Narrator, world: World) -> None:
+        self.narrator = narrator
+        self.world = world
+        self._shown: dict[str, tuple[Sheet, Data]] = {}
+        self._clock: tuple[int, int] | None = None
+
+    def changes(self) -> dict[str, Data | None]:
+        """By character, the fields that differ from the last call's; None for one who is gone."""
+        world = self.world
+        clock = (world.clock, world.campaign.state["round"])
+        ticked, self._clock = clock != self._clock, clock
+        crew = {sheet["id"]: sheet for sheet in world.sheets() if is_crew(sheet)}
+        changes: dict[str, Data | None] = dict.fromkeys(id for id in self._shown if id not in crew)
+        for id in changes:
+            del self._shown[id]
+        for id, sheet in crew.items():
+            was, old = self._shown.get(id, ({}, {}))
+            if sheet != was or (ticked and sheet["conditions"]):
+                card = self._card(sheet)
+                self._shown[id] = (dict(sheet), card)
+                if changed := {k: value for k, value in card.items() if k not in old or old[k] != value}:
+                    changes[id] = changed
+        return changes
+
+    def _card(self, sheet: Sheet) -> Data:
+        words = self.narrator.words
+        lists = {
+            "conditions": [self._condition(condition) for _, condition in in_order(sheet["conditions"])],
+            "owed": [words.say("owed", what=words.owes(owed["step"])) for _, owed in in_order(sheet["owed"])],
+            "skills": [
+                f"{words.term('skill', id)} ({words.term('tier', tier)})"
+                for id, tier in sorted(sheet["skills"].items())
+            ],
+            "weapons": [
+                words.term("weapon", id)
+                + (f" {held['shots']}/{held['max_shots']}" if held["max_shots"] else "")
+                for id, held in sorted(sheet["weapons"].items())
+            ],
+        }
+        return {
+            **{field: sheet[field] for field in (*FIGURES, *_GAUGES)},
+            **{field: [one_line(item) for item in items] for field, items in lists.items()},
+            "name": one_line(sheet["name"]),
+            "about": one_line(about(self.narrator, sheet)),
+            "place": one_line(sheet["place"] or ""),
+            "state": sheet["status"],
+            "status": words.term("status", sheet["status"]),
+        }
+
+    def _condition(self, condition: Data) -> str:
+        words = self.narrator.words
+        name = words.term("condition", condition["id"])
+        left = condition_json(condition, self.world).get(f"{condition.get('unit')}_left")
+        if left is None:
+            return name
+        return self.narrator.say("page.time_left", condition=name, length=words.span(left, condition["unit"]))

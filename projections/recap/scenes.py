@@ -1,0 +1,151 @@
+"""From a chapter's entries to its scenes: what is told, what is told together, and what is summed up."""
+
+from __future__ import annotations
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+from ledger.domain.entry import Entry
+from ledger.domain.events import CHECKS
+from ledger.rules.checks import SUCCESSES
+from projections.recap.model import Beat, Scene
+from projections.recap.narration import Narrator, new_status, turnings
+from projections.view import involved
+
+_NOTABLE = frozenset(
+    ("note.written", "character.moved", "character.added", "character.revealed", "rule.changed")
+) | {"secret.revealed"}
+_ANNOTATIONS = ("note", "link", "played_at", "reason")
+_LONG_WAIT = 3600
+
+
+@dataclass
+class _Stage:
+    """A scene in the making. A thread is an entry and those that it called for."""
+
+    place: str | None = None
+    threads: list[list[Entry]] = field(default_factory=list)
+    rolls: Counter[str] = field(default_factory=Counter)
+    passed: Counter[str] = field(default_factory=Counter)
+    damage: Counter[str] = field(default_factory=Counter)
+    # Something other than a note or a move has happened, so the next note begins a scene.
+    under_way: bool = False
+
+
+def _causes(entry: Entry) -> list[int]:
+    causes = set()
+    for event in entry.events:
+        if event.topic in ("owed.settled", "owed.waived"):
+            causes.add(event.data["before"]["entry"])
+        elif event.topic == "secret.revealed" and event.data["secret"].startswith("s"):
+            causes.add(int(event.data["secret"][1:]))
+    return sorted(causes - {entry.number})
+
+
+def _is_notable(entry: Entry) -> bool:
+    if any(name in (entry.command or ()) for name in _ANNOTATIONS) or any(turnings(entry)):
+        return True
+    return any(
+        event.topic in _NOTABLE
+        or event.originator_id.startswith("hidden/s")
+        or new_status(event)
+        or (event.topic == "time.passed" and event.data["after"] - event.data["before"] >= _LONG_WAIT)
+        for event in entry.events
+    )
+
+
+class Staging:
+    """Takes a chapter's entries in order. With `cast`, keeps only what concerns those characters."""
+
+    def __init__(self, narrator: Narrator, cast: frozenset[str] | None) -> None:
+        self.narrator = narrator
+        self.cast = cast
+        self._stages = [_Stage()]
+        self._threads: dict[int, list[Entry]] = {}
+
+    def add(self, entry: Entry) -> None:
+        thread = next((self._threads[n] for n in _causes(entry) if n in self._threads), None)
+        # Only what is owed or secret can have a sequel; anything else routine is counted and let go.
+        may_go_on = any(event.topic == "owed.called" or event.hidden for event in entry.events)
+        if thread is None:
+            thread = []
+            stage = self._stage_for(entry)
+            if may_go_on or self._is_told([entry]):
+                stage.threads.append(thread)
+            else:
+                self._count(stage, entry)
+        thread.append(entry)
+        if may_go_on:
+            self._threads[entry.number] = thread
+
+    def _stage_for(self, entry: Entry) -> _Stage:
+        stage = self._stages[-1]
+        if not entry.events or not self._concerns([entry]):
+            return stage
+        first = entry.events[0]
+        if first.topic == "character.moved":
+            if first.data["after"] != next((s.place for s in reversed(self._stages) if s.place), None):
+                self._stages.append(_Stage(first.data["after"]))
+        elif first.topic != "note.written":
+            stage.under_way = True
+        elif stage.under_way:
+            self._stages.append(_Stage())
+        return self._stages[-1]
+
+    def _concerns(self, thread: list[Entry]) -> bool:
+        if self.cast is None:
+            return True
+        ids = {id for entry in thread for id in involved(entry)}
+        return not ids or not ids.isdisjoint(self.cast)
+
+    def _is_told(self, thread: list[Entry]) -> bool:
+        return self._concerns(thread) and (self.narrator.full or any(map(_is_notable, thread)))
+
+    def _count(self, stage: _Stage, entry: Entry) -> None:
+        for event in entry.events:
+            if not event.who or (self.cast is not None and event.who not in self.cast):
+                continue
+            if event.topic in CHECKS:
+                stage.rolls[event.who] += 1
+                stage.passed[event.who] += event.data["outcome"] in SUCCESSES
+            elif event.topic == "damage.taken" and event.data["through"]:
+                stage.damage[event.who] += event.data["through"]
+
+    def scenes(self) -> list[Scene]:
+        scenes = []
+        for stage in self._stages:
+            beats = []
+            for thread in stage.threads:
+                if self._is_told(thread):
+                    beats.append(self._beat(thread))
+                else:
+                    for entry in thread:
+                        self._count(stage, entry)
+            scene = Scene(stage.place, [beat for beat in beats if beat.moments], self._routine(stage))
+            if scene.beats or scene.routine:
+                scenes.append(scene)
+        return scenes
+
+    def _beat(self, thread: list[Entry]) -> Beat:
+        narrator, story = self.narrator, self.narrator.story
+        numbers = {entry.number for entry in thread}
+        earlier = sorted({cause for entry in thread for cause in _causes(entry)} - numbers)
+        causes = filter(None, (story.corrected(story.entry(number)) for number in earlier))
+        moments = [*(narrator.moment(cause, True) for cause in causes), *map(narrator.moment, thread)]
+        moments = [moment for moment in moments if moment.text or moment.note or moment.link or moment.played]
+        if turning := [turning for entry in thread for turning in turnings(entry)]:
+            own = [t for t in turning if self.cast is not None and t.event.who in self.cast]
+            gravest, headline = narrator.headline(own or turning)
+            return Beat(gravest.kind, headline, moments, gravest.event.who)
+        return Beat("note" if moments and not any(m.text for m in moments) else "plain", None, moments)
+
+    def _routine(self, stage: _Stage) -> str | None:
+        say, name = self.narrator.say, self.narrator.words.name
+        rolls = [
+            say("tally", name=name(id), passed=stage.passed[id], rolls=n) for id, n in stage.rolls.items()
+        ]
+        damage = [f"{name(id)} {amount}" for id, amount in stage.damage.items()]
+        told = [
+            say(key, items=items) for key, items in (("routine", rolls), ("routine_damage", damage)) if items
+        ]
+        return " ".join(told) or None
