@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from cli.desk import Desk
 from cli.screen import Screen, one_line, width_of
 from cli.sheets import crew_rows
+from cli.shorthand import short_line
 from ledger.deciding.owed import Due, dues
 from ledger.domain.aggregates import OUT_OF_PLAY
 from ledger.domain.world import World
@@ -68,8 +69,11 @@ def board(desk: Desk, width: int, height: int, colour: bool) -> str:
     if len(shown) < len(sheets):
         screen.line(desk.say("play.more_crew", count=len(sheets) - len(shown)), "detail")
     listed = owed if len(owed) <= owed_room else owed[: owed_room - 1]
-    for line in owed_lines(teller, listed):
-        screen.line(cut(line, width - 1), "owed")
+    for due, line in zip(listed, owed_lines(teller, listed), strict=True):
+        short = one_line(short_line(desk.lang, due, owed))
+        gap = width - 1 - width_of(line + short)
+        hint = " " * gap + screen.styled(short, "command") if short and gap > 1 else ""
+        screen.write(f"{screen.styled(cut(line, width - 1), 'owed')}{hint}\n")
     if len(listed) < len(owed):
         screen.line(desk.say("play.more_owed", count=len(owed) - len(listed)), "detail")
     return "".join(pieces)

@@ -12,6 +12,7 @@ _CURLY = r'[“”„«]((?:\\.|[^"“”»\\])*)["“”»]'
 _MIXED = r'"([^"“”]*)[“”]'
 # An apostrophe opens a quotation only at the start of a word, and closes it only at the end of one.
 _SINGLE = re.compile(r"['‘’](.*?)['‘’](?=\s|$)", re.DOTALL)
+_STRAIGHT = re.compile(r"'([^']*)'(?=\s|$)")
 _PIECE = re.compile(rf'{_DOUBLE}|{_CURLY}|{_MIXED}|([^\s"“”„«]+)', re.DOTALL)
 _SPACE = re.compile(r"\s*")
 _DASH = re.compile(r"^(?:[–—−](?=[a-z]{2})|[–—]-)")
@@ -26,7 +27,7 @@ def split(line: str, numbered: bool = False) -> list[str]:
         if line[place] == "#" and not (numbered and words and line[place + 1 : place + 2].strip()):
             break
         if closable and line[place] in "'‘’":
-            if single := _SINGLE.match(line, place):
+            if single := _STRAIGHT.match(line, place) or _SINGLE.match(line, place):
                 words.append(single[1])
                 place = single.end()
                 continue

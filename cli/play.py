@@ -19,6 +19,9 @@ from ledger import LedgerError
 from ledger.rules.terms import plain
 from ledger.textfile import decode, encoding_of
 
+# The scrollback goes too, with any secret that an answer showed.
+_CLEAR = "\x1b[H\x1b[2J\x1b[3J"
+
 
 class Play(Request):
     def run(self, desk: Desk) -> None:
@@ -26,9 +29,14 @@ class Play(Request):
         desk.nested, desk.program = True, ""
         with _closing_on_hangup():
             for line in _lines(desk):
-                if spelt("key").get(plain(line)) == "quit":
+                key = spelt("key").get(plain(line))
+                if key == "quit":
                     break
-                play_line(desk, line)
+                if key is None:
+                    play_line(desk, line)
+                elif desk.interactive:
+                    desk.out.write(_CLEAR)
+                    sys.stdout.flush()
 
 
 def play_line(desk: Desk, line: str) -> None:

@@ -5,13 +5,23 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from cli.desk import Desk
+from cli.loose import spelt
 from cli.parser import Call, parse
-from ledger import Refused
+from ledger import LedgerError, Refused
 from ledger.domain.commands import RollCharacter
+from ledger.errors import excerpt
+from ledger.rules.dice import parse_faces
 from ledger.rules.skills import CLASSES
+from ledger.rules.terms import plain
 from ledger.words import Term
 
-_ASKS_FOR = {"error.choose_stat": "stat", "error.choose_skills": "skill", "error.needs_prerequisite": "skill"}
+_ASKS_FOR = {
+    "error.choose_stat": "stat",
+    "error.choose_skills": "skill",
+    "error.needs_prerequisite": "skill",
+    "error.needs_character_dice": "dice",
+}
+_BAD_FACES = ("error.bad_faces", "error.impossible_face", "error.half_a_roll", "error.faces_left_over")
 
 
 def _ask(desk: Desk, key: str, **fields: object) -> str:
@@ -24,6 +34,37 @@ def _ask(desk: Desk, key: str, **fields: object) -> str:
     return answer
 
 
+def _answered(desk: Desk, command: RollCharacter, field: str) -> RollCharacter:
+    if field == "class_":
+        return command.replace(class_=_ask(desk, "ask_class", options=[Term("class", id) for id in CLASSES]))
+    if field == "stat":
+        return command.replace(stat=_ask(desk, "ask_stat"))
+    if field == "skill":
+        skills = (skill.strip() for skill in _ask(desk, "ask_skills").split(","))
+        return command.replace(skill=[skill for skill in skills if skill])
+    answer = _ask(desk, "ask_dice")
+    if spelt("word").get(plain(answer)) == "roll":
+        return command.replace(dice=(), roll=True)
+    return command.replace(dice=parse_faces(answer))
+
+
+def _at_fault(refusal: Refused, command: RollCharacter, asked: str) -> str | None:
+    """The choice to ask for next. A mistake in an option that was never asked for is the caller's to mend."""
+    if refusal.key in _ASKS_FOR:
+        return _ASKS_FOR[refusal.key]
+    if asked == "dice":
+        return asked if refusal.key in _BAD_FACES else None
+    if refusal.key in ("error.nearest_term", "error.unknown_term"):
+        for field, typed in (
+            ("class_", [command.class_]),
+            ("stat", [command.stat]),
+            ("skill", command.skill),
+        ):
+            if refusal.fields["text"] in map(excerpt, typed):
+                return field
+    return None
+
+
 def parse_asking(desk: Desk, words: Sequence[str]) -> Call:
     """Parse `character roll`, asking for each choice that is missing or not legal."""
     call = parse(words, {"class_": ""})
@@ -32,24 +73,18 @@ def parse_asking(desk: Desk, words: Sequence[str]) -> Call:
         return call
     asked = "" if command.class_ else "class_"
     while True:
-        if asked == "class_":
-            command = command.replace(
-                class_=_ask(desk, "ask_class", options=[Term("class", id) for id in CLASSES])
-            )
-        elif asked == "stat":
-            command = command.replace(stat=_ask(desk, "ask_stat"))
-        elif asked:
-            command = command.replace(skill=[skill.strip() for skill in _ask(desk, "ask_skills").split(",")])
         try:
+            command = _answered(desk, command, asked) if asked else command
             desk.ledger.record(command, dry_run=True)
         except Refused as refusal:
-            mistyped = refusal.key in ("error.nearest_term", "error.unknown_term") and asked
-            if not (asked := mistyped or _ASKS_FOR.get(refusal.key, "")):
+            if not (asked := _at_fault(refusal, command, asked) or ""):
                 raise
-            rule = refusal.fields.get("rule")
             if refusal.key == "error.choose_stat":
                 desk.out.line(desk.say("choose_stat", **refusal.fields))
+            elif refusal.key == "error.needs_character_dice":
+                desk.out.line(desk.say("character_dice"))
             else:
-                desk.out.line(rule.text(desk.lang) if hasattr(rule, "text") else refusal.text(desk.lang))
+                rule = refusal.fields.get("rule")
+                desk.out.line((rule if isinstance(rule, LedgerError) else refusal).text(desk.lang))
         else:
             return call._replace(value=command)

@@ -37,6 +37,16 @@ PERSONAL = (
     *(name for name, kind in COMMANDS.items() if kind.positional[:1] == ("who",)),
     *("note", "sheet", "owed", "log", "stats", "odds"),
 )
+# A Death Save waits, often for a whole fight, until someone checks the vitals.
+_NOT_FACES = ("choice", "death_save")
+_DICE = re.compile(r"[0-9]*[dD][0-9%]")
+# The owed steps whose faces could be taken for the amount of each command.
+_LOOKALIKES = {
+    "damage": ("damage", "strike"),
+    "stress": ("stress",),
+    "heal": ("heal",),
+    "wound": ("wound_roll",),
+}
 
 
 @cache
@@ -101,6 +111,12 @@ def _expand(desk: Desk, words: list[str]) -> list[str]:
     elif FACES.fullmatch(words[0]) and not (action_in(words[1:]) and _called(_world(desk), words[0])):
         return _settle(desk, None, words)
     world = _world(desk)
+    if not _called(world, words[0]):
+        if _DICE.match(words[0]):
+            return _full(desk, "roll", words)
+        if (stat := terms.known("field", words[0])) in ROLLED and words[1:] and not action_in(words[1:]):
+            who, rest = take_name(world, words[1:])
+            return _full(desk, ROLLED[stat], rest, [who, stat])
     who, rest = take_name(world, words)
     try:
         names.resolve_group(world, who)
@@ -119,6 +135,8 @@ def _for_character(desk: Desk, who: str, rest: list[str]) -> list[str]:
     if FACES.fullmatch(rest[0]):
         return _settle(desk, who, rest)
     if not (found := action_in(rest)):
+        if (condition := terms.known("condition", " ".join(rest))) and condition not in terms.STATUSES:
+            return ["condition", "add", who, condition]
         near = difflib.get_close_matches(plain(rest[0])[:40], _actions(), 3, 0.7)
         options = _begun(rest[0]) or list(dict.fromkeys(_actions()[word] for word in near))
         key = "play.nearest_action" if options else "play.unknown_action"
@@ -129,6 +147,8 @@ def _for_character(desk: Desk, who: str, rest: list[str]) -> list[str]:
         return _full(desk, ROLLED[action], rest, [who, action])
     if action == "note":
         return [*_full(desk, action, rest), "--who", who]
+    if action in _LOOKALIKES and (settled := _instead_of(desk, action, who, rest)):
+        return settled
     return _full(desk, action, rest, [who])
 
 
@@ -224,8 +244,7 @@ def _stranger(refusal: Refused, words: list[str]) -> Refused:
 def _settle(desk: Desk, who: str | None, rest: list[str]) -> list[str]:
     """The command for the one roll that these faces can be meant for."""
     owed = View(desk.ledger).dues(who)
-    # A Death Save waits, often for a whole fight, until someone checks the vitals.
-    rolls = [due for due in owed if due.kind not in ("choice", "death_save")]
+    rolls = [due for due in owed if due.kind not in _NOT_FACES]
     if not rolls:
         if owed:
             raise Refused("play.no_roll_but", commands=_commands_for(owed))
@@ -244,17 +263,61 @@ def _settle(desk: Desk, who: str | None, rest: list[str]) -> list[str]:
             count=len(rolls),
             commands=_commands_for(rolls),
             text=excerpt(" ".join(rest)),
-            who=first.handle,
+            who=rolls[-1].handle,
         )
     if first.kind in ("check", "save", "panic"):
         owing = {due.who: due.handle for due in rolls}
         order = names.resolve_group(_world(desk), who) if who else list(owing)
         group = ",".join(owing[id] for id in order if id in owing)
         return _full(desk, first.kind, rest, [group, *filter(None, [first.step.get("stat")])])
-    return [
-        *_full(desk, "settle", rest, [first.handle]),
-        *([] if first.first else ["--which", str(first.which)]),
-    ]
+    return _settling(desk, first, rest)
+
+
+def _instead_of(desk: Desk, action: str, who: str, rest: list[str]) -> list[str] | None:
+    """`bo wound 4` while Bo owes a roll on the Wounds table must not deal him another Wound."""
+    faces = [face for word in rest if FACES.fullmatch(word) for face in re.findall(r"[0-9]+", word)]
+    others = [word for word in rest if not FACES.fullmatch(word)]
+    owed = [due for due in View(desk.ledger).dues(who) if due.step["do"] in _LOOKALIKES[action]]
+    if action == "wound":
+        if owed and faces and not others and "type" in owed[0].step:
+            return _settling(desk, owed[0], rest)
+        types = {terms.known("wound", word) for word in others}
+        owed = [due for due in owed if "type" not in due.step or (faces and due.step["type"] in types)]
+    else:
+        fits = not others and len(faces) > 0
+        owed = [
+            due
+            for due in owed
+            if fits and len(faces) >= len(due.dice) and int(faces[0]) <= max(due.dice or [0])
+        ]
+    if owed:
+        anew = " ".join(map(quoted, _full(desk, action, rest, [who])))
+        raise Refused("play.owed_or_new", settle=settling(owed[0]), anew=anew)
+    return None
+
+
+def _settling(desk: Desk, due: Due, rest: list[str]) -> list[str]:
+    return [*_full(desk, "settle", rest, [due.handle]), *([] if due.first else ["--which", str(due.which)])]
+
+
+def short_line(lang: str, due: Due, owed: Sequence[Due]) -> str:
+    """The fewest words that settle one of the rolls in `owed`, or nothing if it needs its full command."""
+    rolls = [other for other in owed if other.who == due.who and other.kind not in _NOT_FACES]
+    wounds = [other for other in rolls if other.step["do"] == "wound_roll"]
+    if due.kind == "death_save":
+        action = "vitals"
+    elif due.options or not 0 < len(due.dice) <= 4:
+        return ""
+    elif len(rolls) == 1:
+        action = ""
+    elif due.first and due.kind in ("check", "save", "panic"):
+        action = due.step.get("stat", "panic")
+    elif wounds[:1] == [due]:
+        action = "wound"
+    else:
+        return ""
+    words = (quoted(due.handle), action and spoken(lang, action), *(f"<d{sides}>" for sides in due.dice))
+    return " ".join(filter(None, words))
 
 
 def _commands_for(owed: Sequence[Due]) -> str:

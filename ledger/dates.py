@@ -1,9 +1,9 @@
-"""When something was played, as people type it."""
+"""When something was played, as people type it or as a forum prints it."""
 
 from __future__ import annotations
 
 import re
-from datetime import date, datetime, timedelta
+from datetime import UTC, date, datetime, time, timedelta, timezone
 
 from ledger.errors import Refused, excerpt
 from ledger.words import fold
@@ -12,14 +12,22 @@ _MONTHS = (
     "january enero, february febrero, march marzo, april abril, may mayo, june junio, july julio, "
     "august agosto, september septiembre setiembre, october octubre, november noviembre, december diciembre"
 )
-_DAYS_AGO = {"today": 0, "hoy": 0, "yesterday": 1, "ayer": 1, "anteayer": 2}
-_FILLER = {"de", "del", "of", "at", "a", "las", "la", "the", "el"}
 _WEEKDAYS = (
-    "monday tuesday wednesday thursday friday saturday sunday "
-    "lunes martes miercoles jueves viernes sabado domingo"
+    "monday lunes, tuesday martes, wednesday miercoles, thursday jueves, friday viernes, "
+    "saturday sabado, sunday domingo"
 )
+_DAYS_AGO = {
+    **dict.fromkeys(("today", "tonight", "hoy", "esta noche"), 0),
+    **dict.fromkeys(("yesterday", "last night", "ayer", "anoche"), 1),
+    **dict.fromkeys(("anteayer", "antier", "anteanoche"), 2),
+}
+_AGO = re.compile(r"([0-9]{1,4}) (day|week)s? ago|hace ([0-9]{1,4}) (dia|semana)s?")
+_FILLER = {"de", "del", "of", "at", "on", "a", "las", "la", "the", "el"}
 _TIME = re.compile(
-    r"(?<![0-9])([0-9]{1,2})(?::([0-9]{2})(?::[0-9]{2})? ?(?:([ap])\.?m\.?)?| ?([ap])\.?m\.?)(?![a-z])"
+    r"(?<![0-9])(?P<hour>[0-9]{1,2})"
+    r"(?:[:h](?P<minute>[0-9]{2})(?::(?P<second>[0-9]{2}))?|(?= ?[ap]\.? ?m\b)|(?= ?h\b))"
+    r"(?: ?(?P<half>[ap])\.? ?m\b\.?| ?h\b)?"
+    r"(?: ?(?P<utc>utc|gmt|z\b))?(?: ?(?P<sign>[+-])(?P<hours>[0-9]{1,2}):?(?P<minutes>[0-9]{2})?$)?(?![0-9])"
 )
 
 
@@ -28,67 +36,117 @@ def parse_when(typed: str, today: date) -> str:
     try:
         if len(typed) > 100:
             raise ValueError
-        return _iso(typed.strip()) or _written(typed, today)
+        return _exact(typed.strip()) or _written(typed, today)
     except (ValueError, OverflowError):
         raise Refused("bad_date", text=excerpt(typed)) from None
 
 
-def _iso(text: str) -> str | None:
-    if not re.match(r"[0-9]{4}-[0-9]{2}-[0-9]{2}[T ][0-9]{2}:", text):
-        return None
-    try:
-        moment = datetime.fromisoformat(text)
-    except ValueError:
-        return None
+def _shown(moment: datetime) -> str:
     return moment.isoformat(timespec="seconds" if moment.second else "minutes")
+
+
+def _exact(text: str) -> str | None:
+    """ISO 8601, or the timestamp that Discord puts in a message."""
+    if stamp := re.fullmatch(r"<t:([0-9]{1,10})(?::[a-zA-Z])?>", text):
+        return _shown(datetime.fromtimestamp(int(stamp[1]), UTC))
+    try:
+        if re.fullmatch(r"(?:19|20)[0-9]{6}", text) and int(text[4:6]) <= 12:
+            return date.fromisoformat(text).isoformat()
+        if re.match(r"[0-9]{4}-[0-9]{2}-[0-9]{2}[T ][0-9]{2}:", text):
+            return _shown(datetime.fromisoformat(text))
+    except ValueError:
+        pass
+    return None
 
 
 def _written(typed: str, today: date) -> str:
     text = fold(typed)
-    time = ""
+    clock = None
     if found := _TIME.search(text):
-        hour, half = int(found[1]), found[3] or found[4]
-        if half:
-            if not 1 <= hour <= 12:
-                raise ValueError
-            hour = hour % 12 + 12 * (half == "p")
-        time = datetime.min.replace(hour=hour, minute=int(found[2] or 0)).strftime("T%H:%M")
-        text = text.replace(found[0], " ", 1)
-    text = re.sub(r"(?<=[0-9])(?:st|nd|rd|th)\b", "", text)
-    words = [word for word in re.split(r"[ ,./-]+", text) if word and word not in _FILLER]
-    if len(words) > 3 and any(day.startswith(words[0]) for day in _WEEKDAYS.split()):
-        words = words[1:]
-    if len(words) == 1:
-        if words[0] not in _DAYS_AGO:
+        clock = _clock(found)
+        text = f"{text[: found.start()]} {text[found.end() :]}"
+    text = re.sub(r"(?<=[0-9])(?:st|nd|rd|th|\.?o|°)(?![a-z])", "", text)
+    words = [word for word in re.split(r"[ ,./–—-]+", text) if word and word not in _FILLER]
+    day = _relative(words, today) or _dated(words, typed, today)
+    return _shown(datetime.combine(day, clock)) if clock else day.isoformat()
+
+
+def _clock(found: re.Match[str]) -> time:
+    hour = int(found["hour"])
+    if found["half"]:
+        if not 1 <= hour <= 12:
             raise ValueError
-        return (today - timedelta(_DAYS_AGO[words[0]])).isoformat() + time
-    return _date(words, typed, today).isoformat() + time
+        hour = hour % 12 + 12 * (found["half"] == "p")
+    zone = UTC if found["utc"] else None
+    if found["sign"]:
+        offset = timedelta(hours=int(found["hours"]), minutes=int(found["minutes"] or 0))
+        zone = timezone(offset if found["sign"] == "+" else -offset)
+    return time(hour, int(found["minute"] or 0), int(found["second"] or 0), tzinfo=zone)
 
 
-def _date(words: list[str], typed: str, today: date) -> date:
-    years = [word for word in words if len(word) == 4 and word.isdigit()]
-    names = [word for word in words if word.isalpha()]
-    rest = [int(word) for word in words if word not in years + names]
-    if len(years) > 1 or len(names) > 1 or len(rest) + len(names) != 2:
+def _relative(words: list[str], today: date) -> date | None:
+    phrase = " ".join(words)
+    if phrase in _DAYS_AGO:
+        return today - timedelta(_DAYS_AGO[phrase])
+    if ago := _AGO.fullmatch(phrase):
+        weeks = (ago[2] or ago[4]) in ("week", "semana")
+        return today - timedelta(int(ago[1] or ago[3]) * (7 if weeks else 1))
+    named = [word for word in words if word not in ("last", "pasado")]
+    if len(named) == 1 and (weekday := _among(_WEEKDAYS, named[0])) and not _among(_MONTHS, named[0]):
+        back = (today.isoweekday() - weekday) % 7
+        return today - timedelta(back or 7 * (named != words))
+    return None
+
+
+def _dated(words: list[str], typed: str, today: date) -> date:
+    weekday = _among(_WEEKDAYS, words[0]) if words else None
+    # `mar` is March, unless another month follows and it is martes.
+    if weekday and _among(_MONTHS, words[0]) and not any(word.isalpha() for word in words[1:]):
+        weekday = None
+    readings = _readings(words[1:] if weekday else words, today)
+    fitting = [day for day in readings if weekday in (None, day.isoweekday())]
+    if len(fitting) > 1:
+        raise Refused("ambiguous_date", text=typed, one=fitting[0].isoformat(), other=fitting[1].isoformat())
+    if not fitting:
         raise ValueError
-    if names:
-        month, day = _month(names[0]), rest[0]
-    elif not years:
+    return fitting[0]
+
+
+def _readings(words: list[str], today: date) -> list[date]:
+    """Every real date that the words could be."""
+    if not all(word.isascii() and word.isalnum() for word in words):
         raise ValueError
-    elif words[0] in years or rest[1] > 12 or rest[0] == rest[1]:
-        month, day = rest
-    elif rest[0] > 12:
-        day, month = rest
-    else:
-        one, other = (date(int(years[0]), *order).isoformat() for order in (rest[::-1], rest))
-        raise Refused("ambiguous_date", text=typed, one=one, other=other)
-    if years:
-        return date(int(years[0]), month, day)
-    return date(today.year - ((month, day) > (today.month, today.day)), month, day)
+    found = []
+    for order in ("dm", "md", "dmy", "mdy", "ymd"):
+        if len(order) != len(words):
+            continue
+        parts = dict(zip(order, words, strict=True))
+        month = _among(_MONTHS, parts["m"]) or (_number(parts["m"]) or 0)
+        day, year = _number(parts["d"]), parts.get("y")
+        if year is None:
+            # Play is recorded after it happens, so the year is the latest that does not put it in the future.
+            number = today.year - ((month, day or 0) > (today.month, today.day))
+        elif len(year) == 4 and year.isdigit():
+            number = int(year)
+        # A year of two digits comes first only in all-number dates, where it cannot be told from a day.
+        elif len(year) == 2 and year.isdigit() and (order != "ymd" or parts["m"].isdigit()):
+            number = 2000 + int(year)
+        else:
+            continue
+        try:
+            found.append(date(number, month, day or 0))
+        except ValueError:
+            continue
+    return list(dict.fromkeys(found))
 
 
-def _month(word: str) -> int:
-    for number, names in enumerate(_MONTHS.split(", "), 1):
-        if len(word) > 2 and any(name.startswith(word) for name in names.split()):
+def _number(word: str) -> int | None:
+    return int(word) if word.isdigit() and len(word) <= 2 else None
+
+
+def _among(names: str, word: str) -> int | None:
+    """The place, from 1, of the month or weekday that a word spells or begins."""
+    for number, spellings in enumerate(names.split(", "), 1):
+        if len(word) > 2 and any(name.startswith(word) for name in spellings.split()):
             return number
-    raise ValueError
+    return None
