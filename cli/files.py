@@ -15,6 +15,7 @@ from ledger import Ledger, Refused
 from ledger.domain.events import Data
 from ledger.store import places
 from projections.exporting import Exported, export
+from projections.view import View
 
 
 @contextmanager
@@ -38,12 +39,40 @@ class Export(Request):
     output: str | None = None
     warden: bool = False
     salvage: bool = False
+    separator: str | None = None
 
     def run(self, desk: Desk) -> None:
-        if self.format.lower() != "jsonl":
-            raise Refused("cli.bad_choice", option="--format", text=self.format, options=["jsonl"])
-        ledger = desk.ledger
         to_file = self.output not in (None, "-")
+        if self.format.lower() == "jsonl":
+            self._as_jsonl(desk, to_file)
+        elif self.format.lower() == "csv":
+            self._as_csv(desk, to_file)
+        else:
+            raise Refused("cli.bad_choice", option="--format", text=self.format, options=["jsonl", "csv"])
+
+    def _as_csv(self, desk: Desk, to_file: bool) -> None:
+        from projections.spreadsheet import export_csv, rows_by_entry
+
+        if self.salvage:
+            raise Refused("csv.only_for", option="--salvage", format="jsonl")
+        ledger = desk.ledger
+        if desk.json and not to_file:
+            entries = rows_by_entry(View(ledger, players=not self.warden), desk.lang)
+            desk.out.json_list(row for _, rows in entries for row in rows)
+            return
+        separator = "comma" if self.separator is None else self.separator
+        with binary_output(desk, self.output) as file, desk.progress(ledger.log.store.last()) as progress:
+            done = export_csv(
+                ledger, file, self.warden, lang=desk.lang, separator=separator, progress=progress
+            )
+        self._report(desk, done, to_file)
+        if to_file and not desk.json and self.separator is None:
+            desk.out.line(desk.say("csv.separator_hint"), "detail")
+
+    def _as_jsonl(self, desk: Desk, to_file: bool) -> None:
+        if self.separator is not None:
+            raise Refused("csv.only_for", option="--separator", format="csv")
+        ledger = desk.ledger
         if desk.json and not to_file:
             with io.BytesIO() as held:
                 export(ledger, held, self.warden, self.salvage)

@@ -1,0 +1,73 @@
+"""Whether the dice look fair: Pearson's chi-squared test, for each source and each kind of die."""
+
+from __future__ import annotations
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+
+from ledger.domain.events import Data
+from ledger.rules.dice import D20, D100, ROW_D10, parse_amount
+
+# Below this many expected throws of each face, the test's approximation cannot be trusted.
+_EXPECTED_EACH = 5
+# A campaign tests up to a dozen dice, so the customary 0.05 would accuse one in most campaigns.
+_UNEVEN_BELOW = 0.01
+_DIE_OF = {
+    "check.rolled": D100,
+    "save.rolled": D100,
+    "panic.rolled": D20,
+    "panic.suffered": D20,
+    "wound.rolled": ROW_D10,
+    "death_save.rolled": ROW_D10,
+}
+
+
+class Throws:
+    """Every face thrown, kept or not, by source and by the sides of its die."""
+
+    def __init__(self) -> None:
+        self._seen: Counter[tuple[str, int, int]] = Counter()
+
+    def add(self, topic: str, roll: Data) -> None:
+        dice = (_DIE_OF[topic],) if topic in _DIE_OF else parse_amount(roll["expr"]).dice
+        for place, face in enumerate(roll["dice"]):
+            self._seen[roll["source"], dice[place % len(dice)].sides, face] += 1
+
+    def tested(self) -> list[Data]:
+        groups: dict[tuple[str, int], list[int]] = {}
+        for (source, sides, face), count in self._seen.items():
+            if sides == D100.sides:
+                # By its tens die: a hundred faces would take 500 throws to say anything.
+                groups.setdefault((source, sides), [0] * 10)[face % 100 // 10] += count
+            elif 2 <= sides <= D20.sides:
+                # A d10's 0 and 10 are one face, and it comes last.
+                groups.setdefault((source, sides), [0] * sides)[face - 1] += count
+        order = sorted(groups, key=lambda group: (group[0] != "table", -group[1]))
+        return [{"source": source, "sides": sides, **_test(groups[source, sides])} for source, sides in order]
+
+
+def _test(counts: Sequence[int]) -> Data:
+    throws, needed = sum(counts), _EXPECTED_EACH * len(counts)
+    result = {"throws": throws, "needed": needed, "counts": counts}
+    if throws < needed:
+        return {**result, "chi_squared": None, "p": None, "verdict": "too_few"}
+    expected = throws / len(counts)
+    chi_squared = sum((count - expected) ** 2 for count in counts) / expected
+    p = chance_beyond(chi_squared, len(counts) - 1)
+    return {
+        **result,
+        "chi_squared": chi_squared,
+        "p": p,
+        "verdict": "uneven" if p < _UNEVEN_BELOW else "even",
+    }
+
+
+def chance_beyond(chi_squared: float, freedom: int) -> float:
+    """The upper tail of the chi-squared distribution, which is a finite sum for whole degrees of freedom."""
+    half, odd = chi_squared / 2, freedom % 2
+    if not half:
+        return 1.0
+    powers = (step + odd / 2 for step in range(freedom // 2))
+    terms = sum(math.exp(power * math.log(half) - half - math.lgamma(power + 1)) for power in powers)
+    return min(1.0, terms + (math.erfc(math.sqrt(half)) if odd else 0.0))
