@@ -24,11 +24,12 @@ _LOST = "loss_of_confidence"
 _UNKEPT = ("pronouns", "personalNotes", "equipment", "credits", "trinket", "patch", "salary", "motivation")
 
 
-def characters_in(trees: list[Any]) -> list[Any]:
+def characters_in(reading: Reading, trees: list[Any]) -> list[Any]:
     """The characters of `{uuid: {"id", "value"}}`, or of its parts alone. Empty if this is another format."""
     found: list[Any] = []
     for tree in trees:
         alone = not isinstance(tree, dict) or _is_character(tree) or _is_character(tree.get("value"))
+        reading.count(0 if alone else len(tree))
         found += [tree] if alone else tree.values()
     found = [at(entry, "value") or entry for entry in found]
     return found if any(map(_is_character, found)) else []

@@ -66,6 +66,9 @@ def _figure(draft: Draft, field: str, text: str) -> None:
         draft.give("min_stress", whole(minimum[2]))
         text = minimum[1]
     pair = _PAIR.fullmatch(text)
+    if not pair and re.fullmatch(r"[0-9]+-\w+(?:-[0-9]+)?\.?|[^\W\d]+-[0-9]+", text):
+        # What a spreadsheet makes of 9/14.
+        raise refusal("bad_pair", text=text)
     if not pair:
         draft.give(field, whole(text))
         return

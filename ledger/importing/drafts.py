@@ -77,6 +77,8 @@ class Draft(Remarked):
         self.weapons: dict[str, Data | None] | None = None
         # Each with the skill that it takes away, if any.
         self.conditions: list[tuple[str, str | None]] | None = None
+        # The fields that were worked out from another.
+        self.assumed: set[str] = set()
         # The fields already reported as unreadable.
         self.faulty: set[str] = set()
 
@@ -169,6 +171,8 @@ class Reading(Remarked):
     def finish(self, draft: Draft) -> None:
         """Check that a draft is whole."""
         fields = draft.fields
+        if "max_health" in fields and "health" not in fields:
+            draft.assumed.add("health")
         if "health" in fields or "max_health" in fields:
             fields.setdefault("max_health", fields.get("health"))
             fields.setdefault("health", fields["max_health"])

@@ -14,6 +14,8 @@ from ledger.importing.roster import find_header, read_roster
 
 # A forum post may begin with a bracket too: `[b]Name:[/b]`.
 _JSON = re.compile(r'\s*+(?:\{\s*+(?:["}]|$)|\[\s*+(?:[\[\]{"]|$))')
+# What JSON may come wrapped in, when it was passed through a chat or an editor.
+_WRAPPING = re.compile(r"(?:\s*+(?:```|//|/\*)[^\n]*+){1,20}+")
 
 
 def read(text: str, path: str, bonuses: Sequence[int]) -> tuple[str, Reading]:
@@ -21,6 +23,8 @@ def read(text: str, path: str, bonuses: Sequence[int]) -> tuple[str, Reading]:
     reading = Reading(path, bonuses)
     if not text or text.isspace():
         raise refusal("empty", path=path)
+    if (wrapping := _WRAPPING.match(text)) and _JSON.match(text, wrapping.end()):
+        text = "\n" * wrapping[0].count("\n") + text[wrapping.end() :].rstrip().removesuffix("```")
     format = _read_json(reading, text) if _JSON.match(text) else _read_text(reading, text)
     reading.tell_apart()
     reading.stop_at_faults()
@@ -34,7 +38,7 @@ def _read_json(reading: Reading, text: str) -> str:
     if any(map(is_actor, values)):
         read_foundry(reading, values)
         return "foundry"
-    if characters := characters_in(values):
+    if characters := characters_in(reading, values):
         read_assistant(reading, characters)
         return "assistant"
     raise refusal("unknown_json", path=reading.path)

@@ -11,8 +11,7 @@ from ledger.importing.drafts import CHARACTERS, Reading, phrase, some
 from ledger.importing.labels import FIGURES, LISTS, field_of
 from ledger.importing.values import tier_of
 
-_LINES = 200_000
-_COLONS = 100_000
+_LONGEST = 2_000_000
 # A longer line is a story, not part of a sheet.
 _LONGEST_LINE = 2_000
 _WORDS_IN_LABEL = 4
@@ -41,8 +40,8 @@ class _Value:
 
 def read_forum(reading: Reading, text: str) -> bool:
     """Whether the text is a forum sheet at all."""
-    if text.count(":") > _COLONS or text.count("\n") > _LINES:
-        raise reading.too_much("lines", _COLONS)
+    if len(text) > _LONGEST:
+        raise reading.too_much("letters", _LONGEST)
     skipped: list[int] = []
     values = list(_values(reading, text, skipped))
     known = [value for value in values if value.field and value.text.strip()]
@@ -88,6 +87,8 @@ def _read_sheet(reading: Reading, values: list[_Value]) -> None:
 def _values(reading: Reading, text: str, skipped: list[int]) -> Iterator[_Value]:
     last: _Value | None = None
     for number, raw in enumerate(text.split("\n"), 1):
+        if not raw and not last:
+            continue
         if len(raw) > _LONGEST_LINE:
             skipped.append(number)
             continue
@@ -99,7 +100,7 @@ def _values(reading: Reading, text: str, skipped: list[int]) -> Iterator[_Value]
             last = None
         found = False
         for part in filter(str.strip, _BETWEEN.split(line)):
-            reading.count()
+            reading.count(part.count(":") or 1)
             for value in _in_part(reading, number, part.strip(), last):
                 found = True
                 if value is not last:

@@ -9,7 +9,7 @@ from ledger.domain.events import Data
 from ledger.errors import excerpt
 from ledger.importing.drafts import Draft, Reading, phrase, refusal, some
 from ledger.importing.trees import at, flag_at, list_at, number_at, take_armor, take_numbers, text_at
-from ledger.importing.values import take_class, take_weapon, tier_of
+from ledger.importing.values import take_class, take_weapon, tidy, tier_of
 from ledger.rules import terms
 from ledger.rules.gear import WEAPONS
 from ledger.rules.skills import SKILLS, TIERS
@@ -31,6 +31,11 @@ def is_actor(tree: Any) -> bool:
     return isinstance(at(tree, "type"), str) and bool(_system(tree))
 
 
+def _kind(tree: Any) -> str:
+    kind = at(tree, "type")
+    return fold(tidy(excerpt(kind))).strip(".") if isinstance(kind, str) else ""
+
+
 def _system(tree: Any) -> Data:
     return next((found for key in ("system", "data") if isinstance(found := at(tree, key), dict)), {})
 
@@ -38,12 +43,12 @@ def _system(tree: Any) -> Data:
 def read_foundry(reading: Reading, actors: list[Any]) -> None:
     for number, actor in enumerate(actors, 1):
         place = phrase("actor", number=number)
-        kind, name = at(actor, "type"), at(actor, "name")
-        if not isinstance(kind, str):
+        kind, name = _kind(actor), at(actor, "name")
+        if not kind:
             reading.fault(place, refusal("not_an_actor"))
         elif kind not in ("character", "creature"):
-            shown = excerpt(name if isinstance(name, str) else "?")
-            reading.leave_out("ship" if kind == "ship" else "other_actor", name=shown, type=excerpt(kind))
+            shown = tidy(excerpt(name)) if isinstance(name, str) else "?"
+            reading.leave_out("ship" if kind == "ship" else "other_actor", name=shown, type=kind)
         else:
             _read_actor(reading, reading.begin(place, kind == "creature"), actor)
 
@@ -110,7 +115,7 @@ def _items(reading: Reading, draft: Draft, actor: Data) -> None:
         draft.skills, draft.weapons, draft.conditions = {}, {}, []
         draft.fields["bleeding"] = 0
     for item in list_at(reading, actor, "items"):
-        kind, name, facts = at(item, "type"), text_at(item, "name"), _system(item)
+        kind, name, facts = _kind(item), text_at(item, "name"), _system(item)
         if kind == "armor":
             armor.append((name, facts))
         elif name and kind in ("skill", "weapon", "condition"):

@@ -16,7 +16,7 @@ from ledger.importing.doubts import doubt_figures, doubt_sheet
 from ledger.importing.drafts import ENTRIES, Draft, Reading, Remark, refusal
 from ledger.words import Term, fold
 
-_DEFAULTED = ("class", "armor", "wounds", "max_wounds", "stress", "min_stress")
+_DEFAULTED = ("class", "armor", "health", "wounds", "max_wounds", "stress", "min_stress")
 
 
 class Difference(NamedTuple):
@@ -105,7 +105,10 @@ class Plan:
     def _added(self, draft: Draft, sheet: Sheet) -> Outcome:
         self._follow(draft, sheet)
         doubt_sheet(draft, None, sheet)
-        given = {*draft.fields, *(["armor"] if draft.fields.keys() & {"ap", "dr"} else [])}
+        given = {
+            *draft.fields.keys() - draft.assumed,
+            *(["armor"] if draft.fields.keys() & {"ap", "dr"} else []),
+        }
         fields = ("wounds", "max_wounds") if draft.creature else _DEFAULTED
         defaults = {field: sheet[field] for field in fields if field not in given}
         return Outcome(sheet["name"], "added", sheet, defaults, [], draft.remarks, self._entries[draft])

@@ -54,6 +54,9 @@ def _fields(row: list[str]) -> dict[int, str]:
     fields: dict[int, str] = {}
     for column, cell in enumerate(row[:_COLUMNS]):
         if field := field_of(cell, fields.get(column - 1)):
+            if cell.rstrip().endswith(":") and "".join(row[column + 1 : column + 2]).strip()[:1].isdigit():
+                # A forum line with tabs in it: the label has its value beside it.
+                return {}
             fields[column] = field
     return fields
 

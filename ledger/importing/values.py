@@ -15,9 +15,10 @@ from ledger.rules.gear import WEAPONS
 from ledger.words import Term, fold
 
 _NUMBER = re.compile(r"'?([+-]?) ?([0-9]{1,9})(?:[.,]([0-9]*))? ?%?")
+_SCIENTIFIC = re.compile(r"[0-9]{1,3}(?:[.,][0-9]+)?[eE][+-]?0?[0-9]")
 _LONGEST_NUMBER = 40
-# Web pages and word processors leave these in copied text.
-_INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\u200e\u200f\u2060\ufeff"))
+# Terminals, web pages and word processors leave these in copied text.
+_INVISIBLE = re.compile(r"\x1b\[[0-9;]{0,20}m|[\x00\u00ad\u200b\u200e\u200f\u2060\ufeff]")
 _DAMAGE_UNIT = re.compile(r"\b(?:dmg|damage|(?:de )?da[ñn]o)\b\.?", re.IGNORECASE)
 
 
@@ -28,12 +29,14 @@ def tidy(text: str, longest: int = limits.NAME) -> str:
         raise refusal("too_long", text=excerpt(text), limit=longest)
     # JSON can spell half of a surrogate pair, and accents apart from their letters.
     text = unicodedata.normalize("NFC", text.encode(errors="replace").decode())
-    return " ".join(text.translate(_INVISIBLE).split())
+    return " ".join(_INVISIBLE.sub("", text).split())
 
 
 def whole(text: str) -> int:
     """The number in `35`, `35.0`, `35,0` or `35%`."""
     typed = unicodedata.normalize("NFKC", tidy(text, _LONGEST_NUMBER)).replace("−", "-")
+    if _SCIENTIFIC.fullmatch(typed):
+        typed = f"{float(typed.replace(',', '.')):.9f}"
     found = _NUMBER.fullmatch(typed)
     if found and len(found[3] or "") == 3 and int(found[2]):
         raise refusal("thousands", text=typed)
