@@ -10,7 +10,7 @@ from ledger import Ledger
 from ledger.deciding.corrections import again
 from ledger.deciding.decide import decide, dice_for
 from ledger.deciding.dice import purpose_of
-from ledger.domain.commands import Command
+from ledger.domain.commands import CORRECTIONS, Command
 from ledger.domain.entry import Entry
 from ledger.domain.events import CHECKS, MARKERS, TOPICS, Data, Event
 from ledger.errors import Damaged, LedgerError, Refused
@@ -24,6 +24,7 @@ from projections.phrases import faces
 from projections.recheck import first_unsound
 from projections.view import View
 
+_LOOKING_BACK = frozenset((*CORRECTIONS, "reveal"))
 _BY_HAND = frozenset(("sheet.set", "owed.waived"))
 # Part of what makes an entry a ruling of its own. A house rule that changes only wording is no finding.
 _VERDICT_KEYS = ("outcome", "kept", "panicked", "row", "through")
@@ -105,14 +106,15 @@ class _Auditor:
         self.struck: dict[tuple[str | None, str], tuple[int, int, Data]] = {}
 
     def findings(self, entry: Entry) -> list[Finding]:
-        past = Story(self.log, entry.number - 1)
+        looks_back = entry.command is not None and entry.command["do"] in _LOOKING_BACK
+        past = Story(self.log, entry.number - 1) if looks_back else self.story
         try:
             house = self._house_rule(entry, past) if self.against_book else None
             doubt = self._doubt(entry, past)
-            found = [doubt, house, *self._remarks(entry)]
+            found = self._remarks(entry)
         except (*MALFORMED, Refused):
             raise Damaged(entry.number, "unreadable") from None
-        return [finding for finding in found if finding]
+        return [*filter(None, (doubt, house)), *found] if doubt or house else found
 
     def _doubt(self, entry: Entry, past: Story) -> Finding | None:
         """Decide the entry again, and leave the world as the stored events leave it."""
@@ -196,7 +198,7 @@ class _Auditor:
             return None
         return Finding(entry.number, "house_rule", [_reason("house_rule", rules=sorted(house))])
 
-    def _remarks(self, entry: Entry) -> Iterator[Finding]:
+    def _remarks(self, entry: Entry) -> list[Finding]:
         overrides: list[LedgerError] = []
         corrections: list[LedgerError] = []
         events = entry.events
@@ -211,10 +213,8 @@ class _Auditor:
         fate = self.story.fate(entry.number)
         if by := fate.struck_by or fate.amended_by:
             corrections.append(_reason("corrected_by", entry=by))
-        if overrides:
-            yield Finding(entry.number, "overridden", overrides)
-        if corrections:
-            yield Finding(entry.number, "corrected", corrections)
+        found = [Finding(entry.number, "overridden", overrides)] if overrides else []
+        return [*found, Finding(entry.number, "corrected", corrections)] if corrections else found
 
     def _correction(self, entry: Entry) -> Iterator[LedgerError]:
         marker = entry.events[0]

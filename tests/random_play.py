@@ -61,6 +61,10 @@ def random_line(rng, view, secrets=True):
     type_ = pick(["", *(f"--type {type_}" for type_ in TYPES)])
     conditions = ["doomed", "deflated", "spiraling", "rattled", "burning", "coward", "loss_of_confidence"]
     held = sorted(condition["id"] for sheet in living for condition in sheet["conditions"].values())
+    blow = pick(["", "--anti-armor", "--cover light"])
+    aim = f"--weapon {pick(list(WEAPONS))} {mode} {pick(['', '--range close'])}"
+    edit = pick(["stress 7", "status active", "status down", "max_health 9", "bleeding 1"])
+    stat_line = f"C:50 Claws 2d10 DMG I:40 {pick(['W:1', 'AP:3 W:2(10)'])}"
     fresh = f"N{view.at}"
     lines = [
         *[f"check {group} {pick(STATS)} {mode} {extra} {ruled} {secret}"] * 3,
@@ -68,17 +72,11 @@ def random_line(rng, view, secrets=True):
         *[f"panic {pick(owing)} {mode} {secret}"] * 3,
         "panic Di --trauma",
         *[f"stress {group} {pick(['1', '-2', '1d5', '-1d10', '9'])}"] * 2,
-        *[
-            f"damage {group} {pick(['3', '9', '2d10', '25'])} {type_} {pick(['', '--anti-armor', '--cover light'])}"
-        ]
-        * 2,
+        *[f"damage {group} {pick(['3', '9', '2d10', '25'])} {type_} {blow}"] * 2,
         f"wound {pick(names)} {type_} {mode}",
         f"vitals {pick(owing)}",
         f"heal {pick(names)} {pick(['4', '1d10', '--wounds 1'])}",
-        *[
-            f"attack {pick(names)} {pick(names)} --weapon {pick(list(WEAPONS))} {mode} {pick(['', '--range close'])}"
-        ]
-        * 3,
+        *[f"attack {pick(names)} {pick(names)} {aim}"] * 3,
         f"round {pick([1, 1, 3])}",
         f"wait {pick(['5m', '6h', '1w'])}",
         f"move {group} {pick(['Bridge', 'Hold'])}",
@@ -93,7 +91,7 @@ def random_line(rng, view, secrets=True):
         f"skill {pick(['add', 'remove'])} {who} {pick(['firearms', 'hacking'])}",
         f"equip {pick(names)} {pick([*ARMOR, 'revolver', 'armor --repair'])}",
         f"reload {who} revolver",
-        f"set {pick([*CREW, *names])} {pick(['stress 7', 'status active', 'status down', 'max_health 9', 'bleeding 1'])} --reason x",
+        f"set {pick([*CREW, *names])} {edit} --reason x",
         f"roll 2d10 {mode} {secret}",
         f"note words {secret}",
         *[f"settle {pick(owing)} {pick(['', '', type_, '--choice firearms', '--choice body', '--which 2'])}"]
@@ -101,9 +99,7 @@ def random_line(rng, view, secrets=True):
         f"waive {pick(owing)} --reason x",
         f"rules set {pick(RULES)}",
         pick(["rules reset", "session start", "session start", "session end"]),
-        *[
-            f'npc add {fresh} "C:50 Claws 2d10 DMG I:40 {pick(["W:1", "AP:3 W:2(10)"])}" {hidden} {pick(["", "--contractor"])}'
-        ],
+        *[f'npc add {fresh} "{stat_line}" {hidden} {pick(["", "--contractor"])}'],
         pick(
             [
                 new_character(fresh, pick(list(CREW.values())), rng),
@@ -167,7 +163,7 @@ class Game:
                 commands.Void(self.rng.choice([number, recent]), reason="x", accept=True),
                 commands.Amend(
                     self.rng.choice([number, recent]),
-                    self.random_command().replace(),
+                    self.random_command(),
                     reason="x",
                     accept=True,
                 ),

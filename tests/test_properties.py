@@ -3,16 +3,16 @@
 import os
 import random
 
-from hypothesis import given, settings
-from hypothesis import strategies as st
+import pytest
 
 from ledger import Ledger, commands, verify
 from ledger.domain.commands import COMMANDS
 from projections import View, audit
 from tests.random_play import Game, states
 
-seeds = st.integers(0, 2**32)
-MORE = int(os.environ.get("MLEDGER_TEST_GAMES", "1"))
+
+def games(count):
+    return pytest.mark.parametrize("seed", range(count * int(os.environ.get("MLEDGER_TEST_GAMES", "1"))))
 
 
 def game_of(seed, count, **how):
@@ -24,12 +24,16 @@ def live(game):
     return states(game.ledger.log.now()[0])
 
 
+def _differences(one, other):
+    pairs = [(stream, one.get(stream, {}), other.get(stream, {})) for stream in {*one, *other}]
+    return [(s, f, a.get(f), b.get(f)) for s, a, b in pairs for f in {*a, *b} if a.get(f) != b.get(f)]
+
+
 def unexplained(ledger):
     return [finding for finding in audit(ledger).findings if finding.verdict == "unexplained"]
 
 
-@settings(max_examples=12 * MORE)
-@given(seeds)
+@games(12)
 def test_live_rebuilt_and_restored_sheets_are_equal_and_the_audit_explains_everything(seed):
     game = game_of(seed, 150, corrections=0.12)
     log = game.ledger.log
@@ -41,14 +45,12 @@ def test_live_rebuilt_and_restored_sheets_are_equal_and_the_audit_explains_every
     with Ledger.restore(game.export("warden.jsonl", warden=True), "restored.mledger") as restored:
         assert states(restored.log.now()[0]) == live(game)
         assert restored.checkpoint() == game.ledger.checkpoint()
-    os.remove("restored.mledger")
     assert verify(game.store).ok
     assert unexplained(game.ledger) == []
     assert audit(game.ledger, against_book=True).ok
 
 
-@settings(max_examples=8 * MORE)
-@given(seeds)
+@games(8)
 def test_a_players_copy_has_the_same_head_and_sheets_and_audits(seed):
     game = game_of(seed, 120, corrections=0.12)
     copy = game.export("players.jsonl", warden=False)
@@ -59,8 +61,7 @@ def test_a_players_copy_has_the_same_head_and_sheets_and_audits(seed):
         assert unexplained(players) == []
 
 
-@settings(max_examples=8 * MORE)
-@given(seeds)
+@games(8)
 def test_every_sheet_stays_in_bounds_and_every_entry_can_be_told(seed):
     game = game_of(seed, 120, corrections=0.1)
     for players in (False, True):
@@ -78,8 +79,7 @@ def test_every_sheet_stays_in_bounds_and_every_entry_can_be_told(seed):
         assert all(view.teller().due(due) for due in view.dues())
 
 
-@settings(max_examples=5 * MORE)
-@given(seeds)
+@games(5)
 def test_any_command_followed_by_undo_restores_every_sheet(seed):
     game = game_of(seed, 20)
     for _ in range(60):
@@ -91,8 +91,7 @@ def test_any_command_followed_by_undo_restores_every_sheet(seed):
         game.play(1)
 
 
-@settings(max_examples=5 * MORE)
-@given(seeds)
+@games(5)
 def test_a_refusal_or_a_dry_run_changes_nothing(seed):
     game = game_of(seed, 30)
     for _ in range(60):
@@ -103,8 +102,7 @@ def test_a_refusal_or_a_dry_run_changes_nothing(seed):
             assert (live(game), game.last) == (before, last)
 
 
-@settings(max_examples=MORE * 3)
-@given(seeds)
+@games(3)
 def test_an_amendment_that_changes_no_later_ruling_equals_having_typed_it_right(seed):
     rng = random.Random(seed)
     compared = 0
@@ -117,19 +115,14 @@ def test_an_amendment_that_changes_no_later_ruling_equals_having_typed_it_right(
         receipt = wrong.record(commands.Amend(number, right_command, reason="x", accept=True))
         if not receipt or any(event.topic == "ruling.questioned" for event in receipt.entry.events):
             continue
-        if not getattr(right_command, "dice", True) or _names_differ(typed[number], right_command):
+        if not getattr(right_command, "dice", True):
             continue
         right = Game(rng)
         for command in {**typed, number: right_command}.values():
             right.ledger.record(command)
         campaign = {"campaign": {**live(right)["campaign"], "id": live(wrong)["campaign"]["id"]}}
-        assert {**live(right), **campaign} == live(wrong)
+        assert _differences({**live(right), **campaign}, live(wrong)) == [], (number, right_command, typed)
         compared += 1
-
-
-def _names_differ(one, other):
-    """A later `all` means those who were active when it was played, so the two games must have one crew."""
-    return any(hasattr(command, "name") for command in (one, other))
 
 
 def test_the_random_games_use_every_recording_command():

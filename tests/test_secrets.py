@@ -108,10 +108,28 @@ void 6 --reason {word}
 round
 session end
 """
-ONE = dict(save=12, other=77, word="Alpha", skill=60, dice="1d10", wounds=1, attack="11,6", panic=1, fear=10)
-OTHER = dict(
-    save=99, other=10, word="Omegas", skill=95, dice="2d5", wounds=3, attack="42,2,4", panic=20, fear=9
-)
+ONE = {
+    "save": 12,
+    "other": 77,
+    "word": "Alpha",
+    "skill": 60,
+    "dice": "1d10",
+    "wounds": 1,
+    "attack": "11,6",
+    "panic": 1,
+    "fear": 10,
+}
+OTHER = {
+    "save": 99,
+    "other": 10,
+    "word": "Omegas",
+    "skill": 95,
+    "dice": "2d5",
+    "wounds": 3,
+    "attack": "42,2,4",
+    "panic": 20,
+    "fear": 9,
+}
 READINGS = [
     *(
         f"{line} --players{json}"

@@ -8,10 +8,10 @@ from ledger.deciding.decide import decide
 from ledger.deciding.dice import BorrowedDice, Dice, PlayedDice
 from ledger.deciding.edits import need_reason
 from ledger.deciding.turn import Turn, decides, given
-from ledger.domain.aggregates import KEYED
+from ledger.domain.aggregates import KEYED, assign
 from ledger.domain.commands import CORRECTIONS, Amend, Command, Rolling, Undo, Void
 from ledger.domain.entry import Entry
-from ledger.domain.events import CAMPAIGN, HIDDEN, TOPICS, Data, Event
+from ledger.domain.events import CAMPAIGN, HIDDEN, NAMED, TOPICS, WHOLE, Data, Event
 from ledger.domain.world import World
 from ledger.errors import Refused
 from ledger.history.story import Story
@@ -28,7 +28,24 @@ def _undo(turn: Turn, command: Undo) -> None:
         raise Refused("nothing_to_undo")
     _mark(turn, entry, "entry.undone", command.reason)
     # Everything after that entry has been undone, so the sheets go back to how they were before it.
-    _restate(turn, turn.past.log.world(entry.number - 1), entry.events)
+    _restate(turn, _before(turn, entry))
+
+
+def _before(turn: Turn, entry: Entry) -> dict[str, Data | None]:
+    """What the entry changed, as it was before, found by reversing its events."""
+    states: dict[str, Data | None] = {}
+    for stream, _, topic, data in reversed(entry.events):
+        field = TOPICS[topic].field
+        if field == WHOLE:
+            states[stream] = _state_in(turn.past.log.world(entry.number - 1), stream)
+        elif field and (state := states.setdefault(stream, _state_in(turn.world, stream))):
+            assign(state, data["field"] if field == NAMED else field, data.get("key"), data["before"])
+    return states
+
+
+def _state_in(world: World, stream: str) -> Data | None:
+    aggregate = world.aggregate(stream)
+    return None if aggregate is None else dict(aggregate.state)
 
 
 def _mark(turn: Turn, entry: Entry, topic: str, reason: str | None) -> None:
@@ -147,7 +164,8 @@ def _replay(turn: Turn, world: World, target: Entry, replacement: Entry | None) 
         for who, question in questions:
             stream = turn.secret_stream if secrets else CAMPAIGN
             turn.emit(stream, "ruling.questioned", {"entry": entry.number, **question, **given(of=who)})
-    _restate(turn, world, touched)
+    streams = {event.originator_id for event in touched if TOPICS[event.topic].field}
+    _restate(turn, {stream: _state_in(world, stream) for stream in streams})
 
 
 def again(
@@ -173,17 +191,16 @@ def again(
     return turn, dice.questions
 
 
-def _restate(turn: Turn, right: World, events: Iterable[Event]) -> None:
-    """Correct every aggregate that the events changed to its state in `right`."""
-    for stream in sorted({event.originator_id for event in events if TOPICS[event.topic].field}):
-        now, wanted = turn.world.aggregate(stream), right.aggregate(stream)
-        if now is None:
+def _restate(turn: Turn, right: dict[str, Data | None]) -> None:
+    """Correct each aggregate to its right state. None is for one that should never have been."""
+    for stream, wanted in sorted(right.items()):
+        state = _state_in(turn.world, stream)
+        if state is None:
             if wanted is not None:
-                turn.emit(stream, "character.added", {"state": dict(wanted.state)})
+                turn.emit(stream, "character.added", {"state": wanted})
             continue
         topic = "campaign.corrected" if stream == CAMPAIGN else "sheet.corrected"
-        state = dict(now.state)
-        right_state: Data = wanted.state if wanted else {"void": True}
+        right_state: Data = wanted or {"void": True}
         for field, after in sorted(right_state.items()):
             before = state[field]
             if before == after:

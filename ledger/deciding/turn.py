@@ -45,7 +45,11 @@ def decides(command: type[C]) -> Callable[[Callable[[Turn, C], None]], Callable[
 
 def given(**fields: Any) -> Data:
     """The fields that say something. The log leaves out the rest."""
-    return {name: value for name, value in fields.items() if value}
+    said = {}
+    for name in fields:
+        if fields[name]:
+            said[name] = fields[name]
+    return said
 
 
 class Turn:
@@ -102,7 +106,9 @@ class Turn:
 
     def named(self, typed: str, in_play: bool = True) -> list[Sheet]:
         ids = self.understand("who", typed, lambda: names.resolve_group(self.world, typed))
-        sheets = [sheet for sheet in map(self.sheet, ids) if sheet]
+        sheets = list(filter(None, map(self.sheet, ids)))
+        if self.replay and names.is_everyone(typed) and ids != names.active(self.world):
+            self.replay.question(None, "other_group")
         if self.replay and len(ids) > 1:
             # One member's correction must not cost the others their rolls.
             sheets = [sheet for sheet in sheets if not in_play or sheet["status"] not in OUT_OF_PLAY]
@@ -149,16 +155,15 @@ class Turn:
 
     def emit(self, where: Sheet | str, topic: str, data: Data) -> None:
         stream = where if isinstance(where, str) else stream_of(where)
-        if stream == CAMPAIGN or not stream.startswith(HIDDEN + "s"):
-            aggregate = self.world.aggregate(stream)
-            version = aggregate.version + 1 if aggregate else 1
-        else:
-            version = self.count(stream)
+        aggregate = self.world.aggregate(stream)
+        version = 1 if aggregate is None else aggregate.version + 1
         if stream.startswith(HIDDEN):
             self.secret = True
-            if stream[len(HIDDEN)] == "c":
+            if stream == self.secret_stream:
+                version = self.count(stream)
+            else:
                 self.about.add(stream.removeprefix(HIDDEN))
-        event = Event(stream, version, topic, data)
+        event = Event._make((stream, version, topic, data))
         self.events.append(event)
         self.world.apply(event)
 
@@ -238,9 +243,12 @@ class Turn:
 
     def run(self, tasks: Iterable[Task]) -> None:
         """Take a group's steps, then everything that follows from each, depth first."""
-        agenda = self.together(tasks)[::-1]
+        agenda = self.together(tasks)
+        agenda.reverse()
         while agenda:
-            agenda += self.together([agenda.pop()])[::-1]
+            sheet, step = agenda.pop()
+            if sheet["status"] not in OUT_OF_PLAY and (following := STEPS[step["do"]](self, sheet, step)):
+                agenda += reversed(following)
 
     def run_for(self, typed: str, step: Step) -> None:
         self.run([(sheet, step) for sheet in self.group(typed)])

@@ -44,11 +44,12 @@ class Command(Value):
     @staticmethod
     def from_data(data: dict[str, Any]) -> Command:
         command = object.__new__(COMMANDS[data["do"]])
+        fields = command.__dict__
         for name, value in data.items():
-            if name == "command":
-                value = Command.from_data(value)
-            if name != "do":
-                command.__dict__[name] = tuple(value) if type(value) is list else value
+            fields[name] = tuple(value) if type(value) is list else value
+        del fields["do"]
+        if "command" in fields:
+            fields["command"] = Command.from_data(fields["command"])
         return command
 
 

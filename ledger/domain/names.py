@@ -39,12 +39,20 @@ def resolve(world: World, typed: str) -> str:
     raise Refused("unknown_name", text=excerpt(typed), names=list(present.values())[:12])
 
 
+def is_everyone(typed: str) -> bool:
+    return fold(typed) in EVERYONE
+
+
+def active(world: World) -> list[str]:
+    return [sheet["id"] for sheet in world.crew() if sheet["status"] == "active"]
+
+
 def resolve_group(world: World, typed: str) -> list[str]:
     """One name, `ana,bo`, or `all` for the active player characters."""
     wanted = fold(typed)
-    if wanted in EVERYONE:
-        if active := [sheet["id"] for sheet in world.crew() if sheet["status"] == "active"]:
-            return active
+    if is_everyone(typed):
+        if everyone := active(world):
+            return everyone
         raise Refused("nobody_active")
     if "," not in typed or any(fold(sheet["name"]) == wanted for sheet in world.sheets()):
         return [resolve(world, typed)]

@@ -71,6 +71,9 @@ class World:
 
     def find(self, id: str) -> Sheet | None:
         """The sheet of a character, hidden or not."""
+        character: Folded | None = self.characters.get(id)
+        if character is not None and not character.state["void"]:
+            return character.state
         for look in (self.characters.get, self.aggregate):
             for stream in (id, HIDDEN + id):
                 character = look(stream)
@@ -84,7 +87,10 @@ class World:
 
     def crew(self) -> list[Sheet]:
         """The living player characters."""
-        return [s for s in self.sheets() if s["kind"] == "player" and s["status"] not in OUT_OF_PLAY]
+        sheets = [character.state for character in self.characters.values()]
+        return [
+            s for s in sheets if s["kind"] == "player" and s["status"] not in OUT_OF_PLAY and not s["void"]
+        ]
 
     def gone(self, void: bool = False) -> dict[str, str]:
         """The names of the dead creatures by stream, oldest first; with `void`, of the voided too."""

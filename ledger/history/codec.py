@@ -18,7 +18,8 @@ from ledger.store.chain import Row, Sealed
 SCHEMA = 1
 ENTRIES = "entries"
 _OPENED = "entry.opened"
-_new_event: Any = tuple.__new__
+_CHECKED: set[tuple[str, ...]] = set()
+_new: Any = tuple.__new__
 
 
 def encode(data: Data) -> bytes:
@@ -32,45 +33,45 @@ def rows_of(number: int, public: Data, private: Data, events: Sequence[Event]) -
     return rows + [(id, version, topic, encode(data)) for id, version, topic, data in events]
 
 
-def event_of(row: Row) -> Event:
-    id, version, topic, state = row
-    data = orjson.loads(state)
-    _, required, allowed = TOPICS[topic]
-    if not (allowed.issuperset(data) and data.keys() >= required):
-        raise ValueError(topic)
-    event: Event = _new_event(Event, (id, version, topic, data))
-    return event
+def events_of(rows: Sequence[Row]) -> list[Event]:
+    events = []
+    for id, version, topic, state in rows:
+        data = orjson.loads(state)
+        # A log repeats a few dozen sets of fields, so each is checked once.
+        if (shape := (topic, *data)) not in _CHECKED:
+            _, required, allowed = TOPICS[topic]
+            if not allowed >= data.keys() >= required:
+                raise ValueError(topic)
+            _CHECKED.add(shape)
+        events.append(_new(Event, (id, version, topic, data)))
+    return events
 
 
 def entry_of(sealed: Sealed) -> Entry:
     number, rows, hidden, head = sealed
     try:
-        public = orjson.loads(rows[0][3])
-        if rows[0][0] != ENTRIES or rows[0][1] != number or public["schema"] < 1:
-            raise ValueError(number)
-        if public["schema"] > SCHEMA:
-            raise StorageTrouble("newer_entry", entry=number)
-        opened = hidden is not None and len(rows) > 1 and rows[1][0] == HIDDEN + ENTRIES
-        private = orjson.loads(rows[1][3]) if opened else {}
-        events = list(map(event_of, rows[1 + opened :]))
-        command = private.get("command") or public.get("command")
-        if type(public["at"]) is not str or (command is not None and command["do"] not in COMMANDS):
+        stream, version, _, state = rows[0]
+        public = orjson.loads(state)
+        if public["schema"] != SCHEMA:
+            if public["schema"] > SCHEMA:
+                raise StorageTrouble("newer_entry", entry=number)
             raise ValueError(number)
         secret = hidden is not None
-        return Entry(
-            number,
-            public["at"],
-            public["session"],
-            command,
-            events,
-            head,
-            secret,
-            secret != opened,
-            public,
-            private,
-        )
+        opened = secret and len(rows) > 1 and rows[1][0] == HIDDEN + ENTRIES
+        private = orjson.loads(rows[1][3]) if opened else {}
+        command = (private if opened else public).get("command")
+        at, session = public["at"], public["session"]
+        if stream != ENTRIES or version != number or type(at) is not str:
+            raise ValueError(number)
+        if command is not None and command["do"] not in COMMANDS:
+            raise ValueError(number)
+        events = events_of(rows[1 + opened :])
     except (ValueError, LookupError, TypeError, AttributeError):
         raise Damaged(number, "unreadable") from None
+    entry: Entry = _new(
+        Entry, (number, at, session, command, events, head, secret, secret != opened, public, private)
+    )
+    return entry
 
 
 class ClosedMapper(Mapper[str]):
@@ -81,4 +82,6 @@ class ClosedMapper(Mapper[str]):
 
     def to_domain_event(self, stored_event: StoredEvent) -> Any:
         stored = stored_event
-        return event_of((str(stored.originator_id), stored.originator_version, stored.topic, stored.state))
+        return events_of(
+            [(str(stored.originator_id), stored.originator_version, stored.topic, stored.state)]
+        )[0]

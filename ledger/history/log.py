@@ -17,6 +17,7 @@ from ledger.domain.world import Graves, World
 from ledger.errors import Damaged, Refused, StorageTrouble
 from ledger.history import caches
 from ledger.history.codec import ClosedMapper, entry_of
+from ledger.history.forms import well_formed
 from ledger.store.base import Store
 from ledger.store.chain import Sealed
 
@@ -142,6 +143,8 @@ class Log(Application[str]):
         world = self.blank_world()
         for sealed in entries:
             entry = entry_of(sealed)
+            if not well_formed(entry):
+                raise Damaged(entry.number, "unreadable")
             if rows:
                 self.store.append(sealed)
             self.fold(world, entry)

@@ -9,8 +9,9 @@ head     = SHA-256(field("mledger/1 entry") field(previous head) field(number) f
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from hashlib import sha256
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ledger.errors import Damaged
 
@@ -20,6 +21,8 @@ HIDDEN = "hidden/"
 
 # Id, version, topic and state.
 Row = tuple[str, int, str, bytes]
+# Builds a named tuple in a third of the time that calling it takes.
+_new: Any = tuple.__new__
 
 
 class Sealed(NamedTuple):
@@ -31,8 +34,7 @@ class Sealed(NamedTuple):
     head: str
 
     def seal_row(self) -> Row:
-        hidden = b'"%b"' % self.hidden.encode() if self.hidden else b"null"
-        return SEALS, self.number, "entry.sealed", b'{"head":"%b","hidden":%b}' % (self.head.encode(), hidden)
+        return _seal_row(self.number, self.hidden, self.head)
 
     @property
     def withheld(self) -> bool:
@@ -44,30 +46,36 @@ class Sealed(NamedTuple):
 
 def seal(previous: str, number: int, rows: Sequence[Row], withheld: str | None = None) -> Sealed:
     """Seal rows. `withheld` is the digest that stands in when the hidden rows are absent."""
-    public, private = [], []
-    for position, (id, version, topic, state) in enumerate(rows):
-        name, kind, count = id.encode(), topic.encode(), b"%d" % version
-        row = b"%d:%b%d:%b%d:%b%d:%b" % (
-            len(name),
-            name,
-            len(count),
-            count,
-            len(kind),
-            kind,
-            len(state),
-            state,
-        )
-        if id.startswith(HIDDEN):
-            private.append(_field(str(position)) + row)
+    return Sealed(number, rows, *_digests(previous, number, rows, withheld))
+
+
+@lru_cache(maxsize=4096, typed=True)
+def _field(value: str | int) -> bytes:
+    text = str(value).encode()
+    return b"%d:%b" % (len(text), text)
+
+
+def _digests(previous: str, number: int, rows: Sequence[Row], withheld: str | None) -> tuple[str | None, str]:
+    public: list[bytes] = []
+    private: list[bytes] = []
+    for id, version, topic, state in rows:
+        if type(version) is not int or type(id) is not str or type(topic) is not str:
+            raise TypeError(number)
+        count = b"%d" % version
+        row = b"%b%d:%b%b%d:%b" % (_field(id), len(count), count, _field(topic), len(state), state)
+        if id[:7] == HIDDEN:
+            private.append(_field(len(public) + len(private)) + row)
         else:
             public.append(row)
     hidden = sha256(b"16:mledger/1 hidden" + b"".join(private)).hexdigest() if private else withheld
-    start = b"15:mledger/1 entry" + _field(previous) + _field(str(number)) + _field(hidden or "")
-    return Sealed(number, rows, hidden, sha256(start + b"".join(public)).hexdigest())
+    numeral, digest = str(number), hidden or ""
+    start = f"15:mledger/1 entry{len(previous)}:{previous}{len(numeral)}:{numeral}{len(digest)}:{digest}"
+    return hidden, sha256(start.encode() + b"".join(public)).hexdigest()
 
 
-def _field(text: str) -> bytes:
-    return f"{len(text)}:{text}".encode()
+def _seal_row(number: int, hidden: str | None, head: str) -> Row:
+    state = f'{{"head":"{head}","hidden":"{hidden}"}}' if hidden else f'{{"head":"{head}","hidden":null}}'
+    return SEALS, number, "entry.sealed", state.encode()
 
 
 def head_in(seal_state: bytes) -> str:
@@ -86,12 +94,13 @@ def walk(rows: Iterable[Row], number: int = 1, previous: str = "", whole: bool =
             continue
         try:
             withheld = None if whole or row[3].endswith(b"null}") else row[3][85:-2].decode("ascii")
-            sealed = seal(previous, number, pending, withheld)
+            hidden, previous = _digests(previous, number, pending, withheld)
         except (TypeError, AttributeError, UnicodeError):
             raise Damaged(number, "changed") from None
-        if sealed.seal_row() != row or any(type(r[1]) is not int for r in pending):
+        if _seal_row(number, hidden, previous) != row:
             raise Damaged(number, "changed" if row[1] == number else "order")
-        yield sealed
-        number, previous, pending = number + 1, sealed.head, []
+        yield _new(Sealed, (number, pending, hidden, previous))
+        number += 1
+        pending = []
     if pending or number == 1:
         raise Damaged(number, "unsealed")

@@ -139,9 +139,8 @@ def quick_work(folder):
         *(f"{r:.3f}" for r in (large / played["floor"], graveyard / played["floor"])),
         f"{large / small:.2f}",
     )
-    print(
-        f"\nThe floor: {taken['floor'] * 1000:.0f} ms. File at 100,000: {places[LARGE].stat().st_size / 1e6:.0f} MB."
-    )
+    megabytes = places[LARGE].stat().st_size / 1e6
+    print(f"\nThe floor: {taken['floor'] * 1000:.0f} ms. File at 100,000: {megabytes:.0f} MB.")
 
 
 def main():
@@ -151,6 +150,8 @@ def main():
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(sys.argv[1] if sys.argv[1:] else scratch)
         print(f"Python {platform.python_version()}, {os.cpu_count()} cores, {platform.machine()}", flush=True)
+        # As an installation does.
+        subprocess.run([sys.executable, "-m", "compileall", "-q", "ledger", "projections", "cli"], check=True)
         subprocess.run([sys.executable, "-m", "tests.bench", "--generate", folder], check=True)
         long_work(folder)
         quick_work(folder)
