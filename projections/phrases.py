@@ -6,6 +6,7 @@ from collections.abc import Iterable
 
 from ledger.deciding.owed import Due
 from ledger.domain.events import Data
+from ledger.rules.gear import BY_STRENGTH
 from ledger.rules.options import OPTIONS
 from ledger.words import Term, catalogue, say, term
 from projections.shapes import Names
@@ -124,6 +125,12 @@ class Phrases:
         name = self.term("condition", condition["id"])
         return f"{name} ({', '.join(does)})" if does else name
 
+    def damage(self, weapon: Data) -> str:
+        """What a weapon deals."""
+        if "wounds" in weapon:
+            return self.say("one_wound" if weapon["wounds"] == 1 else "wounds", count=weapon["wounds"])
+        return self.say("by_strength") if weapon["damage"] == BY_STRENGTH else str(weapon["damage"])
+
     def span(self, count: int, unit: str) -> str:
         if unit == "seconds":
             return length(count)
@@ -155,5 +162,6 @@ class Phrases:
             what = self.say("owes.under", what=what, target=due.roll["target"])
         elif "stress" in due.roll:
             what = self.say("owes.above", what=what, stress=due.roll["stress"])
-        sways = self.sways(due.roll) or [MARK[mode] for mode in MARK if due.roll.get("mode") == mode]
+        mark = MARK.get(due.roll.get("mode", ""), "")
+        sways = self.sways(due.roll) or [mark] * (mark not in what)
         return ", ".join((what, *sways))

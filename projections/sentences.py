@@ -11,7 +11,8 @@ from ledger.rules.checks import SUCCESSES
 from ledger.rules.skills import PREREQUISITES
 from ledger.rules.terms import SAVES, STATS
 from ledger.words import Term
-from projections.phrases import MARK, Phrases, faces, length
+from projections.arithmetic import check_working, damage_working, kept_die
+from projections.phrases import MARK, Phrases, length
 
 
 class Line(NamedTuple):
@@ -51,14 +52,6 @@ def _because(text: str, *reasons: str) -> str:
 # ---- rolls
 
 
-def _kept(words: Phrases, event: Event) -> list[str]:
-    data = event.data
-    if len(data["dice"]) < 2:
-        return words.sways(data)
-    dice, kept = faces(event.topic, data["dice"]), faces(event.topic, [data["kept"]])
-    return [*words.sways(data), words.say(f"kept.{data['mode']}", dice=dice, kept=kept)]
-
-
 @_tells("check.rolled", "save.rolled")
 def _check(words: Phrases, event: Event) -> list[Line]:
     data = event.data
@@ -77,29 +70,8 @@ def _check(words: Phrases, event: Event) -> list[Line]:
             Line(words.say("unrolled", roll=roll, outcome=outcome), tone, outcome),
             *_details(words.say("ruled", **data)),
         ]
-    notes: list[str] = []
-    parts = f"{words.term('field', data['stat'])} {data['base']}"
-    for name, bonus in (
-        (words.term("skill", data.get("skill", "")), data.get("bonus")),
-        (words.say("modifier"), data.get("mod")),
-    ):
-        parts += f" {'+' if bonus > 0 else '-'} {name} {abs(bonus)}" if bonus else ""
-    if data.get("bonus") or data.get("mod"):
-        notes.append(words.say("target", target=target, parts=parts))
-    if "no_bonus" in data:
-        notes.append(words.say(f"no_bonus.{data['no_bonus']}", skill=Term("skill", data["skill"])))
-    notes += _kept(words, event)
-    succeeded = data.get("rolled", data["outcome"]) in SUCCESSES
-    if 90 <= kept < target:
-        notes.append(words.say("always_fails"))
-    elif succeeded and kept >= target:
-        notes.append(words.say("equal_succeeds" if kept else "always_succeeds"))
-    elif "doomed" in data and kept % 11 == 0 and kept < max(target, 1):
-        notes.append(words.say("doomed"))
-    if "reason" in data:
-        notes.append(words.say("overruled", rolled=Term("outcome", data["rolled"]), reason=data["reason"]))
     text = words.say("rolled", roll=roll, kept=f"{kept:02}", target=target, outcome=outcome)
-    return [Line(text, tone, outcome), *_details(*notes)]
+    return [Line(text, tone, outcome), *_details(*check_working(words, event))]
 
 
 @_tells("panic.rolled")
@@ -107,7 +79,7 @@ def _panic(words: Phrases, event: Event) -> list[Line]:
     panicked = event.data["panicked"]
     outcome = words.term("verdict", "panicked" if panicked else "held").upper()
     text = words.say("panic_rolled", kept=event.data["kept"], stress=event.data["stress"], outcome=outcome)
-    return [Line(text, "alarm" if panicked else "good", outcome), *_details(*_kept(words, event))]
+    return [Line(text, "alarm" if panicked else "good", outcome), *_details(*kept_die(words, event))]
 
 
 @_tells("panic.suffered", "death_save.rolled")
@@ -137,6 +109,8 @@ def _dice(words: Phrases, event: Event) -> list[Line]:
     text = words.say(
         "dice", purpose=words.purpose(data["for"]), expr=data["expr"], dice=dice, total=data["total"]
     )
+    if "bonus" in data:
+        text = words.say("class_bonus", text=text, bonus=data["bonus"], total=data["total"] + data["bonus"])
     twice = (
         words.say("dice_twice", mark=MARK[data["mode"]], totals=data["totals"]) if "totals" in data else None
     )
@@ -173,19 +147,8 @@ def _damage(words: Phrases, event: Event) -> list[Line]:
         words.say("damage_from" if by else "damage", amount=data["amount"], by=by),
         *([cause] if cause else kinds),
     )
-    dr = data["dr"] + data.get("cover_dr", 0)
-    reduced = [str(data["amount"]), *([words.say("dr", dr=dr)] if dr else [])]
-    layers = (
-        []
-        if "anti_armor" in data
-        else [words.say(name, **data) for name in ("cover", "ap") if data.get(name)]
-    )
-    if data["through"] and len(reduced + layers) > 1:
-        text += " · " + words.say("through", sum=" - ".join(reduced + layers), through=data["through"])
-    elif not data["through"] and data["amount"] > dr:
-        text += " · " + words.say("absorbed", left=" - ".join(reduced), protection=" + ".join(layers))
-    elif not data["through"] and dr:
-        text += " · " + words.say("stopped", sum=reduced[1])
+    if working := damage_working(words, data):
+        text += f" · {working}"
     critical = (
         words.say("critical_damage", rule=Term("setting", data["critical"])) if "critical" in data else None
     )
@@ -258,7 +221,7 @@ def _weapon(words: Phrases, event: Event) -> list[Line]:
         return shots
     if shots and event.data.get("cause") != "equipped":
         return [Line(shots[0].text)]
-    return [Line(f"{words.say('weapon_gained', weapon=weapon)} · {after['damage']}"), *shots]
+    return [Line(f"{words.say('weapon_gained', weapon=weapon)} · {words.damage(after)}"), *shots]
 
 
 @_tells("condition.added", "condition.timed", "condition.removed")
@@ -267,7 +230,9 @@ def _condition(words: Phrases, event: Event) -> list[Line]:
     name = Term("condition", (after or before)["id"])
     if after is None:
         return [Line(_because(words.say("condition_ends", condition=name), words.cause(event.data)))]
-    if before and after.get("until") is not None:
+    if event.data.get("cause") == "waited":
+        return []
+    if before and after.get("until") != before.get("until") and after.get("until") is not None:
         lasts = words.span(after["until"] - after["since"], after["unit"])
         return [Line(words.say("condition_lasts", condition=name, length=lasts))]
     if before and "skill" in after:
@@ -335,7 +300,8 @@ def _arrival(words: Phrases, event: Event) -> list[Line]:
         )
 
     attacks = ", ".join(
-        f"{words.term('weapon', id)} {weapon['damage']}" for id, weapon in sorted(sheet["weapons"].items())
+        f"{words.term('weapon', id)} {words.damage(weapon)}"
+        for id, weapon in sorted(sheet["weapons"].items())
     )
     numbers = (
         figures(*STATS, "instinct", "loyalty"),
@@ -347,7 +313,7 @@ def _arrival(words: Phrases, event: Event) -> list[Line]:
 
 @_tells("character.moved")
 def _moved(words: Phrases, event: Event) -> list[Line]:
-    return [Line(words.say("moves", place=event.data["after"]))]
+    return [Line(words.say("moves" if event.data["after"] else "moves_back", place=event.data["after"]))]
 
 
 # ---- the table

@@ -7,7 +7,7 @@ from collections import Counter
 from ledger import limits
 from ledger.deciding.checks import remind_of
 from ledger.deciding.combat import armor_fields
-from ledger.deciding.turn import Turn, decides
+from ledger.deciding.turn import Turn, decides, given
 from ledger.domain import names
 from ledger.domain.aggregates import BLANK_SHEET, Sheet, stream_of
 from ledger.domain.commands import AddCharacter, AddNpc, NewCharacter, RollCharacter
@@ -150,8 +150,8 @@ def _roll(turn: Turn, command: RollCharacter) -> None:
     stress = min(skills.START_STRESS, turn.rules["max_stress"])
     fields.update(health=fields["max_health"], max_wounds=CLASSES[class_]["max_wounds"], skills=known)
     sheet = _join(turn, command, {**fields, "class": class_, "stress": stress, "min_stress": stress})
-    for rolled in rolls.values():
-        turn.emit(sheet, "dice.rolled", rolled)
+    for field, rolled in rolls.items():
+        turn.emit(sheet, "dice.rolled", {**rolled, **given(bonus=modifiers[field])})
 
 
 @decides(AddNpc)

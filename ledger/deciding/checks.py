@@ -7,7 +7,7 @@ from collections.abc import Callable
 from ledger.deciding.sway import sway, use_up
 from ledger.deciding.turn import Step, Task, Turn, decides, given, step
 from ledger.domain.aggregates import Sheet, has_condition, in_order
-from ledger.domain.commands import Check, Judged, Save
+from ledger.domain.commands import Check, Judged, Rolling, Save
 from ledger.domain.events import Data
 from ledger.errors import Refused
 from ledger.rules import terms
@@ -33,6 +33,11 @@ def skill_of(turn: Turn, typed: str, sheets: list[Sheet]) -> str:
     return turn.term("skill", typed, own=[skill for sheet in sheets for skill in sheet["skills"]])
 
 
+def how_called(command: Rolling) -> str:
+    """With dice, a command answers what is owed. Without, it calls for one more roll."""
+    return "with_dice" if command.dice else "bare"
+
+
 def check_step(
     turn: Turn, command: Judged, sheets: list[Sheet], kind: str, stat: str, then: Step | None = None
 ) -> Step:
@@ -44,7 +49,7 @@ def check_step(
         "do": "check",
         "kind": kind,
         "stat": stat,
-        "called": True,
+        "called": how_called(command),
         **given(
             skill=skill and skill_of(turn, skill, sheets),
             cost=cost is not None and amount_of(cost),
@@ -88,10 +93,14 @@ def answers(called: Step) -> Callable[[Step], bool]:
     )
 
 
-def with_owed(turn: Turn, sheet: Sheet, step: Step) -> tuple[Step, Step, str | None]:
-    """The step as it would be owed; as it is rolled, with an owed roll's modifiers; and that roll's key."""
+def with_owed(turn: Turn, sheet: Sheet, step: Step) -> tuple[Step | None, Step, str | None]:
+    """The step as it would be owed; as it is rolled, with an owed roll's modifiers; and that roll's key.
+
+    The first is None for one of a group who already owes the roll that the others are answering.
+    """
     if "called" not in step:
         return step, step, None
+    answering = step["called"] == "with_dice"
     step = {name: value for name, value in step.items() if name != "called"}
     found = None if step.get("secret") or not sheet["owed"] else oldest_owed(sheet, answers(step))
     if found is None:
@@ -102,7 +111,7 @@ def with_owed(turn: Turn, sheet: Sheet, step: Step) -> tuple[Step, Step, str | N
         merged["then"] = {**owed["step"]["then"], **step["then"]}
     if turn.close is None and turn.dice.more():
         turn.close = owed.get("close")
-    return step, merged, key
+    return None if answering else step, merged, key
 
 
 def record_ruling(
@@ -119,7 +128,9 @@ def record_ruling(
     return True
 
 
-def owe_ruling(turn: Turn, sheet: Sheet, kind: str, step: Step) -> None:
+def owe_ruling(turn: Turn, sheet: Sheet, kind: str, step: Step | None) -> None:
+    if step is None:
+        return
     if step.get("secret"):
         raise Refused("needs_dice")
     turn.owe(sheet, kind, step)
@@ -178,7 +189,7 @@ def _check(turn: Turn, sheet: Sheet, step: Step) -> list[Task] | None:
     topic = f"{step['kind']}.rolled"
     rolled = turn.roll(sheet, topic, about, [D100] * count, judge)
     if rolled is None:
-        owe_ruling(turn, sheet, step["kind"], {**unrolled, "stat": stat} if rest else unrolled)
+        owe_ruling(turn, sheet, step["kind"], {**unrolled, "stat": stat} if rest and unrolled else unrolled)
     elif record_ruling(turn, sheet, step, topic, rolled, swayed, key):
         if sheet["status"] != "active":
             turn.remind(sheet, "status", sheet["status"])

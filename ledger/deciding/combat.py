@@ -51,6 +51,9 @@ def _aim(turn: Turn, command: Attack, sheet: Sheet, foe: Sheet) -> Step:
     weapon = sheet["weapons"].get(id) or WEAPONS.get(id) or gear.weapon(None, "0", None)
     if command.damage is None and id not in sheet["weapons"] and id not in WEAPONS:
         raise Refused("not_carried", name=sheet["name"], item=id)
+    bare_handed = command.damage is None and weapon["damage"] == gear.BY_STRENGTH
+    if bare_handed and sheet["strength"] is None and sheet["instinct"] is None:
+        raise Refused("needs_damage", name=sheet["name"])
     hit = hit_of(turn, command)
     band = hit.get("range")
     amount = weapon.get("damage_at", {}).get(band, weapon["damage"])
@@ -158,6 +161,8 @@ def _equip(turn: Turn, command: Equip) -> None:
         if kind == "weapon":
             _equip_weapon(turn, command, sheet, id)
             continue
+        if (command.remove or command.repair) and id in ARMOR and id != sheet["armor"]:
+            raise Refused("not_worn", name=sheet["name"], item=Term("armor", id))
         if command.remove:
             fields = armor_fields(turn, None, 0, 0)
         elif command.repair or (id == "armor" and command.ap is None and command.dr is None):
@@ -166,9 +171,15 @@ def _equip(turn: Turn, command: Equip) -> None:
             fields = {"ap": sheet["max_ap"]}
         else:
             fields = armor_fields(turn, None if id == "armor" else id, command.ap, command.dr)
+            if id == "armor" and command.ap is None:
+                fields = {"dr": fields["dr"]}
         for field, value in fields.items():
             turn.change(
-                sheet, "sheet.changed", value, field, cause="repaired" if len(fields) == 1 else "equipped"
+                sheet,
+                "sheet.changed",
+                value,
+                field,
+                cause="repaired" if list(fields) == ["ap"] else "equipped",
             )
 
 

@@ -14,11 +14,13 @@ from ledger.domain.commands import AddCondition, AddSkill, Move, RemoveCondition
 from ledger.errors import Refused, excerpt
 from ledger.rules import skills, terms
 from ledger.rules.dice import net_mode, parse_duration
-from ledger.rules.terms import SAVES, STATS, STATUSES
+from ledger.rules.tables import COUNTDOWNS, SCOPES
+from ledger.rules.terms import STATUSES
 from ledger.words import Term, fold
 
 _SETTABLE = (*NUMBERS, "status", "name", "class", "player", "place")
-_SCOPES = ("all", *STATS, *SAVES, "panic", "rest", "damage")
+# The Conditions that go with a status, and the status that a character is left in without each.
+_LEAVES = {"unconscious": "active", "dying": "unconscious"}
 
 
 def need_reason(reason: str) -> None:
@@ -65,7 +67,11 @@ def _value(turn: Turn, sheet: Sheet, field: str, typed: str) -> Any:
 
 @decides(Move)
 def _move(turn: Turn, command: Move) -> None:
-    place = place_named(turn, command.place)
+    place = None if fold(command.place) in names.NOBODY else place_named(turn, command.place)
+    # The place where the crew starts has no name, so a crewmate's name stands for wherever they are.
+    for mate in turn.world.crew():
+        if fold(mate["name"]) == fold(command.place):
+            place = mate["place"]
     for sheet in turn.group(command.who):
         turn.emit(sheet, "character.moved", {"before": sheet["place"], "after": place})
 
@@ -108,14 +114,19 @@ def _add_condition(turn: Turn, command: AddCondition) -> None:
         id = _condition_named(turn, command.condition, sheets)
     if id == "bleeding":
         raise Refused("bleeding_is_a_number", who=command.who)
-    scopes = [turn.term("field", scope, _SCOPES) for scope in command.on] or ["all"]
+    scopes = [turn.term("field", scope, SCOPES) for scope in command.on] or ["all"]
     called = {"do": "condition", "id": id, **given(mode=mode, on=mode and scopes)}
     if command.for_ is not None:
         called["for"] = "".join(parse_duration(command.for_))
+    elif id in COUNTDOWNS:
+        called["for"] = COUNTDOWNS[id]
     if command.skill is not None:
         called["skill"] = skill_of(turn, command.skill, sheets)
     elif id == "loss_of_confidence":
-        called = {"do": "lose_skill"}
+        called["choose"] = True
+    for sheet in sheets if id in _LEAVES else ():
+        if sheet["status"] in ("active", _LEAVES[id]):
+            turn.run([(sheet, {"do": "status", "status": id})])
     turn.run([(sheet, called) for sheet in sheets])
 
 
@@ -132,3 +143,5 @@ def _remove_condition(turn: Turn, command: RemoveCondition) -> None:
         if id == "bleeding":
             turn.change(sheet, "sheet.changed", 0, "bleeding")
         end_conditions(turn, sheet, [id], None)
+        if id in _LEAVES:
+            turn.run([(sheet, {"do": "status", "status": _LEAVES[id], "from": id})])

@@ -88,7 +88,7 @@ def _condition(turn: Turn, sheet: Sheet, step: Step) -> list[Task] | None:
         rounds = unit == "r"
         since = turn.world.campaign.state["round"] if rounds else turn.world.clock
         condition.update(unit="rounds" if rounds else "seconds", since=since, until=None)
-    elif any(
+    elif "choose" not in step and any(
         {**held, "entry": 0, "n": 0} == {**condition, "entry": 0, "n": 0}
         for held in sheet["conditions"].values()
     ):
@@ -96,6 +96,8 @@ def _condition(turn: Turn, sheet: Sheet, step: Step) -> list[Task] | None:
         return None
     key, order = turn.stamp(sheet, step["id"])
     turn.put(sheet, "condition.added", key, {**condition, **order}, cause=step.get("cause"))
+    if "choose" in step:
+        _owe_skill(turn, sheet, key)
     if "for" not in step:
         return None
     return [
@@ -156,10 +158,13 @@ def confident_skills(sheet: Sheet) -> list[str]:
 
 
 @step("lose_skill")
-def _lose_skill(turn: Turn, sheet: Sheet, step: Step) -> None:
-    key, order = turn.stamp(sheet, "loss_of_confidence")
-    turn.put(sheet, "condition.added", key, {"id": "loss_of_confidence", **order}, cause=step.get("cause"))
-    if confident_skills(sheet):
+def _lose_skill(turn: Turn, sheet: Sheet, step: Step) -> list[Task]:
+    return [(sheet, {**step, "do": "condition", "id": "loss_of_confidence", "choose": True})]
+
+
+def _owe_skill(turn: Turn, sheet: Sheet, key: str) -> None:
+    choosing = sum(owed["step"]["do"] == "choose_skill" for owed in sheet["owed"].values())
+    if len(confident_skills(sheet)) > choosing:
         turn.owe(sheet, "choice", {"do": "choose_skill", "key": key})
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ledger.deciding.checks import amount_of, owe_ruling, record_ruling, with_owed
+from ledger.deciding.checks import amount_of, how_called, owe_ruling, record_ruling, with_owed
 from ledger.deciding.effects import effects_of, label_of
 from ledger.deciding.sway import sway
 from ledger.deciding.turn import Step, Task, Turn, decides, given, step
@@ -63,7 +63,7 @@ def _call_panic(turn: Turn, command: Panic) -> None:
     flags = given(adv=command.adv, dis=command.dis, straight=command.straight, trauma=command.trauma)
     turn.run(
         [
-            (sheet, {"do": "panic", "called": True, **flags, **given(secret=command.secret)})
+            (sheet, {"do": "panic", "called": how_called(command), **flags, **given(secret=command.secret)})
             for sheet in sheets
         ]
     )
@@ -87,6 +87,8 @@ def _panic(turn: Turn, sheet: Sheet, step: Step) -> list[Task] | None:
     rolled = turn.roll(
         sheet, "panic.rolled", {"stress": stress, **swayed}, [D20] * (1 + ("mode" in swayed)), judge
     )
+    if turn.replay and rolled and rolled["panicked"] and ("row" in rolled) != same_die:
+        turn.replay.question(sheet["id"], "other_mode", roll="panic.suffered")
     if rolled is None:
         owe_ruling(turn, sheet, "panic", unrolled)
     elif record_ruling(turn, sheet, step, "panic.rolled", rolled, swayed, key):

@@ -11,8 +11,8 @@ from ledger.domain.aggregates import OUT_OF_PLAY, Sheet, in_order
 from ledger.domain.commands import Heal, Recover, Rest, Round, ShoreLeave, Stabilize, Stimpak, Wait
 from ledger.errors import Refused, excerpt
 from ledger.rules.checks import SUCCESSES, relief
-from ledger.rules.dice import parse_amount, parse_wait
-from ledger.rules.tables import PORTS, STIMPAK
+from ledger.rules.dice import ROUND_SECONDS, parse_amount, parse_wait
+from ledger.rules.tables import COUNTDOWNS, PORTS, STIMPAK
 from ledger.rules.terms import SAVES
 
 
@@ -23,7 +23,7 @@ def _in_play(turn: Turn) -> list[Sheet]:
 def _dangers(sheet: Sheet) -> list[str]:
     """The keys of the Conditions that only rounds advance: burning and the countdowns to death."""
     conditions = in_order(sheet["conditions"])
-    return [key for key, c in conditions if "damage" in c or c["id"] in ("lethal_wound", "dying")]
+    return [key for key, c in conditions if "damage" in c or c["id"] in COUNTDOWNS]
 
 
 @decides(Round)
@@ -59,11 +59,24 @@ def _suffer_round(turn: Turn, sheet: Sheet, step: Step) -> list[Task]:
 
 @decides(Wait)
 def _wait(turn: Turn, command: Wait) -> None:
-    turn.change_campaign("time.passed", turn.world.campaign.state["waited"] + parse_wait(command.duration))
+    waited = parse_wait(command.duration)
+    turn.change_campaign("time.passed", turn.world.campaign.state["waited"] + waited)
     for sheet in _in_play(turn):
+        _skip_rounds(turn, sheet, waited // ROUND_SECONDS)
         turn.run([(sheet, {"do": "expire"})])
         if not sheet["hidden"] and (sheet["bleeding"] or _dangers(sheet)):
             turn.remind(sheet, "unstable")
+
+
+def _skip_rounds(turn: Turn, sheet: Sheet, rounds: int) -> None:
+    """Waiting also wears off a harmless Condition that is timed in rounds."""
+    dangers = _dangers(sheet)
+    for key, condition in in_order(sheet["conditions"]):
+        if rounds and condition.get("unit") == "rounds" and key not in dangers:
+            earlier = {
+                end: condition[end] - rounds for end in ("since", "until") if condition[end] is not None
+            }
+            turn.put(sheet, "condition.timed", key, {**condition, **earlier}, cause="waited")
 
 
 @decides(Stabilize)
@@ -160,6 +173,9 @@ def _shore_leave(turn: Turn, sheet: Sheet, step: Step) -> list[Task] | None:
 
 @step("convert")
 def _convert(turn: Turn, sheet: Sheet, step: Step) -> list[Task] | None:
+    # With nothing to convert, the port's dice are read if they came, but never owed.
+    if not step["spare"] and not turn.dice.more():
+        return None
     amount = turn.amount(sheet, step, "conversion")
     if amount is None:
         return None

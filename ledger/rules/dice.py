@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -127,16 +128,29 @@ _UNITS = {
     "r": "r round rounds ronda rondas asalto asaltos",
 }
 _UNIT_OF = {word: unit for unit, words in _UNITS.items() for word in words.split()}
+_PART = r"([0-9]{1,7}) ?([a-zí]+),? ?"
+_LIKE_DICE = re.compile(r"[0-9]d[0-9]")
+
+
+def _parts(text: str) -> list[tuple[str, str]]:
+    """The counts and units of `1h 30m`, or none if it is anything else."""
+    text = " ".join(text.split())
+    parts = re.findall(_PART, text) if len(text) < 100 and re.fullmatch(f"(?:{_PART})+", text) else []
+    known = [(count, _UNIT_OF[word]) for count, word in parts if word in _UNIT_OF]
+    return known if len(known) == len(parts) else []
 
 
 def parse_duration(typed: str) -> tuple[str, str]:
-    """The amount and unit (`s m h d w`, or `r` for rounds) of `30m` or `2d10 minutes`."""
+    """The amount and unit (`s m h d w`, or `r` for rounds) of `30m`, `2d10 minutes` or `1h30m`."""
     text = typed.strip().lower()
+    if len(_parts(text)) > 1 and not _LIKE_DICE.search(text):
+        return parse_amount(str(parse_wait(text))).text, "s"
     amount = text.rstrip("abcdefghijklmnopqrstuvwxyzí")
     unit = _UNIT_OF.get(text[len(amount) :])
-    if not amount.strip() or unit is None or parse_amount(amount).least < 0:
-        raise Refused("bad_duration", text=excerpt(typed))
-    return parse_amount(amount).text, unit
+    with suppress(Refused):
+        if unit and (length := parse_amount(amount)).least >= 0 and not length.mode:
+            return length.text, unit
+    raise Refused("bad_duration", text=excerpt(typed))
 
 
 # The game leaves a round at "about ten seconds".
@@ -149,8 +163,12 @@ def seconds(count: int, unit: str) -> int:
 
 def parse_wait(typed: str) -> int:
     """The seconds in `30m`, `2 hours` or `1h30m`."""
-    text = "".join(typed.lower().split())
-    parts = re.findall(r"([0-9]{1,7})([a-zí]+)", text) if len(text) < 100 else []
-    if not parts or "".join(map("".join, parts)) != text or any(u not in _UNIT_OF for _, u in parts):
+    parts = _parts(typed.lower())
+    if not parts:
         raise Refused("bad_duration", text=excerpt(typed))
-    return sum(seconds(parse_amount(count).constant, _UNIT_OF[unit]) for count, unit in parts)
+    # The tables give times such as 2d10 minutes, which must never pass as two days and ten minutes.
+    if _LIKE_DICE.search(typed.lower()):
+        raise Refused("ambiguous_wait", text=excerpt(typed))
+    if any(unit == "r" for _, unit in parts):
+        raise Refused("wait_in_rounds")
+    return sum(seconds(parse_amount(count).constant, unit) for count, unit in parts)

@@ -12,17 +12,18 @@ from ledger import limits
 from ledger.errors import Refused, excerpt
 from ledger.rules import options, terms
 from ledger.rules.dice import parse_amount, parse_duration
-from ledger.rules.tables import TABLES, Effect, Row
+from ledger.rules.tables import SCOPES, TABLES, Effect, Row
 
 _CHANGEABLE = (*terms.STATS, *terms.SAVES, "min_stress", "max_wounds", "max_health", "bleeding")
-_SCOPES = ("all", *terms.STATS, *terms.SAVES, "panic", "rest", "damage")
 _MOST_EFFECTS = 20
+_LONGEST = 1_000_000
+_MOST_DOTS = 500
 
 
 def _text(value: object, longest: int = limits.NAME) -> str:
     if not isinstance(value, str) or not value.strip() or len(value) > longest:
         raise Refused("rules_text", limit=longest)
-    return value.strip()
+    return value.replace("\u00a0", " ").strip()
 
 
 def _amount(value: object) -> str:
@@ -46,8 +47,15 @@ def _one_of(*allowed: object) -> Callable[[object], object]:
 
 
 def _scopes(value: object) -> list[object]:
-    names = value if isinstance(value, list) else [value]
-    return [_one_of(*_SCOPES)(terms.known("field", str(name)) or name) for name in names]
+    names = value if isinstance(value, list) and value else [value]
+    return [_one_of(*SCOPES)(terms.known("field", str(name)) or name) for name in names]
+
+
+def _condition(value: object) -> str:
+    id = terms.known("condition", _text(value)) or _text(value)
+    if id == "bleeding":
+        raise Refused("rules_bleeding")
+    return id
 
 
 _TO = {"to": _one_of("self", "close", "crew")}
@@ -58,7 +66,7 @@ _EFFECTS: dict[str, tuple[dict[str, Any], dict[str, Any]]] = {
     "heal": ({"amount": _loss}, _TO),
     "damage": ({"amount": _loss}, {**_TO, "type": lambda v: terms.pick("wound", str(v))}),
     "condition": (
-        {"id": lambda v: terms.known("condition", _text(v)) or _text(v)},
+        {"id": _condition},
         {
             **_TO,
             "for": lambda v: "".join(parse_duration(str(v))),
@@ -112,7 +120,7 @@ def _effect(written: object) -> Effect:
             effect[key] = checks[key](value)
     if "mode" in effect:
         effect.setdefault("on", ["all"])
-    elif "on" in effect:
+    elif "on" in effect or effect.get("once"):
         raise Refused("rules_missing", key="mode")
     return effect
 
@@ -120,11 +128,12 @@ def _effect(written: object) -> Effect:
 def _row(written: dict[str, Any]) -> Row:
     if "id" not in written and "name" not in written:
         raise Refused("rules_missing", key="name")
-    row: Row = {"id": _text(written.get("id", written.get("name"))), "effects": []}
-    for key, longest in (("name", limits.NAME), ("text", 2_000)):
+    row: Row = {"effects": []}
+    for key, longest in (("id", limits.NAME), ("name", limits.NAME), ("text", 2_000)):
         if key in written:
             with _at(key):
                 row[key] = _text(written[key], longest)
+    row.setdefault("id", row.get("name"))
     effects = written.get("effects", [])
     if not isinstance(effects, list) or len(effects) > _MOST_EFFECTS:
         raise Refused("rules_effects", limit=_MOST_EFFECTS)
@@ -154,20 +163,34 @@ def _table(name: str, written: object) -> list[Row]:
 
 
 def _toml(text: str) -> dict[str, Any]:
+    if len(text) > _LONGEST:
+        raise Refused("text_too_long", limit=_LONGEST)
+    # tomllib's time and memory grow with the square of a dotted key's length.
+    if any(line.count(".") > _MOST_DOTS for line in text.split("\n")):
+        raise Refused("rules_tangled")
     try:
         try:
             return tomllib.loads(text)
         except tomllib.TOMLDecodeError:
-            # Word processors and chat apps curl the quotes and harden the spaces.
+            # Word processors and chat apps curl the quotes, harden the spaces and add code fences.
+            text = re.sub(r"(?m)^```\w*[ \t]*$", "", text)
             return tomllib.loads(text.translate(str.maketrans("“”\u00a0", '"" ')))
-    except (ValueError, RecursionError) as error:
-        raise Refused("rules_toml", why=excerpt(error)) from None
+    except tomllib.TOMLDecodeError as error:
+        what, at, where = str(error).rpartition(" (at ")
+        raise Refused("rules_toml", why=excerpt(what) + at.replace(" (", ", ") + where[:-1]) from None
 
 
 def parse_rules(text: str) -> dict[str, Any]:
     """The rules that a file sets: options by name, `table.NAME` and `wording.ROW`."""
+    try:
+        return _rules(_toml(text))
+    except (ValueError, RecursionError):
+        raise Refused("rules_tangled") from None
+
+
+def _rules(written: dict[str, Any]) -> dict[str, Any]:
     rules: dict[str, Any] = {}
-    for section, value in _toml(text).items():
+    for section, value in written.items():
         if section in ("panic", "death"):
             rules[f"table.{section}"] = _table(section, value)
             continue

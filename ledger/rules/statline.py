@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from typing import Any
 
 from ledger import limits
 from ledger.errors import Refused, excerpt
 from ledger.rules import gear, terms
-from ledger.rules.dice import parse_amount
+from ledger.rules.dice import MARKS, parse_amount
 from ledger.words import fold
 
 _LABELS = {
@@ -17,20 +18,27 @@ _LABELS = {
     "ap": "ap pa armor armour armadura proteccion",
     "dr": "dr rd",
     "max_wounds": "w h wounds wound heridas herida",
+    "max_health": "health hp salud",
     "loyalty": "l loyalty lealtad",
 }
 _FIELD_OF = {label: field for field, labels in _LABELS.items() for label in labels.split()}
 _FIGURE = re.compile(
     r"(?<!\w)([^\W\d]{1,12}) ?(:?) ?([0-9]{1,7})(?![0-9]|[dD][0-9%])%?(?: ?\( ?([0-9]{1,7}) ?\))?"
 )
-_DICE = r"[0-9]{0,4}d(?:[0-9]{1,7}|%)(?: ?[+-] ?[0-9]{1,7}(?![0-9d]))?"
+_DICE = r"[0-9]{0,4}d(?:[0-9]{1,7}|%)(?: ?[+-] ?[0-9]{1,7}(?![0-9d]))?(?: ?[x×] ?[0-9]{1,3}\b)?"
 _UNIT = r"(?:dmg|damage|(?:de )?da[ñn]o|d[ñn]o?)\b"
+# A wound type counts only where it ends the attack: in `2d10 DMG Fire Breath 1d10` it starts a name.
+_TYPE = (
+    r"(?:[ ,+(]{0,4}(blunt|bleeding|gunshot|fire|gore|contundente|sangrado|disparo|fuego|desgarro)"
+    r"(?: force)? ?(\[[+-]\])?\)?(?= ?(?:$|[;,.\]/|]|(?:or|o|u) )))?"
+)
 _ATTACK = re.compile(
     rf"(?<!\w)(?:({_DICE}) ?(\[[+-]\])?(?: ?{_UNIT})?|([0-9]{{1,7}}) ?{_UNIT}"
     r"|([0-9]{1,2}) (?:wounds?|heridas?)\b(?! ?:))"
-    r" ?(\[[+-]\])? ?(\(?(?:aa|anti-? ?arm(?:ou?r|adura))\b\)?)?",
+    r" ?(\[[+-]\])? ?(\(?(?:aa|anti-? ?arm(?:ou?r|adura))\b\)?)?" + _TYPE,
     re.IGNORECASE,
 )
+_BETWEEN_ATTACKS = r"(?i)^ ?(?:and|y) |,|(?<!\S)(?:or|o|u)(?!\S)"
 _LONGEST = 1_000
 
 
@@ -39,6 +47,7 @@ def parse_stat_line(typed: str) -> dict[str, Any]:
     line = " ".join(typed.replace("*", " ").split())
     if len(line) > _LONGEST:
         raise Refused("text_too_long", limit=_LONGEST)
+    line = re.sub(r"(?i)damage reduction|reducci[oó]n de da[nñ]o", "DR", unicodedata.normalize("NFC", line))
     fields: dict[str, Any] = {}
 
     def take(figure: re.Match[str]) -> str:
@@ -47,16 +56,18 @@ def parse_stat_line(typed: str) -> dict[str, Any]:
             if figure[2] and len(figure[1]) < 3:
                 raise Refused("bad_stat_line", text=excerpt(figure[0]))
             return figure[0]
-        if field in fields or (figure[4] and field != "max_wounds"):
+        if field in fields or (figure[4] and (field != "max_wounds" or "max_health" in fields)):
             raise Refused("bad_stat_line", text=excerpt(figure[0]))
         fields[field] = int(figure[3])
         if figure[4]:
-            fields["max_health"] = fields["health"] = int(figure[4])
+            fields["max_health"] = int(figure[4])
         return ";"
 
     rest = _FIGURE.sub(take, line)
     if not fields.keys() & {"combat", "instinct"}:
         raise Refused("bad_stat_line", text=excerpt(typed))
+    if "max_health" in fields:
+        fields["health"] = fields["max_health"]
     return {"max_wounds": 1, **fields, "weapons": _attacks(rest)}
 
 
@@ -67,23 +78,34 @@ def _attacks(text: str) -> dict[str, gear.Weapon]:
         before = text[start : attack.start()]
         _refuse_figures(before.rpartition(";")[0])
         start = attack.end()
-        words = before.rpartition(";")[2].strip(" ,.:/|[]()")
-        name = re.sub(r"^(?:or|and|o|y|u) ", "", words, flags=re.IGNORECASE)[: limits.NAME] or "attack"
-        name = terms.known("weapon", name) or name
+        name = _attack_name(before.rpartition(";")[2])
         listed = gear.WEAPONS.get(name) or gear.weapon(None, "0", None)
         damage = (attack[1] or attack[3] or "0") + (attack[2] or attack[5] or "")
-        parse_amount(damage)
+        if parse_amount(damage).most < 0:
+            raise Refused("negative_amount", text=damage)
         weapon = {**listed, "damage": "".join(damage.lower().split())}
         if attack[4]:
             weapon["wounds"] = int(attack[4])
         if attack[6]:
             weapon["anti_armor"] = True
+        if attack[7]:
+            weapon.update(types=[terms.known("wound", attack[7])], wound_mode=MARKS.get(attack[8]))
         weapons[name if name not in weapons else f"{name} {len(weapons) + 1}"] = weapon
     _refuse_figures(text[start:])
     for words in text[start:].split(";"):
         if name := terms.known("weapon", words.strip(" ,.:[]()")) or "":
             weapons.setdefault(name, gear.WEAPONS.get(name) or gear.WEAPONS["unarmed"])
     return weapons
+
+
+def _attack_name(before: str) -> str:
+    """The last phrase before the damage. Earlier ones describe the attack before it."""
+    *remarks, name = [
+        "attack",
+        *filter(None, (words.strip(" .:+/|[]()") for words in re.split(_BETWEEN_ATTACKS, before))),
+    ]
+    _refuse_figures(";".join(remarks))
+    return terms.known("weapon", name) or name[: limits.NAME]
 
 
 def _refuse_figures(left_over: str) -> None:

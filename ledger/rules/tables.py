@@ -8,8 +8,15 @@ from __future__ import annotations
 
 from typing import Any
 
+from ledger.rules.terms import SAVES, STATS
+
 Effect = dict[str, Any]
 Row = dict[str, Any]
+
+# The rolls that a Condition can sway. `all` is every Check, Save and Panic Check.
+SCOPES = ("all", *STATS, *SAVES, "panic", "rest", "damage")
+# The Conditions that count down to something worse, and how long each gives.
+COUNTDOWNS = {"lethal_wound": "1d10r", "dying": "1d5r"}
 
 _ALL_DIS = {"mode": "dis", "on": ["all"]}
 _ALL_ADV = {"mode": "adv", "on": ["all"]}
@@ -70,7 +77,7 @@ def _lasting(id: str) -> Row:
 
 
 _MINIMUM = _change("min_stress", "1")
-_LETHAL = _condition("lethal_wound", "1d10r")
+_LETHAL = _condition("lethal_wound", COUNTDOWNS["lethal_wound"])
 _DEATH_SAVE = {"do": "death_save"}
 
 PANIC = [
@@ -166,7 +173,7 @@ DEATH = [
         _change("max_health", "-1d5"),
         _condition("unconscious", "2d10m"),
     ),
-    *[_row("dying", _status("dying"), _condition("dying", "1d5r"))] * 2,
+    *[_row("dying", _status("dying"), _condition("dying", COUNTDOWNS["dying"]))] * 2,
     *[_row("comatose", _status("comatose"))] * 2,
     *[_row("dead", _status("dead"))] * 5,
 ]
