@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import TextIO
+from typing import Any, TextIO
 
 import orjson
 
@@ -19,6 +19,10 @@ HEADER = orjson.dumps({"format": NAME, "version": FORMAT}) + b"\n"
 _ROW_KEYS = ("id", "version", "topic", "state")
 _ENTRY_KEYS = {"entry", "rows", "hidden", "head"}
 _DIGEST = re.compile("[0-9a-f]{64}")
+# What editors leave around a line: blanks, a byte order mark, or the end-of-file mark of DOS.
+_PADDING = " \t\n\ufeff\x1a"
+# The header is looked for no further than this, so that a huge file of something else is not read whole.
+_START = 1_000
 # Some programs end a line at these.
 _BREAKS = re.compile(b"\xe2\x80[\xa8\xa9]|\xc2\x85")
 
@@ -33,24 +37,39 @@ def _open(path: Path) -> TextIO:
     try:
         with open(path, "rb") as file:
             encoding = encoding_of(file.read(400))
-        return open(path, encoding=encoding, errors="replace")
+        return open(
+            path, encoding=encoding, errors="surrogateescape" if encoding == "utf-8-sig" else "replace"
+        )
     except OSError as error:
         raise Refused("unreadable_file", path=path, why=error.strerror) from None
 
 
+def _parsed(line: str) -> Any:
+    """A line's JSON. One that is not UTF-8 may have been saved as Windows-1252: its seal will tell."""
+    try:
+        return orjson.loads(line.encode())
+    except UnicodeEncodeError:
+        return orjson.loads(line.encode(errors="surrogateescape").decode("cp1252", "replace"))
+
+
+def _filled(lines: Iterable[str]) -> Iterator[str]:
+    return filter(None, (line.strip(_PADDING) for line in lines))
+
+
 def _read_header(file: TextIO, path: Path) -> None:
     try:
-        header = orjson.loads(
-            next((line for line in iter(lambda: file.readline(1000), "") if line.strip()), "")
-        )
-    except orjson.JSONDecodeError:
+        header = _parsed(next(_filled(iter(lambda: file.readline(_START), "")), ""))
+    except ValueError:
         header = None
-    if not isinstance(header, dict) or header.get("format") != NAME:
-        raise Refused("not_a_campaign", path=path)
-    version = header.get("version")
+    version = header.get("version") if isinstance(header, dict) and header.get("format") == NAME else None
     if type(version) is int and version > FORMAT:
         raise StorageTrouble("newer_format", path=path, format=version)
     if type(version) is not int or header != {"format": NAME, "version": FORMAT}:
+        file.seek(0)
+        start = file.read(_START)
+        # Entries without their header are a damaged export, unless they are the list that --json prints.
+        if '"entry.opened"' in start and not start.startswith("["):
+            raise Damaged(1, "unreadable")
         raise Refused("not_a_campaign", path=path)
 
 
@@ -67,7 +86,7 @@ def read(path: Path) -> Iterator[Sealed]:
 def _rows(path: Path) -> Iterator[Row]:
     with _open(path) as file:
         _read_header(file, path)
-        for number, line in enumerate(filter(str.strip, file), 1):
+        for number, line in enumerate(_filled(file), 1):
             try:
                 yield from _rows_of(line)
             except (ValueError, TypeError, KeyError, AttributeError):
@@ -75,7 +94,7 @@ def _rows(path: Path) -> Iterator[Row]:
 
 
 def _rows_of(line: str) -> list[Row]:
-    entry = orjson.loads(line)
+    entry = _parsed(line)
     rows = [(r["id"], r["version"], r["topic"], r["state"].encode()) for r in entry["rows"]]
     digests = [entry["head"]] if entry["hidden"] is None else [entry["head"], entry["hidden"]]
     if (

@@ -1,0 +1,101 @@
+// The page. Whatever comes from the file or the player is only ever set as text.
+
+const byId = (id) => document.getElementById(id);
+let lang = navigator.language.toLowerCase().startsWith("es") ? "es" : "en";
+// The chosen file: its `name`, and in time its `chain` or the `trouble` with it.
+let chosen = null;
+
+function say(key, fields = {}) {
+  return WORDS[lang][key].replace(/\{(\w+)\}/g, (_, name) => String(fields[name]));
+}
+
+function element(tag, text) {
+  const made = document.createElement(tag);
+  made.textContent = text;
+  return made;
+}
+
+function tell(state, lines = [], facts = []) {
+  byId("verdict").dataset.state = state;
+  byId("headline").textContent = say(`state.${state}`);
+  byId("reasons").replaceChildren(...lines.map((line) => element("p", line)));
+  byId("facts").replaceChildren(
+    ...facts.flatMap(([key, value]) => [element("dt", say(`fact.${key}`)), element("dd", value)]),
+  );
+}
+
+function tellVerdict(chain, verdict) {
+  const { entries, witnessed_through: entry, withheld } = verdict;
+  const facts = chain.campaign ? [["campaign", chain.campaign.name]] : [];
+  facts.push([chain.whole ? "entries" : "sound", entries]);
+  if (withheld) facts.push(["withheld", withheld]);
+  if (verdict.head) facts.push(["head", verdict.head]);
+  if (!verdict.ok) {
+    tell("failed", verdict.faults.map((fault) => say(fault.key, { entry: fault.entry, entries })), facts);
+  } else if (!entry) {
+    tell("unwitnessed", [say("sound"), say("no_witness")], facts);
+  } else {
+    const rest = entry < entries ? [say("some_unwitnessed", { count: entries - entry })] : [];
+    tell("verified", [say("sound"), say("witnessed", { entry }), ...rest], facts);
+  }
+}
+
+function show() {
+  byId("chosen").textContent = chosen ? chosen.name : say("choose");
+  try {
+    if (chosen?.trouble) throw chosen.trouble;
+    const checkpoints = checkpointsIn(byId("checkpoint").value);
+    if (!chosen) tell("waiting");
+    else if (!chosen.chain) tell("checking", [say("checked", { count: chosen.checked })]);
+    else tellVerdict(chosen.chain, judge(chosen.chain, checkpoints));
+  } catch (trouble) {
+    if (!(trouble instanceof Unusable)) throw trouble;
+    tell("unusable", [say(trouble.key, trouble.fields)]);
+  }
+}
+
+async function take(file) {
+  if (!file) return;
+  // Each file has its own record, so a slow one can never lend its verdict to the next.
+  const record = (chosen = { name: file.name, checked: 0 });
+  show();
+  try {
+    record.chain = await readChain(new Uint8Array(await file.arrayBuffer()), (count) => {
+      record.checked = count;
+      show();
+      return new Promise((resume) => setTimeout(resume));
+    });
+  } catch (trouble) {
+    record.trouble = trouble instanceof Unusable ? trouble : new Unusable("unreadable");
+  }
+  show();
+  byId("verdict").scrollIntoView({ block: "nearest" });
+}
+
+function speak(language) {
+  document.documentElement.lang = lang = language;
+  document.title = say("title");
+  for (const node of document.querySelectorAll("[data-say]")) node.textContent = say(node.dataset.say);
+  for (const button of document.querySelectorAll("nav button")) {
+    button.setAttribute("aria-pressed", button.lang === lang);
+  }
+  show();
+}
+
+for (const button of document.querySelectorAll("nav button")) {
+  button.addEventListener("click", () => speak(button.lang));
+}
+byId("checkpoint").addEventListener("input", show);
+// Emptied first, so that a newer export with the same name counts as a change.
+byId("export").addEventListener("click", (event) => { event.target.value = ""; });
+byId("export").addEventListener("change", (event) => take(event.target.files[0]));
+for (const name of ["dragover", "dragleave", "drop"]) {
+  document.addEventListener(name, (event) => {
+    if (!event.dataTransfer?.types.includes("Files")) return;
+    event.preventDefault();
+    byId("drop").classList.toggle("over", name === "dragover");
+    if (name === "drop") take(event.dataTransfer.files[0]);
+  });
+}
+speak(lang);
+document.querySelector("main").hidden = false;
