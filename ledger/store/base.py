@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import threading
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, contextmanager
 from typing import Any
 
 from eventsourcing.persistence import (
@@ -14,15 +15,20 @@ from eventsourcing.persistence import (
     StoredEvent,
 )
 
-from ledger.errors import Damaged
+from ledger.errors import Damaged, LedgerError, StorageTrouble
 from ledger.store import chain
 from ledger.store.chain import SEALS, Row, Sealed
 
 # A line of the index: a kind, an entry, and what that entry can be found by.
 Mark = tuple[str, int, str]
 
-LOCK_SECONDS = 10
+FIRST_POSITION, LAST_POSITION = -(2**63), 2**63 - 1
 _PAGE = 2_000
+
+
+def is_damage(error: BaseException) -> bool:
+    """Whether the database itself is broken, as opposed to busy, full or away."""
+    return isinstance(error, StorageTrouble) and error.key == "error.damaged_file"
 
 
 class Store(ABC):
@@ -44,13 +50,42 @@ class Store(ABC):
     index_table: str
     position: str
 
-    @abstractmethod
-    def writing(self) -> AbstractContextManager[None]:
-        """One transaction that holds the campaign's write lock from its start. It may be nested."""
+    # How long a writer waits for its turn.
+    lock_seconds: float = 10
+    # What the driver and the library raise.
+    _failures: tuple[type[Exception], ...]
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self._turn = threading.RLock()
+        self._begun = self._locked = False
+        self._latest_trouble: LedgerError | None = None
+
+    # ---- what an engine supplies
 
     @abstractmethod
-    def reading(self) -> AbstractContextManager[None]:
-        """One unchanging view. It may be nested. Both turn database errors into `StorageTrouble`."""
+    def _begin(self, write: bool) -> None:
+        """Start a transaction: a writer's with the campaign's lock, a reader's with one unchanging view."""
+
+    @abstractmethod
+    def _lock_late(self) -> None:
+        """Take the lock in a reader's transaction, failing if its view is no longer the latest."""
+
+    @abstractmethod
+    def _in_transaction(self) -> bool:
+        """False once the database has given the transaction up."""
+
+    @abstractmethod
+    def _control(self, statement: str) -> None:
+        """Run a statement that steers the transaction."""
+
+    @abstractmethod
+    def _roll_back(self) -> None:
+        """End whatever is left of the transaction."""
+
+    @abstractmethod
+    def _explain(self, error: Exception) -> LedgerError:
+        """One of `_failures`, as its cause and remedy."""
 
     @abstractmethod
     def sql(self, statement: str, values: Sequence[Any] = ()) -> list[Any]:
@@ -63,9 +98,78 @@ class Store(ABC):
     @abstractmethod
     def close(self) -> None: ...
 
+    def start_file_check(self) -> None:  # noqa: B027
+        """A hint that `check_file` will be asked, so that an engine may work on it meanwhile."""
+
     def check_file(self) -> bool:
         """Whether the database's own structures are sound, where it can tell."""
         return True
+
+    # ---- transactions
+
+    def writing(self) -> AbstractContextManager[None]:
+        """One transaction that holds the campaign's write lock from its start.
+
+        It may be nested, and an inner block that raises loses only its own work.
+        """
+        return self._transaction(write=True)
+
+    def reading(self) -> AbstractContextManager[None]:
+        """One unchanging view. It may be nested. Both turn database errors into `StorageTrouble`."""
+        return self._transaction(write=False)
+
+    @contextmanager
+    def _transaction(self, write: bool) -> Iterator[None]:
+        with self._turn:
+            try:
+                if not self._begun:
+                    yield from self._outermost(write)
+                elif write:
+                    yield from self._inner()
+                else:
+                    self._check_transaction()
+                    yield
+            except self._failures as error:
+                raise self._trouble(error) from None
+
+    def _outermost(self, write: bool) -> Iterator[None]:
+        try:
+            self._begin(write)
+            self._begun, self._locked, self._latest_trouble = True, write, None
+            yield
+            if self._locked:
+                self._check_transaction()
+                self._control("COMMIT")
+        finally:
+            self._begun = self._locked = False
+            self._roll_back()
+
+    def _inner(self) -> Iterator[None]:
+        self._check_transaction()
+        if not self._locked:
+            self._lock_late()
+            self._locked = True
+        self._control("SAVEPOINT inner_block")
+        try:
+            yield
+        except BaseException:
+            try:
+                self._control("ROLLBACK TO inner_block")
+                self._control("RELEASE inner_block")
+            except self._failures:
+                self._roll_back()
+            raise
+        self._check_transaction()
+        self._control("RELEASE inner_block")
+
+    def _check_transaction(self) -> None:
+        # A caller that swallowed the failure must not go on to record the second half alone.
+        if not self._in_transaction():
+            raise self._latest_trouble or StorageTrouble("storage.abandoned", path=self.name)
+
+    def _trouble(self, error: Exception) -> LedgerError:
+        self._latest_trouble = self._explain(error)
+        return self._latest_trouble
 
     # ---- the log
 
@@ -91,20 +195,28 @@ class Store(ABC):
             raise Damaged(number, "unsealed")
         return rows[0][0], chain.head_in(rows[0][1])
 
-    def rows(self, after: int = -(2**63), last: int = 2**63 - 1) -> Iterator[Row]:
-        """Rows in order, a page at a time. Plain tuples are several times faster than notifications."""
+    def rows(self, first: int = FIRST_POSITION, last: int = LAST_POSITION) -> Iterator[Row]:
+        """The rows at some positions, a page at a time. Tuples are much faster than notifications."""
         statement = (
             f"SELECT originator_id, originator_version, topic, state, {self.position} "
             f"FROM {self.events_table} "
-            f"WHERE {self.position} > ? AND {self.position} <= ? ORDER BY {self.position} LIMIT {_PAGE}"
+            f"WHERE {self.position} >= ? AND {self.position} <= ? ORDER BY {self.position} LIMIT ?"
         )
+        size = _PAGE
         while True:
-            page = self.sql(statement, [after, last])
+            try:
+                page = self.sql(statement, [first, last, size])
+            except StorageTrouble as trouble:
+                if size == 1 or not is_damage(trouble):
+                    raise
+                # Close in on the damage, so that every sound row before it is still given.
+                size //= 2
+                continue
             for row in page:
                 yield row[:4]
-            if len(page) < _PAGE:
+            if len(page) < size or page[-1][4] == last:
                 return
-            after = page[-1][4]
+            first = page[-1][4] + 1
 
     def sealed(self, first: int, last: int) -> Iterator[Sealed]:
         """Entries `first` to `last`, each checked against its seal."""
@@ -112,14 +224,18 @@ class Store(ABC):
             return
         after, previous = self.seal_of(first - 1)
         number = first - 1
-        for entry in chain.walk(self.rows(after, self.seal_of(last)[0]), first, previous, self.whole):
+        rows = self.rows(min(after + 1, LAST_POSITION), self.seal_of(last)[0])
+        for entry in chain.walk(rows, first, previous, self.whole):
             number = entry.number
             yield entry
         if number != last:
             raise Damaged(number + 1, "order")
 
     def append(self, entry: Sealed) -> None:
-        self.recorder.insert_events([StoredEvent(*row) for row in (*entry.rows, entry.seal_row())])
+        try:
+            self.recorder.insert_events([StoredEvent(*row) for row in (*entry.rows, entry.seal_row())])
+        except OverflowError:
+            raise Damaged(entry.number, "unreadable") from None
 
     # ---- the caches
 
@@ -129,7 +245,12 @@ class Store(ABC):
     def snapshots_of(self, stream: str, last: int, limit: int | None = None) -> list[tuple[int, bytes]]:
         """Snapshots up to an entry, newest first."""
         with self.reading():
-            found = self.snapshots.select_events(stream, lte=last, desc=True, limit=limit)
+            try:
+                found = self.snapshots.select_events(stream, lte=last, desc=True, limit=limit)
+            except (TypeError, LookupError):
+                raise StorageTrouble("bad_cache", path=self.name) from None
+        if not all(type(snapshot.originator_version) is int for snapshot in found):
+            raise StorageTrouble("bad_cache", path=self.name)
         return [(snapshot.originator_version, snapshot.state) for snapshot in found]
 
     def count_snapshots(self) -> int:

@@ -8,11 +8,14 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from ledger.errors import Refused, StorageTrouble
+from ledger.store.address import looks_like_url
 
 
 @contextmanager
 def drafted(path: Path, replace: bool = False) -> Iterator[Path]:
     """Yield a draft beside `path`, and move it there if the block ends well."""
+    if looks_like_url(path):
+        raise Refused("storage.needs_file")
     if not os.path.isdir(path.parent):
         raise Refused("no_folder", path=path.parent)
     if os.path.isdir(path):

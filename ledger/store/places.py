@@ -5,17 +5,37 @@ from __future__ import annotations
 import os
 from contextlib import AbstractContextManager
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from ledger.errors import Refused
+from ledger.errors import Refused, StorageTrouble
 from ledger.store import export
+from ledger.store.address import is_postgres, looks_like_url
 from ledger.store.base import Store
 from ledger.store.sqlite import SQLiteStore, is_database
+
+if TYPE_CHECKING:
+    from ledger.store.postgres import PostgresStore
 
 Where = str | os.PathLike[str]
 
 
+def _server(where: Where) -> type[PostgresStore] | None:
+    """The store for a URL, or None for a path."""
+    if not looks_like_url(where):
+        return None
+    if not is_postgres(where):
+        raise Refused("storage.bad_url")
+    try:
+        from ledger.store.postgres import PostgresStore
+    except ImportError:
+        raise StorageTrouble("storage.no_extra") from None
+    return PostgresStore
+
+
 def export_at(where: Where) -> Path | None:
     """The export at `where`, or None if it is a campaign's own database. Anything else is refused."""
+    if _server(where):
+        return None
     path = Path(where)
     if not os.path.isfile(path):
         raise Refused("is_folder" if os.path.isdir(path) else "no_campaign_at", path=path)
@@ -26,14 +46,19 @@ def export_at(where: Where) -> Path | None:
 
 
 def open_store(where: Where) -> Store:
+    if server := _server(where):
+        return server.open(os.fspath(where))
     return SQLiteStore.open(Path(where))
 
 
 def creating(where: Where) -> AbstractContextManager[Store]:
     """A new, empty store inside one transaction. It exists afterwards only if the block ends well."""
+    if server := _server(where):
+        return server.creating(os.fspath(where))
     return SQLiteStore.creating(Path(where))
 
 
 def shown(where: Where) -> str:
-    """A place as it may be printed."""
-    return os.fspath(where)
+    """A place as it may be printed: a URL loses its password."""
+    server = _server(where)
+    return server.address_of(os.fspath(where)).shown if server else os.fspath(where)

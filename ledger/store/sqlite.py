@@ -8,7 +8,8 @@ import sqlite3
 import threading
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager, closing, contextmanager
+from contextlib import closing, contextmanager, suppress
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -17,11 +18,17 @@ from eventsourcing.sqlite import SQLiteCursor, SQLiteDatastore, SQLiteFactory
 from eventsourcing.utils import Environment
 
 from ledger.errors import LedgerError, Refused, StorageTrouble
-from ledger.store.base import LOCK_SECONDS, Store
-from ledger.store.chain import FORMAT
+from ledger.store.base import FIRST_POSITION, LAST_POSITION, Store, is_damage
+from ledger.store.chain import FORMAT, Row
 from ledger.store.files import drafted
 
 APPLICATION_ID = int.from_bytes(b"MLDG")
+
+# The chain is read in table order, but commands find rows through the indexes. `quick_check` skips those.
+_CHECK = "PRAGMA integrity_check(1)"
+_SHARED_BYTES = 32_768
+# Without locks, SQLite keeps its map of the write-ahead log in memory instead of in a file.
+_UNSHARED = f"ro&vfs={'win32' if os.name == 'nt' else 'unix'}-none"
 
 _TROUBLES = {
     sqlite3.SQLITE_BUSY: "locked",
@@ -39,10 +46,12 @@ def _code(error: BaseException) -> int:
     return int(getattr(error, "sqlite_errorcode", 0)) & 0xFF
 
 
-def _trouble(error: Exception, name: str) -> LedgerError:
+def _explained(error: Exception, name: str) -> LedgerError:
+    if "closed database" in str(error):
+        return Refused("storage.closed", path=name)
     if isinstance(error, sqlite3.IntegrityError | IntegrityError):
         return StorageTrouble("bad_cache", path=name)
-    if "no such table: stored_events" not in str(error) and "no such table" in str(error):
+    if str(error) in ("no such table: stored_snapshots", "no such table: entry_index"):
         return StorageTrouble("bad_cache", path=name)
     return StorageTrouble(_TROUBLES.get(_code(error), "damaged_file"), path=name, why=error)
 
@@ -76,18 +85,19 @@ class SQLiteStore(Store):
     snapshots_table = "stored_snapshots"
     index_table = "entry_index"
     position = "rowid"
+    _failures = (sqlite3.Error, PersistenceError)
 
     def __init__(self, uri: str, name: str) -> None:
-        self.name = name
-        self._lock = threading.RLock()
+        super().__init__(name)
+        # The path that was opened, and the file that was there.
+        self._file: tuple[Path, os.stat_result] | None = None
+        self._early_check: _EarlyCheck | None = None
         try:
             self._db = sqlite3.connect(
-                uri, uri=True, isolation_level=None, check_same_thread=False, timeout=LOCK_SECONDS
+                uri, uri=True, isolation_level=None, check_same_thread=False, timeout=self.lock_seconds
             )
         except sqlite3.Error as error:
-            raise _trouble(error, name) from None
-        # A damaged name must reach the hash check, not fail in the driver.
-        self._db.text_factory = lambda raw: raw.decode("utf-8", "surrogateescape")
+            raise _explained(error, name) from None
         self.factory = factory = _Factory(self._db)
         self.recorder = self._recorder = factory.application_recorder_class(factory.datastore)
         self.snapshots = self._snapshots = factory.aggregate_recorder_class(
@@ -96,26 +106,54 @@ class SQLiteStore(Store):
 
     @classmethod
     def open(cls, path: Path) -> SQLiteStore:
-        writable = os.access(path, os.W_OK) and os.access(path.resolve().parent, os.W_OK)
-        mode = "rw" if writable else "ro" if os.path.exists(f"{path.resolve()}-wal") else "ro&immutable=1"
-        store = cls(_uri(path, mode), str(path))
-        store.read_only = None if writable else "read_only"
+        real = path.resolve()
+        if not (os.access(real, os.W_OK) and os.access(real.parent, os.W_OK)):
+            return cls._open(path, "read_only")
         try:
+            return cls._open(path, None)
+        except StorageTrouble as trouble:
+            if trouble.key not in ("error.disk_full", "error.disk_error"):
+                raise
+        # Even a reader needs room for SQLite's shared memory, and this is when a backup matters most.
+        return cls._open(path, "storage.no_room")
+
+    @classmethod
+    def _open(cls, path: Path, read_only: str | None) -> SQLiteStore:
+        real = path.resolve()
+        # Entries that wait in the write-ahead log count, even where no file can be made to share it.
+        waiting = _size(f"{real}-wal") > 0
+        alone = read_only and waiting and not _size(f"{real}-shm") >= _SHARED_BYTES
+        mode = "rw" if not read_only else _UNSHARED if alone else "ro" if waiting else "ro&immutable=1"
+        store = cls(_uri(path, mode), str(path))
+        store.read_only = read_only
+        try:
+            if alone:
+                store.sql("PRAGMA locking_mode = EXCLUSIVE")
             if store.sql("PRAGMA application_id")[0][0] != APPLICATION_ID:
                 raise Refused("not_a_campaign", path=path)
-            if (version := store.sql("PRAGMA user_version")[0][0]) > FORMAT:
-                raise StorageTrouble("newer_format", path=path, format=version)
-            store._db.execute("PRAGMA synchronous = FULL")
-        except BaseException:
+            store._check_format()
+            store.sql("PRAGMA synchronous = FULL")
+            # SQLite takes the missing end of a page for zeros.
+            if _size(real) % store.sql("PRAGMA page_size")[0][0] and not _size(f"{real}-wal"):
+                raise StorageTrouble("damaged_file", path=path, why=LedgerError("storage.cut_short"))
+        except BaseException as error:
             store.close()
-            raise
+            if not is_damage(error):
+                raise
+            store = _Wreck(str(path), error)
+        with suppress(OSError):
+            store._file = real, real.stat()
         return store
+
+    def _check_format(self) -> None:
+        if (version := self.sql("PRAGMA user_version")[0][0]) > FORMAT:
+            raise StorageTrouble("newer_format", path=self.name, format=version)
 
     @classmethod
     @contextmanager
     def creating(cls, path: Path) -> Iterator[SQLiteStore]:
         """An empty store in one transaction. The file appears only if the block ends well."""
-        if not os.path.lexists(path) and os.path.exists(f"{path}-wal"):
+        if _size(f"{path}-wal") and not os.path.lexists(path):
             raise Refused("stray_wal", path=f"{path}-wal")
         with drafted(path) as draft, closing(cls(_uri(draft, "rwc"), str(path))) as store:
             with store.writing():
@@ -124,7 +162,7 @@ class SQLiteStore(Store):
             try:
                 store._db.execute("PRAGMA journal_mode = WAL")
             except sqlite3.Error as error:
-                raise _trouble(error, str(path)) from None
+                raise _explained(error, str(path)) from None
 
     @classmethod
     def scratch(cls, name: str) -> SQLiteStore:
@@ -150,34 +188,84 @@ class SQLiteStore(Store):
         )
         self.sql(f"CREATE INDEX entry_index_by_name ON {self.index_table} (kind, name)")
 
-    def writing(self) -> AbstractContextManager[None]:
-        return self._transaction(write=True)
+    def start_file_check(self) -> None:
+        self._drop_early_check()
+        if self._file and not self.read_only:
+            with suppress(sqlite3.Error):
+                self._early_check = _EarlyCheck(self._file[0])
 
-    def reading(self) -> AbstractContextManager[None]:
-        return self._transaction(write=False)
+    def _drop_early_check(self) -> None:
+        if self._early_check:
+            self._early_check.close()
+            self._early_check = None
 
-    @contextmanager
-    def _transaction(self, write: bool) -> Iterator[None]:
-        with self._lock:
-            try:
-                if self._db.in_transaction:
-                    yield
+    def check_file(self) -> bool:
+        if early := self._early_check:
+            early.join()
+            self._drop_early_check()
+            if early.passed:
+                return True
+        try:
+            return self.sql(_CHECK) == [("ok",)]
+        except StorageTrouble as trouble:
+            if not is_damage(trouble):
+                raise
+            return False
+
+    def rows(self, first: int = FIRST_POSITION, last: int = LAST_POSITION) -> Iterator[Row]:
+        if (first, last) != (FIRST_POSITION, LAST_POSITION) or self._file is None:
+            return super().rows(first, last)
+        return self._all_rows(self._file[0])
+
+    def _all_rows(self, path: Path) -> Iterator[Row]:
+        given = 0
+        try:
+            for given, row in enumerate(super().rows(), 1):  # noqa: B007
+                yield row
+        except StorageTrouble as trouble:
+            if is_damage(trouble):
+                from ledger.store.pages import rows_in
+
+                yield from islice(rows_in(path), given, None)
+            raise
+
+    def _begin(self, write: bool) -> None:
+        if write:
+            self._take_lock()
+            self._check_writable()
+        else:
+            self._db.execute("BEGIN")
+
+    def _lock_late(self) -> None:
+        # SQLite takes the lock at the first write, and refuses it to a view that has gone stale.
+        self._check_writable()
+
+    def _check_writable(self) -> None:
+        """What may have happened since a long-lived ledger opened the file."""
+        self._check_format()
+        if self._file:
+            path, opened = self._file
+            with suppress(OSError):
+                if os.path.samestat(opened, path.stat()):
                     return
-                try:
-                    if write:
-                        self._take_lock()
-                    else:
-                        self._db.execute("BEGIN")
-                    yield
-                    self._db.commit()
-                finally:
-                    self._db.rollback()
-            except (sqlite3.Error, PersistenceError) as error:
-                raise _trouble(error, self.name) from None
+            # SQLite would go on writing to a file that nobody can open again.
+            raise StorageTrouble("storage.moved", path=self.name)
+
+    def _in_transaction(self) -> bool:
+        return self._db.in_transaction
+
+    def _control(self, statement: str) -> None:
+        self._db.execute(statement)
+
+    def _roll_back(self) -> None:
+        self._db.rollback()
+
+    def _explain(self, error: Exception) -> LedgerError:
+        return _explained(error, self.name)
 
     def _take_lock(self) -> None:
         # SQLite's own wait backs off to 100 ms, which lets busy writers starve a patient one.
-        deadline = time.monotonic() + LOCK_SECONDS
+        deadline = time.monotonic() + self.lock_seconds
         self._db.execute("PRAGMA busy_timeout = 0")
         try:
             while True:
@@ -189,17 +277,72 @@ class SQLiteStore(Store):
                         raise
                 time.sleep(random.uniform(0.001, 0.01))
         finally:
-            self._db.execute(f"PRAGMA busy_timeout = {LOCK_SECONDS * 1000}")
+            self._db.execute(f"PRAGMA busy_timeout = {self.lock_seconds * 1000:.0f}")
 
     def sql(self, statement: str, values: Sequence[Any] = ()) -> list[Any]:
-        with self._lock:
+        with self._turn:
             try:
-                return self._db.execute(statement, values).fetchall()
-            except sqlite3.Error as error:
-                raise _trouble(error, self.name) from None
+                return self._fetch(statement, values)
+            # The driver cannot decode a message that quotes a damaged table definition.
+            except (sqlite3.Error, UnicodeDecodeError) as error:
+                raise self._trouble(error) from None
+
+    def _fetch(self, statement: str, values: Sequence[Any]) -> list[Any]:
+        try:
+            return self._db.execute(statement, values).fetchall()
+        except sqlite3.OperationalError as error:
+            if not str(error).startswith("Could not decode"):
+                raise
+        # A damaged name must reach the hash check, not fail in the driver.
+        self._db.text_factory = lambda raw: raw.decode("utf-8", "surrogateescape")
+        return self._db.execute(statement, values).fetchall()
 
     def close(self) -> None:
+        self._drop_early_check()
         self._db.close()
+
+
+class _EarlyCheck(threading.Thread):
+    """SQLite's check of a file on a connection of its own, which takes another core and no Python."""
+
+    def __init__(self, path: Path) -> None:
+        super().__init__(daemon=True)
+        self.passed = False
+        self._db = sqlite3.connect(_uri(path, "ro"), uri=True, check_same_thread=False)
+        self.start()
+
+    def run(self) -> None:
+        with suppress(sqlite3.Error, UnicodeDecodeError):
+            self.passed = self._db.execute(_CHECK).fetchall() == [("ok",)]
+
+    def close(self) -> None:
+        self._db.interrupt()
+        self.join()
+        self._db.close()
+
+
+class _Wreck(SQLiteStore):
+    """A file that SQLite will not open. Its rows can still be salvaged; all else meets the damage."""
+
+    def __init__(self, name: str, damage: BaseException) -> None:
+        super().__init__("", name)
+        self._damage = damage
+
+    def sql(self, statement: str, values: Sequence[Any] = ()) -> list[Any]:
+        raise self._damage
+
+    def snapshots_of(self, stream: str, last: int, limit: int | None = None) -> list[tuple[int, bytes]]:
+        raise self._damage
+
+    def start_file_check(self) -> None:
+        """The answer is known."""
+
+
+def _size(path: Path | str) -> int:
+    try:
+        return os.path.getsize(path)
+    except (OSError, ValueError):
+        return 0
 
 
 def _uri(path: Path, mode: str) -> str:
@@ -214,8 +357,10 @@ def is_database(path: Path) -> bool:
     """
     try:
         with closing(sqlite3.connect(_uri(path, "ro&immutable=1"), uri=True)) as probe:
+            # This makes SQLite read the header of a file that is shorter than it should be.
+            probe.execute("PRAGMA writable_schema = ON")
             return bool(probe.execute("PRAGMA application_id").fetchone()[0] == APPLICATION_ID)
     except sqlite3.Error as error:
         if _code(error) in (sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_PERM):
-            raise _trouble(error, str(path)) from None
+            raise _explained(error, str(path)) from None
         return _code(error) != sqlite3.SQLITE_NOTADB

@@ -1,0 +1,322 @@
+"""A campaign in a schema of its own in a PostgreSQL database. Only a URL makes anyone import this."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
+from typing import Any, TypeVar
+from urllib.parse import quote, unquote
+
+import psycopg
+from eventsourcing.persistence import PersistenceError
+from eventsourcing.postgres import (
+    PostgresAggregateRecorder,
+    PostgresApplicationRecorder,
+    PostgresDatastore,
+    PostgresFactory,
+)
+from eventsourcing.utils import Environment
+from psycopg.conninfo import make_conninfo
+from psycopg.pq import Conninfo, TransactionStatus
+from psycopg.rows import DictRow, dict_row, tuple_row
+
+from ledger.errors import LedgerError, Refused, StorageTrouble
+from ledger.store.address import Address
+from ledger.store.base import Store
+from ledger.store.chain import FORMAT
+
+_T = TypeVar("_T")
+
+# Unless the URL says otherwise, a silent network is given up in half a minute.
+_CONNECTING = {
+    "fallback_application_name": "mledger",
+    "keepalives_idle": "15",
+    "keepalives_interval": "5",
+    "keepalives_count": "3",
+    "tcp_user_timeout": "30000",
+}
+_CONNECT_SECONDS = "10"
+_SESSION = (
+    # The server frees the lock of a writer whose machine has vanished.
+    "SET tcp_keepalives_idle = 15; SET tcp_keepalives_interval = 5; SET tcp_keepalives_count = 3;"
+    # Every query has an index, but a table that was filled a moment ago has no statistics to say so.
+    "SET enable_seqscan = off; SET enable_bitmapscan = off; SET jit = off;"
+    # An acknowledged entry is on disk.
+    "SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'"
+)
+# By SQLSTATE, or by its class.
+_TROUBLES = {
+    "55P03": "locked",
+    "40": "locked",
+    "53100": "disk_full",
+    "42501": "storage.not_allowed",
+    "25006": "storage.not_allowed",
+    "23": "bad_cache",
+    "42": "damaged_file",
+    "3F": "damaged_file",
+    "XX": "damaged_file",
+}
+
+
+class _OneConnection(PostgresDatastore):
+    """Lends the library's recorders the store's own transaction in place of a pool.
+
+    The driver's errors pass through unconverted, so the recorders never retry half of a transaction.
+    """
+
+    def __init__(self, connection: psycopg.Connection[DictRow], schema: str, lock_seconds: float) -> None:
+        self.connection = connection
+        self.schema = schema
+        self.lock_timeout = max(1, round(lock_seconds))
+        self.originator_id_type = "text"
+        # One round trip for each entry.
+        self.enable_db_functions = True
+        self.db_type_names = set()
+        self.psycopg_type_adapters = {}
+        self.psycopg_python_types = {}
+
+    @contextmanager
+    def get_connection(self) -> Iterator[psycopg.Connection[DictRow]]:
+        yield self.connection
+
+    @contextmanager
+    def transaction(self, *, commit: bool = False) -> Iterator[psycopg.Cursor[DictRow]]:
+        with self.connection.cursor() as cursor:
+            yield cursor
+
+    def close(self) -> None:
+        self.connection.close()
+
+
+class _Factory(PostgresFactory):
+    def __init__(self, datastore: _OneConnection) -> None:
+        self.env = Environment("", {"CREATE_TABLE": "no", "IS_SNAPSHOTTING_ENABLED": "no"})
+        self.datastore = datastore
+
+
+class PostgresStore(Store):
+    position = "notification_id"
+    _failures = (psycopg.Error, PersistenceError)
+
+    def __init__(self, address: Address) -> None:
+        super().__init__(address.shown)
+        self._address = address
+        self._schema = schema = address.schema
+        self._closed = False
+        self.events_table = f"{schema}.stored_events"
+        self.snapshots_table = f"{schema}.stored_snapshots"
+        self.index_table = f"{schema}.entry_index"
+        # It holds the format, and is the campaign's lock.
+        self._campaign_table = f"{schema}.campaign"
+        self._datastore = datastore = _OneConnection(self._connect("unreachable"), schema, self.lock_seconds)
+        self.factory = _Factory(datastore)
+        try:
+            self.recorder = self._recorder = PostgresApplicationRecorder(datastore)
+            self.snapshots = self._snapshots = PostgresAggregateRecorder(
+                datastore, events_table_name="stored_snapshots"
+            )
+        except self._failures as error:
+            with closing(self):
+                raise self._trouble(error) from None
+
+    @staticmethod
+    def address_of(url: str) -> Address:
+        hidden = {option.keyword.decode(): option.dispchar == b"*" for option in Conninfo.get_defaults()}
+        return Address(url, {key: hidden[key] or key.startswith("scram_") for key in hidden})
+
+    @classmethod
+    def open(cls, url: str) -> PostgresStore:
+        store = cls(cls.address_of(url))
+        try:
+            if not {"campaign", "stored_events"} & store._tables():
+                raise store._missing()
+            store._check_format(store.sql(f"SELECT format FROM {store._campaign_table}"))
+        except BaseException:
+            store.close()
+            raise
+        return store
+
+    @classmethod
+    @contextmanager
+    def creating(cls, url: str) -> Iterator[PostgresStore]:
+        """An empty store in one transaction. Nobody sees any of it unless the block ends well."""
+        with closing(_Newborn(cls.address_of(url))) as store, store.writing():
+            yield store
+
+    def _tables(self) -> set[str]:
+        statement = "SELECT relname FROM pg_class WHERE relnamespace = to_regnamespace(?)"
+        return {name for (name,) in self.sql(statement, [self._schema])}
+
+    def _missing(self) -> Refused:
+        statement = (
+            "SELECT obj_description(oid, 'pg_namespace') FROM pg_namespace WHERE nspname ~ '^mledgerx?_'"
+        )
+        names = sorted(unquote(name) for (name,) in self.sql(statement) if name)
+        if names:
+            return Refused("storage.other_campaigns", path=self.name, names=names[:20])
+        return Refused("no_campaign_at", path=self.name)
+
+    def _check_format(self, rows: list[Any]) -> None:
+        if len(rows) != 1 or type(rows[0][0]) is not int:
+            raise StorageTrouble("damaged_file", path=self.name, why=self._campaign_table)
+        if rows[0][0] > FORMAT:
+            raise StorageTrouble("newer_format", path=self.name, format=rows[0][0])
+
+    def reset_caches(self) -> None:
+        # Emptied rather than dropped: readers keep their view, and the tables keep their grants.
+        if not self._keep(self.snapshots_table, "originator_id originator_version topic state"):
+            creation = self._snapshots.sql_create_statements[self._snapshots.create_table_statement_index]
+            self._datastore.connection.execute(creation)
+        if not self._keep(self.index_table, "kind entry name"):
+            self._control(
+                f"CREATE TABLE {self.index_table} (kind text, entry bigint, name text, "
+                f"PRIMARY KEY (kind, entry, name)); CREATE INDEX ON {self.index_table} (kind, name, entry)"
+            )
+        self._control(f"DELETE FROM {self.snapshots_table}; DELETE FROM {self.index_table}")
+
+    def _keep(self, table: str, columns: str) -> bool:
+        """Whether a table is there with its columns. One with other columns is dropped."""
+        statement = "SELECT attname FROM pg_attribute WHERE attrelid = to_regclass(?) AND attnum > 0"
+        if {name for (name,) in self.sql(statement, [table])} == set(columns.split()):
+            return True
+        self._control(f"DROP TABLE IF EXISTS {table}")
+        return False
+
+    # ---- the connection
+
+    def _connect(self, failure: str) -> psycopg.Connection[DictRow]:
+        timeout = os.environ.get("PGCONNECT_TIMEOUT", _CONNECT_SECONDS)
+        settings = {
+            **_CONNECTING,
+            "connect_timeout": timeout,
+            **self._address.settings,
+            "client_encoding": "utf8",
+        }
+        try:
+            connection = psycopg.connect(make_conninfo("", **settings), autocommit=True, row_factory=dict_row)
+            connection.execute(f"SET lock_timeout = {self.lock_seconds * 1000:.0f}; {_SESSION}")
+        except (psycopg.Error, UnicodeError) as error:
+            raise StorageTrouble(f"storage.{failure}", path=self.name, why=_gist(error)) from None
+        return connection
+
+    def _afresh(self, attempt: Callable[[], _T]) -> _T:
+        """Try again on a new connection if the old one has died between transactions, where that is safe."""
+        try:
+            return attempt()
+        except psycopg.Error:
+            if self._begun or self._closed or not self._datastore.connection.closed:
+                raise
+        self._datastore.connection = self._connect("lost")
+        self._datastore.psycopg_type_adapters.clear()
+        self._datastore.register_type_adapters()
+        return attempt()
+
+    def _fetch(self, statement: str, values: Sequence[Any] = ()) -> list[Any]:
+        with self._datastore.connection.cursor(row_factory=tuple_row, binary=True) as cursor:
+            cursor.execute(statement.replace("?", "%s") if values else statement, values or None)
+            return cursor.fetchall() if cursor.description else []
+
+    def sql(self, statement: str, values: Sequence[Any] = ()) -> list[Any]:
+        with self._turn:
+            try:
+                return self._afresh(lambda: self._fetch(statement, values))
+            except psycopg.Error as error:
+                raise self._trouble(error) from None
+
+    def close(self) -> None:
+        self._closed = True
+        self._datastore.close()
+
+    # ---- transactions
+
+    def _begin(self, write: bool) -> None:
+        if write:
+            # At this level a writer that had to wait sees what the one before it recorded.
+            self._afresh(lambda: self._control("BEGIN ISOLATION LEVEL READ COMMITTED"))
+            self._take_lock()
+        else:
+            self._afresh(lambda: self._control("BEGIN ISOLATION LEVEL REPEATABLE READ; SAVEPOINT reading"))
+
+    def _take_lock(self) -> None:
+        # The table's lock queues writers in order. The update turns away a reader whose view is older.
+        table = self._campaign_table
+        with self._datastore.connection.cursor(row_factory=tuple_row) as cursor:
+            cursor.execute(
+                f"LOCK {table} IN EXCLUSIVE MODE; UPDATE {table} SET format = format RETURNING format",
+                prepare=False,
+            )
+            cursor.nextset()
+            self._check_format(cursor.fetchall())
+
+    def _lock_late(self) -> None:
+        self._take_lock()
+
+    def _status(self) -> TransactionStatus:
+        return self._datastore.connection.info.transaction_status
+
+    def _in_transaction(self) -> bool:
+        return self._status() == TransactionStatus.INTRANS
+
+    def _control(self, statement: str) -> None:
+        self._datastore.connection.execute(statement, prepare=False)
+
+    def _roll_back(self) -> None:
+        if self._status() == TransactionStatus.IDLE:
+            return
+        try:
+            self._control("ROLLBACK")
+        except psycopg.Error:
+            self._datastore.connection.close()
+
+    def _explain(self, error: Exception) -> LedgerError:
+        if self._closed:
+            return Refused("storage.closed", path=self.name)
+        if self._datastore.connection.closed:
+            return StorageTrouble("storage.lost", path=self.name, why=_gist(error))
+        if self._begun and not self._locked and self._status() == TransactionStatus.INERROR:
+            # One failed query would fail all that follow, and `verify` goes on past a missing cache.
+            with suppress(psycopg.Error):
+                self._control("ROLLBACK TO reading")
+        if isinstance(error, psycopg.errors.InFailedSqlTransaction) and self._latest_trouble:
+            return self._latest_trouble
+        if isinstance(error, psycopg.errors.UndefinedTable) and (
+            self.snapshots_table in _gist(error) or self.index_table in _gist(error)
+        ):
+            return StorageTrouble("bad_cache", path=self.name)
+        state = getattr(error, "sqlstate", None) or ""
+        key = _TROUBLES.get(state) or _TROUBLES.get(state[:2], "storage.server_failed")
+        return StorageTrouble(key, path=self.name, why=_gist(error))
+
+
+class _Newborn(PostgresStore):
+    """A store whose first writer makes its tables. Until that commits, they are their own lock."""
+
+    def _take_lock(self) -> None:
+        if self._tables():
+            raise Refused("exists", path=self.name)
+        try:
+            # An administrator may have made the empty schema for a role that cannot.
+            if self._fetch("SELECT to_regnamespace(?) IS NULL", [self._schema])[0][0]:
+                self._control(f"CREATE SCHEMA {self._schema}")
+                self._control(f"COMMENT ON SCHEMA {self._schema} IS '{quote(self._address.campaign)}'")
+            self._control(f"CREATE TABLE {self._campaign_table} (format integer PRIMARY KEY)")
+        except (
+            psycopg.errors.DuplicateSchema,
+            psycopg.errors.DuplicateTable,
+            psycopg.errors.DuplicateObject,
+            psycopg.errors.UniqueViolation,
+        ):
+            raise Refused("exists", path=self.name) from None
+        self._control(f"INSERT INTO {self._campaign_table} VALUES ({FORMAT})")
+        self._recorder.create_table()
+        self.reset_caches()
+
+    def _afresh(self, attempt: Callable[[], _T]) -> _T:
+        return attempt()
+
+
+def _gist(error: Exception) -> str:
+    """The first line of a message, without the driver's preamble."""
+    line = str(error).strip().partition("\n")[0]
+    return line.rpartition("failed: ")[2].removeprefix("FATAL:").strip().rstrip(".")
