@@ -27,7 +27,7 @@ from projections.view import View
 _LOOKING_BACK = frozenset((*CORRECTIONS, "reveal"))
 _BY_HAND = frozenset(("sheet.set", "owed.waived"))
 # Part of what makes an entry a ruling of its own. A house rule that changes only wording is no finding.
-_VERDICT_KEYS = ("outcome", "kept", "panicked", "row", "through")
+_VERDICT_KEYS = ("outcome", "kept", "panicked", "row", "through", "cover_destroyed")
 
 
 class Finding(NamedTuple):

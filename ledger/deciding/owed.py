@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import zip_longest
 from typing import NamedTuple
 
 from ledger.deciding.dice import Dice, Judge, PlayedDice
 from ledger.deciding.edits import need_reason
 from ledger.deciding.effects import confident_skills, follow_status
 from ledger.deciding.harm import wound_type
-from ledger.deciding.turn import Step, Turn, decides, given
+from ledger.deciding.turn import Step, Task, Turn, decides, given, step
 from ledger.domain.aggregates import Sheet, in_order
 from ledger.domain.commands import Settle, Waive
 from ledger.domain.events import Data
@@ -55,46 +56,61 @@ def _settleable(sheet: Sheet, command: Settle) -> list[Owed]:
 def _settle(turn: Turn, command: Settle) -> None:
     answer = given(type=wound_type(turn, command.type), choice=command.choice)
     sheets = _owing(turn, command.who)
-    for sheet in sheets:
-        if turn.replay:
-            _settle_as_played(turn, turn.replay, sheet, command, answer)
-            continue
-        for key, owed in _settleable(sheet, command):
-            if key not in sheet["owed"]:
-                continue
-            if _untyped(owed) and "type" not in answer:
-                if turn.dice.offered() and not turn.events:
-                    raise Refused("needs_wound_type", name=sheet["name"])
-            elif owed["kind"] == "choice" or turn.dice.more():
-                _take(turn, sheet, key, owed, answer)
-            elif _untyped(owed):
-                turn.put(
-                    sheet, "owed.called", key, {**owed, "step": {**owed["step"], "type": answer["type"]}}
-                )
+    queues = [
+        _as_played(turn.replay, sheet, command) if turn.replay else _answerable(turn, sheet, command)
+        for sheet in sheets
+    ]
+    # As in any group roll, each member's dice come first and the consequences after.
+    for turns in zip_longest(*queues):
+        group = [(sheet, *item) for sheet, item in zip(sheets, turns, strict=True) if item]
+        close = turn.close
+        turn.close = close or next((owed["close"] for _, _, owed in group if "close" in owed), None)
+        turn.run(
+            [
+                (sheet, {"do": "settle", "key": key, "owed": owed, "answer": answer})
+                for sheet, key, owed in group
+            ]
+        )
+        turn.close = close
     if not turn.events and not turn.replay:
         raise Refused("cannot_settle", name=[sheet["name"] for sheet in sheets])
 
 
-def _take(turn: Turn, sheet: Sheet, key: str | None, owed: Data, answer: Data) -> None:
-    if key:
-        turn.put(sheet, "owed.settled", key, None)
-    close, turn.close = turn.close, turn.close or owed.get("close")
-    turn.run([(sheet, {**owed["step"], **answer})])
-    turn.close = close
+def _answerable(turn: Turn, sheet: Sheet, command: Settle) -> Iterator[tuple[str | None, Data]]:
+    for place, (key, owed) in enumerate(_settleable(sheet, command)):
+        if not _untyped(owed) or command.type is not None:
+            yield key, owed
+        elif not place and turn.dice.offered():
+            raise Refused("needs_wound_type", name=sheet["name"])
+
+
+@step("settle")
+def _settle_one(turn: Turn, sheet: Sheet, step: Step) -> list[Task] | None:
+    key, owed = step["key"], step["owed"]
+    answered = {**owed["step"], **step["answer"]}
+    if key and key not in sheet["owed"]:
+        return None
+    if owed["kind"] == "choice" or turn.dice.more():
+        if key:
+            turn.put(sheet, "owed.settled", key, None)
+        return turn.together([(sheet, answered)])
+    if key and _untyped(owed):
+        turn.put(sheet, "owed.called", key, {**owed, "step": answered})
+    return None
 
 
 def _like(one: Step, other: Step) -> bool:
     return all(one.get(name) == other.get(name) for name in ("do", "kind", "stat", "amount"))
 
 
-def _settle_as_played(turn: Turn, replay: PlayedDice, sheet: Sheet, command: Settle, answer: Data) -> None:
-    """After a correction, the dice go to the rolls that they were thrown for."""
+def _as_played(replay: PlayedDice, sheet: Sheet, command: Settle) -> Iterator[tuple[str | None, Data]]:
+    """After a correction, the dice go to the rolls that they were thrown for.
+
+    A Check, Save or Panic Check that is no longer owed was played all the same, and comes without a key.
+    """
     for event in replay.events:
-        if (
-            event.who != sheet["id"]
-            or event.topic not in ("owed.settled", "owed.called")
-            or not event.data["before"]
-        ):
+        answers = event.topic in ("owed.settled", "owed.called") and event.data["before"]
+        if not answers or event.who != sheet["id"]:
             continue
         played = event.data["before"]
         alike = [item for item in in_order(sheet["owed"]) if _like(item[1]["step"], played["step"])]
@@ -102,11 +118,8 @@ def _settle_as_played(turn: Turn, replay: PlayedDice, sheet: Sheet, command: Set
         which = command.which if (command.which or 0) <= len(sheet["owed"]) else None
         if [key] != [first for first, _ in _settleable(sheet, command.replace(which=which))[:1]]:
             replay.question(sheet["id"], "other_owed")
-        if event.topic == "owed.called":
-            if key:
-                turn.put(sheet, "owed.called", key, {**owed, "step": {**owed["step"], **answer}})
-        elif key or played["kind"] in ("check", "save", "panic"):
-            _take(turn, sheet, key, owed, answer)
+        if key or played["kind"] in ("check", "save", "panic"):
+            yield key, owed
 
 
 @decides(Waive)
