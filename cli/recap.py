@@ -32,14 +32,16 @@ class WriteRecap(Request):
         to_file = self.output not in (None, "-")
         if self.output == "" or (format == "obsidian" and not to_file):
             raise Refused("recap.needs_folder" if format == "obsidian" else "recap.needs_file")
-        recap = Recap(
-            desk.ledger,
-            session=self.session,
-            who=self.who,
-            full=self.full,
-            warden=self.warden,
-            lang=desk.lang,
-        )
+        with desk.progress(desk.ledger.log.store.last()) as progress:
+            recap = Recap(
+                desk.ledger,
+                session=self.session,
+                who=self.who,
+                full=self.full,
+                warden=self.warden,
+                lang=desk.lang,
+                progress=progress,
+            )
         answer = (
             self._notes(desk, recap) if format == "obsidian" else self._text(desk, recap, format, to_file)
         )

@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from ledger import Ledger
+from ledger.history.verify import Progress
 from ledger.rules import terms
 from ledger.store.files import drafted
 from projections.recap.chronicle import chronicle
@@ -35,12 +36,13 @@ class Recap:
         full: bool = False,
         warden: bool = False,
         lang: str | None = None,
+        progress: Progress | None = None,
     ) -> None:
         self._session, self._who = session, who
         with ledger.log.store.reading():
             self._view = view = View(ledger, players=not warden)
             self._narrator = Narrator(view, terms.pick("language", lang) if lang else view.lang, full)
-            self._chronicle = chronicle(view, self._narrator, session, who)
+            self._chronicle = chronicle(view, self._narrator, session, who, progress)
         self._passages = partial(Outline(self._chronicle).passages, session is not None)
 
     def markdown(self) -> str:

@@ -9,13 +9,12 @@ from ledger.domain.aggregates import OUT_OF_PLAY
 from ledger.domain.entry import Entry
 from ledger.errors import Damaged
 from ledger.history.log import MALFORMED
+from ledger.history.verify import Progress
 from projections.recap.model import Chapter, Chronicle, Trace
-from projections.recap.narration import Narrator, new_status, when
+from projections.recap.narration import FRAME, Narrator, new_status, when
 from projections.recap.reckoning import Watch, is_crew
 from projections.recap.scenes import Staging
 from projections.view import View, involved
-
-_FRAME = ("campaign.created", "session.started", "session.ended")
 
 
 @contextmanager
@@ -26,7 +25,9 @@ def _reading(entry: Entry) -> Iterator[None]:
         raise Damaged(entry.number, "unreadable") from None
 
 
-def chronicle(view: View, narrator: Narrator, session: int | None, who: str | None) -> Chronicle:
+def chronicle(
+    view: View, narrator: Narrator, session: int | None, who: str | None, progress: Progress | None
+) -> Chronicle:
     named = None if who is None else view.named(who)
     cast = None if named is None else frozenset(sheet["id"] for sheet in named)
     first, end = 1, view.at
@@ -37,6 +38,8 @@ def chronicle(view: View, narrator: Narrator, session: int | None, who: str | No
     reader = _Reader(view, narrator, cast, first)
     last = view.story.entry(first)
     for entry in view.story.entries(first, end):
+        if progress and entry.number % 500 == 0:
+            progress(entry.number)
         if session is None or entry.session == session:
             last = entry
             with _reading(entry):
@@ -107,7 +110,7 @@ class _Reader:
             return
         for watch in watches:
             watch.expect(entry)
-        if entry.events and entry.events[0].topic in _FRAME:
+        if entry.events and entry.events[0].topic in FRAME:
             entry = self._frame(draft, entry)
         if self._on_stage(entry):
             draft.staging.add(entry)
@@ -161,8 +164,9 @@ class _Reader:
         draft, self._draft = self._draft, None
         if draft is None or (self.cast is not None and self.cast.isdisjoint(draft.watch.seen)):
             return
-        session, scenes = draft.first.session, draft.staging.scenes()
-        if session is None and not (scenes or draft.links or draft.played):
+        session = draft.first.session
+        scenes, routine = draft.staging.finish()
+        if session is None and not (scenes or routine or draft.links or draft.played):
             return
         self._chapters.append(
             Chapter(
@@ -174,6 +178,7 @@ class _Reader:
                 draft.played,
                 draft.links,
                 scenes,
+                routine,
                 draft.watch.reckon(draft.last),
             )
         )

@@ -22,6 +22,7 @@ _MARKDOWN = re.compile(
     | &(?=\#?\w+;)""",
     re.VERBOSE,
 )
+_CALL_TO_ALL = re.compile("@(?=everyone|here)")
 _LINE_START = re.compile(r"^(?:[-+=:]|[0-9]+[.)](?=\s|$))")
 
 
@@ -39,7 +40,7 @@ def address(link: str) -> str | None:
     if not re.match(r"(?i)https?://", link):
         return None
     encoded = quote(link, safe="%/:?#@!$&+,;=~", errors="replace")
-    return re.sub("@(?=everyone|here)", "%40", encoded)
+    return _CALL_TO_ALL.sub("%40", encoded)
 
 
 class Markup:
@@ -71,7 +72,9 @@ class Markdown(Markup):
     line_break = "\\\n"
 
     def escape(self, text: str) -> str:
-        return _MARKDOWN.sub(r"\\\g<0>", harmless(text)).replace("<", "&lt;").replace(">", "&gt;")
+        escaped = _MARKDOWN.sub(r"\\\g<0>", harmless(text)).replace("<", "&lt;").replace(">", "&gt;")
+        # Markdown gets pasted into chats.
+        return _CALL_TO_ALL.sub("&#64;", escaped)
 
     def span(self, span: Span) -> str:
         if span.style == "code":

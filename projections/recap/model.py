@@ -29,28 +29,25 @@ class Beat:
     kind: str
     headline: str | None
     moments: list[Moment]
-    # The id of the character that the headline is about.
-    who: str | None = None
+    # The ids of the characters for whom it is a turning point.
+    turns_for: frozenset[str | None] = frozenset()
 
 
 @dataclass
 class Scene:
     place: str | None
     beats: list[Beat]
-    # The rolls and blows that have no beat, summed up.
-    routine: str | None
 
 
 @dataclass
 class Figure:
     label: str
-    # None for someone who was not there yet.
-    before: str | None
+    before: str
     after: str
 
     @property
     def changed(self) -> bool:
-        return self.before not in (None, self.after)
+        return self.before != self.after
 
     def __str__(self) -> str:
         return f"{self.label} {self.before} → {self.after}" if self.changed else f"{self.label} {self.after}"
@@ -96,6 +93,8 @@ class Chapter:
     played: str | None
     links: list[str]
     scenes: list[Scene]
+    # The rolls and blows that have no beat, summed up.
+    routine: str | None
     reckoning: Reckoning
 
     @property

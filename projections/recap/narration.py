@@ -16,8 +16,9 @@ from projections.view import View
 # From the least grave to the gravest. The gravest in a beat gives it its headline.
 KINDS = ("held", "triumph", "blunder", "wound", "panic", "fall", "death")
 _FALLEN = ("down", "unconscious", "dying", "comatose")
-# The chapter's heading tells these, and a beat's order tells what settles what.
-_FRAME = ("campaign.created", "session.started", "session.ended", "owed.settled", "note.written")
+FRAME = ("campaign.created", "session.started", "session.ended")
+# The chapter's heading tells its frame, a beat's order tells what settles what, and a note is quoted.
+_TOLD_OTHERWISE = (*FRAME, "owed.settled", "note.written")
 _BOOKKEEPING = ("owed.called", "owed.dropped", "condition.timed", "warden.reminded", "round.passed")
 
 
@@ -128,7 +129,7 @@ class Narrator:
                 yield event.data["text"]
 
     def _is_told(self, event: Event) -> bool:
-        if event.topic in _FRAME:
+        if event.topic in _TOLD_OTHERWISE:
             return False
         if event.topic == "dice.rolled":
             return self.full or event.data["for"] == "roll"
@@ -190,7 +191,7 @@ class Narrator:
         if topic == "death_save.rolled":
             return self.say("death_save", name=name, face=data["row"], row=words.row(data))
         if topic == "status.changed":
-            key = "head.death" if data["after"] == "dead" else "head.fall"
+            key = {"dead": "head.death", "active": "recovers"}.get(data["after"], "head.fall")
             return self.say(key, name=name, status=Term("status", data["after"]))
         if topic == "condition.removed":
             return self.say("shakes_off", name=name, condition=Term("condition", data["before"]["id"]))
@@ -203,7 +204,8 @@ class Narrator:
             if event is not party[0]:
                 return ""
             names = self.listed([words.name(other.who or "") for other in party])
-            return self.say("move" if party[1:] else "moves", name=names, place=data["after"])
+            key = ("move" if party[1:] else "moves") + ("" if data["after"] else "_back")
+            return self.say(key, name=names, place=data["after"])
         if topic == "time.passed":
             return self.say("later", length=length(data["after"] - data["before"]))
         if topic == "secret.revealed":

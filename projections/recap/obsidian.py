@@ -24,6 +24,7 @@ Drafting = Callable[[Path], AbstractContextManager[Path]]
 _STAMP = re.compile(r"\A---\nmledger: \"([0-9a-f]{32})\"\n")
 _DEVICES = re.compile(r"(?i)(con|prn|aux|nul|com[0-9¹²³]|lpt[0-9¹²³]) *(\..*)?")
 _NAME_BYTES = 120
+_WARDEN = "warden: true\n"
 
 
 class Vault(NamedTuple):
@@ -136,11 +137,11 @@ class Notebook:
         sessions = []
         for chapter in self.chronicle.chapters:
             then = next((other for other in chapter.present if other.id == arc.id), None)
-            if then is None:
+            beats = [beat for scene in chapter.scenes for beat in scene.beats if arc.id in beat.turns_for]
+            if then is None or not (chapter.session or beats or any(f.changed for f in then.figures)):
                 continue
             sessions += [self._link(chapter.session)] if chapter.session else []
             passages.append([self._entry(chapter), text("text", self.outline.arc(then))])
-            beats = (beat for scene in chapter.scenes for beat in scene.beats if beat.who == arc.id)
             passages += map(self.outline.beat, beats)
         properties: dict[str, object] = {
             "type": "character",
@@ -160,7 +161,10 @@ class Notebook:
     def _content(self, note: Note) -> str:
         # JSON's strings and lists are YAML's too.
         lines = [f"{k}: {orjson.dumps(v).decode()}\n" for k, v in note.properties.items() if v is not None]
-        body = f"{''.join(lines)}---\n\n{_Linking(self._notes).document(note.passages)}"
+        lines += [_WARDEN] * self.chronicle.warden
+        # Template plugins run whatever follows a "<%", even in the front matter.
+        front = "".join(lines).replace("<", "\\u003c")
+        body = f"{front}---\n\n{_Linking(self._notes).document(note.passages)}"
         return f'---\nmledger: "{self._digest(body)}"\n{body}'
 
     def _untouched(self, path: Path) -> str | None:
@@ -197,7 +201,7 @@ class Notebook:
         return vault
 
     def _holds_secrets(self, content: str) -> bool:
-        return not self.chronicle.warden and self.say("warden") in content
+        return not self.chronicle.warden and f"\n{_WARDEN}---\n" in content
 
 
 def _make_folder(folder: Path, inside: bool) -> None:

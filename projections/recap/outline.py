@@ -70,8 +70,8 @@ class Outline:
             if scene.place:
                 yield [text(level, scene.place)]
             yield from map(self.beat, scene.beats)
-            if scene.routine:
-                yield [text("text", scene.routine)]
+        if chapter.routine:
+            yield [text("text", chapter.routine)]
 
     def beat(self, beat: Beat) -> Passage:
         blocks = [text("text", beat.headline, "strong")] if beat.headline else []

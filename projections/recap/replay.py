@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from ledger.domain.aggregates import Sheet, in_order
 from ledger.domain.entry import Entry
-from ledger.domain.events import Data
+from ledger.domain.events import Data, Event
 from ledger.domain.world import World
 from ledger.rules.terms import SAVES, STATS
 from ledger.words import catalogue
@@ -59,7 +59,17 @@ def _lines(view: View, narrator: Narrator, entry: Entry, standing: Entry | None)
     if fate.struck_by:
         return words.fate(fate)
     quoting = words.say("was", text="")
+    entry = entry._replace(events=[_if_standing(view, entry.number, event) for event in entry.events])
     return [line for line in words.entry(entry) if not line.text.startswith(quoting)]
+
+
+def _if_standing(view: View, number: int, event: Event) -> Event:
+    """An amendment without its words, if they were struck or amended in their turn."""
+    if event.topic != "entry.amended":
+        return event
+    fate = view.story.fate(event.data["entry"])
+    stands = fate.amended_by == number and not fate.struck_by
+    return event if stands else event._replace(data={**event.data, "events": []})
 
 
 class _Cards:

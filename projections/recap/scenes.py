@@ -14,7 +14,7 @@ from projections.view import involved
 
 _NOTABLE = frozenset(
     ("note.written", "character.moved", "character.added", "character.revealed", "rule.changed")
-) | {"secret.revealed"}
+) | {"secret.revealed", "condition.added"}
 _ANNOTATIONS = ("note", "link", "played_at", "reason")
 _LONG_WAIT = 3600
 
@@ -25,9 +25,6 @@ class _Stage:
 
     place: str | None = None
     threads: list[list[Entry]] = field(default_factory=list)
-    rolls: Counter[str] = field(default_factory=Counter)
-    passed: Counter[str] = field(default_factory=Counter)
-    damage: Counter[str] = field(default_factory=Counter)
     # Something other than a note or a move has happened, so the next note begins a scene.
     under_way: bool = False
 
@@ -61,7 +58,11 @@ class Staging:
         self.narrator = narrator
         self.cast = cast
         self._stages = [_Stage()]
+        self._place: str | None = None
         self._threads: dict[int, list[Entry]] = {}
+        self._rolls: Counter[str] = Counter()
+        self._passed: Counter[str] = Counter()
+        self._damage: Counter[str] = Counter()
 
     def add(self, entry: Entry) -> None:
         thread = next((self._threads[n] for n in _causes(entry) if n in self._threads), None)
@@ -73,7 +74,7 @@ class Staging:
             if may_go_on or self._is_told([entry]):
                 stage.threads.append(thread)
             else:
-                self._count(stage, entry)
+                self._count(entry)
         thread.append(entry)
         if may_go_on:
             self._threads[entry.number] = thread
@@ -84,8 +85,9 @@ class Staging:
             return stage
         first = entry.events[0]
         if first.topic == "character.moved":
-            if first.data["after"] != next((s.place for s in reversed(self._stages) if s.place), None):
-                self._stages.append(_Stage(first.data["after"]))
+            if first.data["after"] != self._place:
+                self._place = first.data["after"]
+                self._stages.append(_Stage(self._place))
         elif first.topic != "note.written":
             stage.under_way = True
         elif stage.under_way:
@@ -101,17 +103,18 @@ class Staging:
     def _is_told(self, thread: list[Entry]) -> bool:
         return self._concerns(thread) and (self.narrator.full or any(map(_is_notable, thread)))
 
-    def _count(self, stage: _Stage, entry: Entry) -> None:
+    def _count(self, entry: Entry) -> None:
         for event in entry.events:
             if not event.who or (self.cast is not None and event.who not in self.cast):
                 continue
             if event.topic in CHECKS:
-                stage.rolls[event.who] += 1
-                stage.passed[event.who] += event.data["outcome"] in SUCCESSES
+                self._rolls[event.who] += 1
+                self._passed[event.who] += event.data["outcome"] in SUCCESSES
             elif event.topic == "damage.taken" and event.data["through"]:
-                stage.damage[event.who] += event.data["through"]
+                self._damage[event.who] += event.data["through"]
 
-    def scenes(self) -> list[Scene]:
+    def finish(self) -> tuple[list[Scene], str | None]:
+        """The scenes, and the summary of what they leave out."""
         scenes = []
         for stage in self._stages:
             beats = []
@@ -120,11 +123,10 @@ class Staging:
                     beats.append(self._beat(thread))
                 else:
                     for entry in thread:
-                        self._count(stage, entry)
-            scene = Scene(stage.place, [beat for beat in beats if beat.moments], self._routine(stage))
-            if scene.beats or scene.routine:
-                scenes.append(scene)
-        return scenes
+                        self._count(entry)
+            if beats := [beat for beat in beats if beat.moments]:
+                scenes.append(Scene(stage.place, beats))
+        return scenes, self._routine()
 
     def _beat(self, thread: list[Entry]) -> Beat:
         narrator, story = self.narrator, self.narrator.story
@@ -136,15 +138,15 @@ class Staging:
         if turning := [turning for entry in thread for turning in turnings(entry)]:
             own = [t for t in turning if self.cast is not None and t.event.who in self.cast]
             gravest, headline = narrator.headline(own or turning)
-            return Beat(gravest.kind, headline, moments, gravest.event.who)
+            return Beat(gravest.kind, headline, moments, frozenset(t.event.who for t in turning))
         return Beat("note" if moments and not any(m.text for m in moments) else "plain", None, moments)
 
-    def _routine(self, stage: _Stage) -> str | None:
+    def _routine(self) -> str | None:
         say, name = self.narrator.say, self.narrator.words.name
         rolls = [
-            say("tally", name=name(id), passed=stage.passed[id], rolls=n) for id, n in stage.rolls.items()
+            say("tally", name=name(id), passed=self._passed[id], rolls=n) for id, n in self._rolls.items()
         ]
-        damage = [f"{name(id)} {amount}" for id, amount in stage.damage.items()]
+        damage = [f"{name(id)} {amount}" for id, amount in self._damage.items()]
         told = [
             say(key, items=items) for key, items in (("routine", rolls), ("routine_damage", damage)) if items
         ]

@@ -1,0 +1,254 @@
+"""Users' text stays text in Markdown, chat, forums and notes, and each format keeps its own promises."""
+
+import json
+import re
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from markdown_it import MarkdownIt
+
+from projections.recap.discord import messages
+from projections.recap.markup import Markdown
+from projections.recap.outline import Block, Span
+
+NASTY = [
+    "<script>alert(1)</script>",
+    "=1+1",
+    "@everyone <@&123> @here",
+    "[url]x[/url] [/] [/quote]",
+    "*x* | y __z__ ~~w~~ `c` ||s||",
+    "../../x",
+    "# not a heading",
+    "1. not a list",
+    "![i](https://example.org/i.png) [[Note]] &amp; \\",
+]
+ZERO_WIDTH = "\u200b"
+
+
+def with_text_everywhere(table, text):
+    """Entry 2 names a character with it; then it is a title, a place, a note and a reason."""
+    table.add(text, player=text)
+    table.do(["session", "start", text], ["move", "all", f"{text} bay"], ["note", text])
+    table.do(["check", "all", "speed", "--ruled", "critical-success", "--reason", text, "--note", text])
+
+
+def parsed(markdown):
+    """The kinds of block and of inline mark in a document, and its text as a reader sees it."""
+    kinds, seen = set(), []
+    for token in MarkdownIt("commonmark").enable(["table", "strikethrough"]).parse(markdown):
+        parts = token.children or ()
+        kinds |= {part.type.removesuffix("_open").removesuffix("_close") for part in (token, *parts)}
+        seen += ["".join("\n" if part.type == "hardbreak" else part.content for part in parts)] * bool(parts)
+    return kinds - {"inline", "text", "paragraph"}, "\n".join(seen)
+
+
+def as_chat_shows(message):
+    return re.sub(r"\\(\W|_)", r"\1", message).replace(ZERO_WIDTH, "")
+
+
+@pytest.mark.parametrize("text", NASTY)
+def test_hostile_text_reads_as_typed_in_markdown_chat_and_forums(table, text):
+    with_text_everywhere(table, text)
+    markdown = table.do("recap")
+    kinds, seen = parsed(markdown)
+    assert kinds == {"heading", "strong", "blockquote", "bullet_list", "list_item", "code_inline"}
+    for sentence in (
+        "Session 1: {0}",
+        "{0} goes to {0} bay",
+        "\n{0}\n",
+        "played by {0}",
+        "Warden: {0}",
+        "“{0}”",
+    ):
+        assert sentence.format(text) in seen
+    assert "@everyone" not in markdown
+
+    chat = "\n".join(table.json("recap --format discord")["messages"])
+    assert as_chat_shows(chat).count(text) == seen.count(text)
+    assert not re.search(rf"@(?!{ZERO_WIDTH})|[<\[|~_]", re.sub(r"\\.", "", chat))
+
+    post = table.do("recap --format bbcode")
+    assert post.replace(ZERO_WIDTH, "").count(text) == seen.count(text)
+    assert set(re.findall(r"\[/?([\w*]*)\]", post)) == {"b", "u", "i", "quote", "list", "*"}
+    assert post.count("[/quote]") == 1 and not re.search(rf"[@<](?!{ZERO_WIDTH})", post)
+
+
+@settings(max_examples=300)
+@given(
+    st.lists(st.text("ab1 .)-+=#>*_`~|[]()<>&;:!\\/@%$", min_size=1).map(str.strip), min_size=1, max_size=4),
+    st.sampled_from(["text", "quote", "item"]),
+)
+def test_no_text_at_all_becomes_markdown(lines, kind):
+    text = "\n".join(lines).strip()
+    kinds, seen = parsed(Markdown().block(Block(kind, [Span(text)])))
+    assert seen == text
+    assert kinds - {"hardbreak"} == {"quote": {"blockquote"}, "item": {"bullet_list", "list_item"}}.get(
+        kind, set()
+    )
+
+
+@pytest.mark.parametrize("format", ["markdown", "discord", "bbcode", "html"])
+def test_control_codes_are_spelt_out(table, format):
+    with_text_everywhere(table, "red\x1b[31m\u202e\nsecond")
+    told = table.do(f"recap --format {format}")
+    assert not re.search("[\x1b\u202e]", told) and "x1b" in told and "\nsecond\n---" not in told
+    assert "↵ second" in told
+
+
+@pytest.mark.parametrize(
+    ("format", "shown"),
+    [("markdown", "<{}>"), ("discord", "<{}>"), ("bbcode", "[url]{}[/url]"), ("html", 'href="{}"')],
+)
+def test_a_link_cannot_end_its_own_tag(crew, format, shown):
+    crew.do(["note", "x", "--link", 'https://example.org/"><b>[/url]@everyone'])
+    link = "https://example.org/%22%3E%3Cb%3E%5B/url%5D%40everyone"
+    assert shown.format(link) in crew.do(f"recap --format {format}")
+
+
+# ---- Discord
+
+
+def units(message):
+    return len(message.encode("utf-16-le")) // 2
+
+
+def test_messages_are_cut_between_beats_and_hold_the_whole_story(crew):
+    for number in range(12):
+        crew.do(f"move all Deck{number}", f"save ana fear -d 77 --note 'cause{number}: {'x' * 400}'")
+        crew.do(f"panic ana -d 20 --note effect{number}:")
+    sent = crew.json("recap --format discord")["messages"]
+    assert len(sent) > 3 and max(map(units, sent)) <= 2000
+    for number in range(12):
+        (holder,) = [message for message in sent if f"cause{number}:" in message]
+        assert f"effect{number}:" in holder
+    assert not any(message.splitlines()[-1].startswith("#") for message in sent)
+    assert " ".join(sent).split() == crew.do("recap").split()
+    assert f"Message 2 of {len(sent)}" in crew.do("recap --format discord")
+
+
+@settings(max_examples=40)
+@given(
+    st.lists(
+        st.tuples(st.sampled_from(["word ", "*", "\\", "👾", "@here", "a\n", "é"]), st.integers(1, 2100))
+    ).map(lambda runs: "x" + "".join(piece * count for piece, count in runs[:4]))
+)
+def test_a_beat_too_long_for_one_message_loses_nothing(text):
+    sent = messages([[Block("h2", [Span("Top")])], [Block("quote", [Span(text)])]])
+    assert all(0 < units(message) <= 2000 and "@here" not in message for message in sent)
+    shown = [as_chat_shows(re.sub("(?m)^> ?", "", message)) for message in sent]
+    assert "".join("".join(shown).split()) == "".join(f"## Top {text}".split())
+
+
+# ---- Obsidian
+
+
+def notes(folder="vault"):
+    return {
+        path.relative_to(folder).as_posix(): path.read_text("utf-8") for path in Path(folder).rglob("*.md")
+    }
+
+
+def front_matter(note):
+    lines = note.split("---\n")[1].splitlines()
+    return {key: json.loads(value) for key, _, value in (line.partition(": ") for line in lines)}
+
+
+@pytest.fixture
+def played(crew):
+    crew.do("session start One --played-at 2026-03-07", "check ana speed -d 11", "session end")
+    crew.do("session start Two", "stress ana,bo 1", "recap --format obsidian -o vault")
+    return crew
+
+
+def test_a_vault_has_a_note_for_each_session_and_character_and_every_link_leads_to_one(played):
+    found = notes()
+    sessions, characters = (
+        ["Sessions/Session 1.md", "Sessions/Session 2.md"],
+        ["Characters/Ana.md", "Characters/Bo.md"],
+    )
+    assert sorted(found) == [*characters, *sessions, "Test.md"]
+    assert set(re.findall(r"\[\[(.*?)\]\]", "".join(found.values()))) == {Path(name).stem for name in found}
+    first = front_matter(found[sessions[0]])
+    assert (first["session"], first["title"], first["played"], first["crew"]) == (
+        1,
+        "One",
+        "2026-03-07",
+        ["[[Ana]]"],
+    )
+    assert front_matter(found[characters[1]])["sessions"] == ["[[Session 2]]"]
+    assert "Critical success for Ana" in found[characters[0]]
+
+
+def test_exporting_again_refreshes_only_the_notes_that_nobody_edited(played):
+    ana, bo = Path("vault/Characters/Ana.md"), Path("vault/Characters/Bo.md")
+    ana.write_bytes(edited := ana.read_bytes() + b"She lied.\n")
+    bo.write_bytes(b"\xef\xbb\xbf" + bo.read_bytes().replace(b"\n", b"\r\n"))
+    played.do("stress ana,bo 5")
+    answer = played.json("recap --format obsidian -o vault")
+    assert answer["kept"] == ["Characters/Ana.md"] and ana.read_bytes() == edited
+    assert answer["written"] == ["Test.md", "Sessions/Session 2.md", "Characters/Bo.md"]
+    assert "Stress 2 → 8" in bo.read_text("utf-8")
+    assert "Characters/Ana.md has been edited" in played.do("recap --format obsidian -o vault")
+
+
+def test_somebody_elses_file_is_never_overwritten(played, tmp_path):
+    before = notes()
+    other = type(played).new(tmp_path / "other.mledger")
+    other.add("Ana")
+    assert other.json("recap --format obsidian -o vault")["kept"] == ["Test.md", "Characters/Ana.md"]
+    assert notes() == before
+
+
+def test_one_sessions_export_does_not_shorten_the_characters_notes(played):
+    before = notes()
+    played.do("note More")
+    assert played.json("recap --session 2 --format obsidian -o vault")["written"] == ["Sessions/Session 2.md"]
+    assert notes()["Characters/Ana.md"] == before["Characters/Ana.md"]
+
+
+def test_a_note_left_behind_by_a_new_name_is_reported(played):
+    played.do("set bo name Boris --reason typo")
+    assert played.json("recap --format obsidian -o vault")["stale"] == ["Characters/Bo.md"]
+
+
+def test_a_players_export_replaces_the_wardens_notes(played):
+    played.do("save ana body --secret -d 66 --note Spores", "recap --format obsidian -o vault --warden")
+    assert "Spores" in notes()["Characters/Ana.md"]
+    played.do("recap --format obsidian -o vault --session 2")
+    assert "warden" not in front_matter(notes()["Test.md"])
+    assert "Spores" not in "".join(notes().values())
+
+
+def test_no_name_writes_outside_the_folder_or_over_another_note(table, tmp_path):
+    names = [
+        *NASTY,
+        "a/b",
+        "a:b",
+        "A\\B",
+        "CON",
+        "..",
+        "Session 1",
+        "Test",
+        "界" * 200,
+        'q"\n---\nx: <% y %>',
+    ]
+    for name in names:
+        table.add(name)
+    table.do("session start", "stress all 1", "recap --format obsidian -o deep/vault")
+    found = notes("deep/vault")
+    assert len({Path(name).stem.casefold() for name in found}) == len(names) + 2
+    assert len(list(tmp_path.rglob("*.md"))) == len(found)
+    assert not any(re.search(r'[\\:*?"<>|#^\[\]]|/\.|/CON\.', name) for name in found)
+    named = {front_matter(note).get("name") for note in found.values()}
+    assert named == {None, *(name.replace("\n", " ↵ ") for name in names)}
+    assert not re.search("<script|<%", "".join(found.values()))
+
+
+def test_a_link_inside_the_folder_is_not_followed(played):
+    Path("elsewhere").mkdir()
+    Path("second").mkdir()
+    Path("second/Characters").symlink_to("../elsewhere")
+    assert "Characters" in played.refuse("recap --format obsidian -o second")
+    assert not list(Path("elsewhere").iterdir())
