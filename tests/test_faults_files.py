@@ -235,6 +235,7 @@ READING = [
         (0o777, 0o444, []),
         # Copied while it was open, so that its last entries are still in the write-ahead log.
         (0o555, 0o444, ["-wal"]),
+        (0o777, 0o444, ["-wal"]),
         (0o555, 0o444, ["-wal", "-shm"]),
     ],
 )
