@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import sys
 from dataclasses import KW_ONLY
+from functools import lru_cache
 
 from cli.desk import Desk
 from cli.entries import lead_of, print_due
@@ -39,7 +40,10 @@ class Import(Request):
     def run(self, desk: Desk) -> None:
         # A missing campaign is reported before waiting on standard input.
         ledger = desk.ledger
-        raw = _pasted(desk) if self.file == "-" else read_bytes(os.path.expanduser(self.file))
+        if self.file == "-":
+            raw = _piped_to_script(desk) if desk.script else _pasted(desk)
+        else:
+            raw = read_bytes(os.path.expanduser(self.file))
         path = desk.say("import.stdin") if self.file == "-" else self.file
         common = {name: getattr(self, name) for name in ("note", "key", "played_at", "link")}
         done = import_bytes(ledger, raw, path, common, self.update, self.dry_run, self.hidden, desk.script)
@@ -57,6 +61,12 @@ def _pasted(desk: Desk) -> bytes:
     if sys.stdin.isatty():
         desk.err.line(desk.say("import.paste", keys="Ctrl-Z, Enter" if os.name == "nt" else "Ctrl-D"))
     return sys.stdin.buffer.read(limits.FILE_BYTES + 1)
+
+
+@lru_cache(maxsize=1)
+def _piped_to_script(desk: Desk) -> bytes:
+    """A script may ask twice, as in a dry run and then a real one, and a pipe is read only once."""
+    return _pasted(desk)
 
 
 def _json(desk: Desk, view: View, done: Imported) -> Data:

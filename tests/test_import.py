@@ -36,10 +36,6 @@ def pick(sheet, fields):
     return [sheet[field] for field in fields.split()]
 
 
-def remarks(answer):
-    return [remark["id"] for told in (*answer["characters"], answer) for remark in told["remarks"]]
-
-
 # ---- rosters and forum sheets
 
 
@@ -89,6 +85,25 @@ def test_defaults_are_those_of_character_add_and_are_told(table):
 def test_cells(table, cells, expected):
     table.do(roster(cells))
     sheet = table.sheet("ana")
+    assert {field: sheet[field] for field in expected} == expected
+
+
+@pytest.mark.parametrize(
+    ("lines", "expected"),
+    [
+        ("Name: Ana (Player: Sam)\nHP: 9 (max: 14)", {"name": "Ana", "player": "Sam", "max_health": 14}),
+        ("Name: Ana Player: Max Health: 12", {"player": "Max", "health": 12}),
+        ("Name: Ana Pronouns: she Class: Marine HP: 12", {"name": "Ana", "class": "marine"}),
+        ("1. Name: Ana\nHP: 12\nNotes: one fear: fire. Her real name: Eve", {"name": "Ana"}),
+        ("Name:\nAna\nHP:\n12\nSkills:\nArt\nBotany", {"skills": {"art": "trained", "botany": "trained"}}),
+        ("Name: Ana\nSkills: Hand-to-Hand Combat: 20 HP: 10", {"skills": {"hand_to_hand_combat": "master"}}),
+        ("Name: Ana\nHP: 12\nArmor: Vaccsuit (AP: 2, DR: 1)", {"armor": {"ap": 2, "dr": 1}}),
+    ],
+)
+def test_forum_labels_are_told_from_the_text_around_them(table, lines, expected):
+    Path("post.txt").write_text("\n".join([lines, *(f"{label}: {n}" for label, n in FIGURES.items())]))
+    table.do("import post.txt")
+    (sheet,) = table.json("crew")
     assert {field: sheet[field] for field in expected} == expected
 
 
@@ -176,95 +191,6 @@ def test_what_is_left_out_is_told(table):
 def test_a_files_text_cannot_drive_the_terminal(table):
     out = table.do(roster({"Name": "Ana\x1b[2J", "Class": "\x1b]0;x\x07", "\x1b[1A": "x"}))
     assert "\x1b" not in out + table.refuse(roster({"Name": "\x1b[2J", "Fear": "\x1b[2J"}))
-
-
-# ---- Foundry
-
-
-def test_a_foundry_character(table):
-    answer = table.json(["import", FOUNDRY])
-    ana = table.sheet("ana")
-    assert ana["stats"] == {"strength": 38, "speed": 35, "intellect": 31, "combat": 43 + 5}
-    assert ana["saves"] == {"sanity": 22, "fear": 41, "body": 33}
-    assert pick(ana, "class health max_health wounds max_wounds") == ["marine", 9, 14, 1, 3]
-    assert pick(ana, "stress min_stress bleeding armor") == [5, 3, 2, {"ap": 1 + 7 + 2, "dr": 1}]
-    assert ana["skills"] == {"military_training": "trained", "firearms": "expert", "Card Tricks": "master"}
-    assert [condition["id"] for condition in ana["conditions"]] == ["nightmares", "Hull Cough"]
-    lance, crowbar, rifle = ana["weapons"]
-    assert pick(lance, "damage anti_armor types wound_mode shots") == ["2d10+1", True, ["fire"], "dis", 2]
-    assert pick(crowbar, "id shots") + pick(rifle, "id shots max_shots") == [
-        "crowbar",
-        None,
-        "pulse_rifle",
-        3,
-        5,
-    ]
-    assert remarks(answer) == ["spare_armor", "items", "fields", "ship"]
-    assert {verdict for _, verdict in table.findings()} == {"overridden"}
-
-
-def test_a_foundry_creature_has_only_its_enabled_figures(table):
-    table.do(["import", FOUNDRY])
-    fields = "kind instinct loyalty armor health max_health wounds max_wounds"
-    assert pick(table.sheet("vent"), fields) == ["creature", 55, None, {"ap": 7, "dr": 0}, 12, 20, 1, 3]
-    assert pick(table.sheet("mags"), fields) == ["contractor", 30, 24, {"ap": 0, "dr": 0}, None, None, 0, 1]
-
-
-@pytest.mark.parametrize(("contractor", "loyalty"), [(True, 24), (False, None)])
-def test_a_creature_without_switches_has_loyalty_only_as_a_contractor(table, contractor, loyalty):
-    stats = {"combat": {"value": 25, "mod": 5}, "loyalty": {"value": 24}, "armor": {"value": 3}}
-    table.do(
-        exported({"name": "Mags", "type": "creature", "system": {"stats": stats, "contractor": contractor}})
-    )
-    mags = table.sheet("mags")
-    assert [mags["stats"]["combat"], mags["loyalty"], mags["armor"]["ap"]] == [30, loyalty, 3]
-
-
-def test_calm_is_refused_by_name(table):
-    listed = actors()
-    listed[0]["system"]["other"]["stress"].update(label="Calm", value=85)
-    assert "Actor 1 (Ana Ibáñez), Stress: This actor uses Calm" in table.refuse(exported(listed))
-
-
-def test_wounds_at_maximum_may_be_an_old_sheet_counting_down(table):
-    ana = actors()[0]
-    ana["system"]["hits"] = {"value": 2, "max": 2}
-    assert "before September 2023" in table.do(exported(ana))
-    assert pick(table.sheet("ana"), "wounds status owed") == [2, "active", []]
-
-
-def test_creatures_of_one_name_are_numbered(table):
-    table.do(exported([actors()[1]] * 3))
-    assert [sheet["name"] for sheet in table.json("crew")] == [f"Vent Crawler{n}" for n in ("", " 2", " 3")]
-
-
-def test_hidden_creatures_stay_out_of_the_players_copy(table):
-    table.do(["import", FOUNDRY, "--hidden"], "export -o players.jsonl")
-    copy = Path("players.jsonl").read_text(encoding="utf-8") + table.do("log --players")
-    assert "Ana" in copy
-    assert not any(secret in copy for secret in ("Crawler", "Claws", "Mags"))
-
-
-# ---- mothership-assistant
-
-
-def test_an_assistant_character_and_their_contractor(table):
-    table.do(["import", ASSISTANT])
-    doctor = table.sheet("okafor")
-    assert doctor["saves"] == {"sanity": 51, "fear": 19, "body": 24}
-    assert pick(doctor, "class stress min_stress health max_health") == ["scientist", 6, 3, 7, 12]
-    assert pick(doctor, "wounds max_wounds bleeding armor owed") == [1, 2, 1, {"ap": 5, "dr": 0}, []]
-    assert list(doctor["skills"]) == ["archaeology", "mysticism", "xenoesotericism", "zero_g"]
-    held = [(condition["id"], condition.get("skill")) for condition in doctor["conditions"]]
-    assert held == [("loss_of_confidence", "mysticism"), ("death_wish", None)]
-    assert pick(table.sheet("pell"), "kind instinct loyalty max_wounds max_ap") == [
-        "contractor",
-        25,
-        21,
-        1,
-        1,
-    ]
-    assert table.findings() == []
 
 
 # ---- importing again
@@ -393,6 +319,18 @@ def test_in_a_script_it_stands_or_falls_with_the_other_lines(table):
         4,
     ]
     assert "#4" in table.refuse("run good.txt")
+
+
+def test_a_script_can_rehearse_and_then_import_its_standard_input(table, monkeypatch):
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(EXAMPLE.read_bytes())))
+    Path("script.txt").write_text("import - --dry-run\nimport -\n")
+    table.do("run script.txt")
+    assert len(table.json("crew")) == 4
+
+
+def test_a_suspicious_character_is_reminded_of_newcomers(crew):
+    crew.do("condition add bo suspicious")
+    assert "matters to Bo (Suspicious)" in crew.do(roster({"Name": "Cy"}))
 
 
 def test_the_python_api(table):

@@ -123,6 +123,11 @@ def test_any_value_anywhere_in_json(book, tree, edits):
     survives(book, json.dumps(tree).encode())
 
 
+@pytest.mark.parametrize("text", ["\ud83d", "\ud83d" * 300])
+def test_half_an_emoji_in_a_figure(book, text):
+    survives(book, json.dumps({"name": "Cy\ud83d", "strength": text}).encode())
+
+
 def rows(count, skills=""):
     header = HEADER.replace("Notes", "Skills")
     return header + "".join(f'P{n},35,35,35,35,30,40,35,12,"{skills}"\n' for n in range(count))
@@ -131,6 +136,7 @@ def rows(count, skills=""):
 HUGE = {
     "at most 1,000 characters": lambda: rows(drafts.CHARACTERS + 1),
     "at most 50,000 rows": lambda: rows(100, ",".join(["Art"] * 600)),
+    "more than 30,000 letters": lambda: rows(200).replace("\nP", "\n" + "x" * 190),
     "longer than 100,000": lambda: HEADER + "," * 200_000,
     "more than 1,100,000 lines": lambda: HEADER + "\n" * 1_200_000,
     "too long for forum sheets": lambda: "Name: Ana\n" * 300_000,

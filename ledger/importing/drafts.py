@@ -18,6 +18,8 @@ from ledger.words import Term, fold
 CHARACTERS = 1_000
 ITEMS = 50_000
 ENTRIES = 5_000
+# Every entry reads every name.
+NAME_LETTERS = 30_000
 _FAULTS = 20
 _LISTED = 12
 
@@ -186,6 +188,8 @@ class Reading(Remarked):
     def tell_apart(self) -> None:
         """Number the creatures that share a name. Two player characters with one name are a fault."""
         named = [draft for draft in self.drafts if draft.name]
+        if sum(len(draft.name) for draft in named) > NAME_LETTERS:
+            raise self.too_much("names", NAME_LETTERS)
         taken = {fold(draft.name) for draft in named}
         first: dict[str, Draft] = {}
         numbers: dict[str, int] = {}

@@ -10,11 +10,14 @@ from ledger.importing import cells, labels
 from ledger.importing.drafts import CHARACTERS, Reading, phrase, some
 from ledger.importing.labels import FIGURES, LISTS, field_of
 from ledger.importing.values import tier_of
+from ledger.rules import terms
 
 _LONGEST = 2_000_000
 # A longer line is a story, not part of a sheet.
 _LONGEST_LINE = 2_000
 _WORDS_IN_LABEL = 4
+# These may have another label in brackets after them: `Name: Ana (Player: Sam)`.
+_ABOUT = ("name", "player", "class")
 
 _TAG = re.compile(
     r"\[/?(?:[biu*]|size|color|font|center|list|quote|spoiler|code)(?:=[^\[\]]{0,60})?\]"
@@ -22,10 +25,11 @@ _TAG = re.compile(
     re.IGNORECASE,
 )
 _EMPHASIS = re.compile(r"[*`]+|(?<![^\W_])_+|(?<!_)_++(?![^\W_])")
-_BULLET = re.compile(r"[\s>]*(?:[-+•*] |\[\*\])")
+_BULLET = re.compile(r"[\s>]*(?:[-+•*] |\[\*\]|[0-9]{1,3}[.)] )")
+_NUMBERING = re.compile(r"^[0-9]{1,3}[.)] (?=\w)")
 _BETWEEN = re.compile(r"[|•·]")
 # Where the label before a colon can begin at the earliest.
-_BREAK = re.compile(r".*(?:[,;\t]|\s\s|\s[-–—/]\s|[0-9%)](?=\s+[^\W\d]))", re.DOTALL)
+_BREAK = re.compile(r".*(?:[,;(\t]|\s\s|\s[-–—/]\s|[0-9%)](?=\s+[^\W\d]))", re.DOTALL)
 _BARE_FIGURE = re.compile(r"([^\W\d][^0-9,;]{0,30}?) ?([0-9]{1,3}(?: ?/ ?[0-9]{1,3})?%?)(?:[\s,;]+|$)")
 
 
@@ -76,7 +80,14 @@ def _read_sheet(reading: Reading, values: list[_Value]) -> None:
     known = sorted((value for value in values if value.field), key=lambda value: value.field != "name")
     draft = reading.begin(phrase("line", number=known[0].line))
     for value in known:
-        text = value.text.strip(" \t,;").removesuffix(" -").removesuffix(" —").removesuffix(" /")
+        text = (
+            value.text.rstrip(" \t,;(")
+            .lstrip(" \t,;")
+            .removesuffix(" -")
+            .removesuffix(" —")
+            .removesuffix(" /")
+        )
+        text = text if "(" in text else text.removesuffix(")")
         cells.take(reading, draft, value.field or "", text, phrase("line", number=value.line))
     if unread := list(dict.fromkeys(v.label for v in values if not v.field and v.text.strip(" \t,;"))):
         draft.leave_out("labels", labels=some(unread))
@@ -93,6 +104,7 @@ def _values(reading: Reading, text: str, skipped: list[int]) -> Iterator[_Value]
             skipped.append(number)
             continue
         line = _EMPHASIS.sub("", _TAG.sub("", raw)).lstrip(" \t>#-+•").strip()
+        line = _NUMBERING.sub("", line)
         if not any(map(str.isalnum, line)):
             last = last if last and not last.text.strip() else None
             continue
@@ -113,11 +125,14 @@ def _values(reading: Reading, text: str, skipped: list[int]) -> Iterator[_Value]
 
 
 def _goes_on(last: _Value, raw: str, line: str) -> bool:
-    """Whether a line may continue the value above it: as an item of its list, or as its only number."""
+    """Whether a line may continue the value above it: as an item of its list, or as the whole of it."""
     ending = last.text[-200:].strip()
     if last.field in LISTS:
-        return len(last.text) < 20_000 and (not ending or ending[-1] in ",;" or bool(_BULLET.match(raw)))
-    return last.field in FIGURES and not ending and line[0].isdigit()
+        listed = terms.known(last.field.removesuffix("s"), re.split(r"[(:+,;]", line[: labels.LONGEST])[0])
+        return len(last.text) < 20_000 and bool(
+            not ending or ending[-1] in ",;" or listed or _BULLET.match(raw)
+        )
+    return not ending and (last.field == "name" or (last.field in FIGURES and line[0].isdigit()))
 
 
 def _in_part(reading: Reading, line: int, part: str, last: _Value | None) -> Iterator[_Value]:
@@ -131,7 +146,7 @@ def _in_part(reading: Reading, line: int, part: str, last: _Value | None) -> Ite
         current = last
         current.text += "\n"
     for index, piece in enumerate(pieces[:-1]):
-        if current and _is_tier_colon(reading, current, piece, pieces[index + 1]):
+        if current and _is_inner_colon(reading, current, piece, pieces[index + 1]):
             current.text += f"{piece}:"
             continue
         if current is None:
@@ -164,6 +179,19 @@ def _bare_figures(line: int, text: str) -> list[_Value]:
     return values
 
 
+def _is_inner_colon(reading: Reading, value: _Value, before: str, after: str) -> bool:
+    """Whether a colon belongs to the value, as in `Health: 9 (max: 14)` or `Notes: one fear: fire`."""
+    if value.field is None:
+        label, field = _label_ending(before, value)
+        if field in FIGURES:
+            return not after.lstrip()[:1].isdigit()
+        return not (field and (label[0].isupper() or value.label.islower()))
+    so_far = value.text[-labels.LONGEST :] + before
+    if so_far.rfind("(") > so_far.rfind(")") and value.field not in _ABOUT:
+        return True
+    return _is_tier_colon(reading, value, before, after)
+
+
 def _is_tier_colon(reading: Reading, value: _Value, before: str, after: str) -> bool:
     """In a list of skills, the colon of `Hacking: expert` or `Expert: Hacking` follows no label."""
     if value.field != "skills":
@@ -171,7 +199,7 @@ def _is_tier_colon(reading: Reading, value: _Value, before: str, after: str) -> 
     item = re.split(r"[,;]", before[-labels.LONGEST :])[-1].strip()
     following = re.match(r"\s*(\+ ?[0-9]+|\w*)", after[: labels.LONGEST])
     word = following[1] if following else ""
-    if tier_of(reading, item.partition("(")[0].strip()):
+    if tier_of(reading, item.partition("(")[0].strip()) or terms.known("skill", item):
         return True
     return bool(tier_of(reading, word)) and not (word.isdigit() and _label_ending(before, value)[1])
 

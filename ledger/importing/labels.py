@@ -24,6 +24,7 @@ _OTHERS = {
     "combat": "com cbt cmb",
     "sanity": "san cor",
     "health": "hit vida pv ps",
+    "armor": "bodyarmor bodyarmour",
     "weapons": "weapon arma",
 }
 _FIELD_OF = {label: field for field, labels in _OTHERS.items() for label in labels.split()}

@@ -80,7 +80,7 @@ class Plan:
             self.commands.append(command)
             self._entries.setdefault(draft, []).append(world.entry)
         for event in turn.events:
-            if event.data.get("about") == "arrival" and (wary := world.find(event.who or "")):
+            if event.data.get("about") == "condition" and (wary := world.find(event.who or "")):
                 self._wary[wary["name"], event.data["id"]] = None
 
     def _arrive(self, draft: Draft, hidden: bool) -> Sheet | None:

@@ -20,6 +20,8 @@ _DECLARED = re.compile(r'\s*"?sep=([^\s"\w]|\t)', re.IGNORECASE)
 # How far down the header may be, and how far across a column.
 _TOP_ROWS = 200
 _COLUMNS = 1_000
+# Room for every field twice. Further columns are left out.
+_FIELDS = 60
 # A spreadsheet can save a million empty rows.
 _LINES = 1_100_000
 _SUMS = ("total", "totals", "totales", "sum", "suma", "average", "mean", "media", "promedio")
@@ -53,7 +55,7 @@ def find_header(text: str) -> Header | None:
 def _fields(row: list[str]) -> dict[int, str]:
     fields: dict[int, str] = {}
     for column, cell in enumerate(row[:_COLUMNS]):
-        if field := field_of(cell, fields.get(column - 1)):
+        if len(fields) < _FIELDS and (field := field_of(cell, fields.get(column - 1))):
             if cell.rstrip().endswith(":") and "".join(row[column + 1 : column + 2]).strip()[:1].isdigit():
                 # A forum line with tabs in it: the label has its value beside it.
                 return {}

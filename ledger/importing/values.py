@@ -26,7 +26,7 @@ def tidy(text: str, longest: int = limits.NAME) -> str:
     """Text on one line, without padding."""
     text = text.strip()
     if len(text) > longest:
-        raise refusal("too_long", text=excerpt(text), limit=longest)
+        raise refusal("too_long", text=tidy(excerpt(text)), limit=longest)
     # JSON can spell half of a surrogate pair, and accents apart from their letters.
     text = unicodedata.normalize("NFC", text.encode(errors="replace").decode())
     return " ".join(_INVISIBLE.sub("", text).split())
@@ -41,7 +41,7 @@ def whole(text: str) -> int:
     if found and len(found[3] or "") == 3 and int(found[2]):
         raise refusal("thousands", text=typed)
     if not found or (found[3] or "").strip("0"):
-        raise Refused("not_a_number", text=excerpt(text.strip()))
+        raise Refused("not_a_number", text=tidy(text))
     if int(found[2]) > limits.AMOUNT:
         raise Refused("amount_too_big", text=typed, limit=limits.AMOUNT)
     return int(found[1] + found[2])
