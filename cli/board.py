@@ -14,6 +14,7 @@ from ledger.domain.world import World
 from projections.telling import Teller
 
 _NAME_WIDTH = 18
+_NARROW = 76
 
 
 def cut(text: str, width: int) -> str:
@@ -62,6 +63,9 @@ def board(desk: Desk, width: int, height: int, colour: bool) -> str:
     crew_room = max(2, height - 2 - owed_room)
     shown = sheets if len(sheets) <= crew_room else sheets[: crew_room - 1]
     rows = [[cut(row[0], _NAME_WIDTH), *row[1:]] for row in crew_rows(desk, teller, shown, owes=False)]
+    if width < _NARROW:
+        # Armor gives way to the Conditions.
+        rows = [[cut(row[0], width // 5), *row[1:-2], row[-1]] for row in rows]
     taken = sum(max(width_of(row[column]) for row in rows) + 2 for column in range(len(rows[0]) - 1))
     spare = height - 2 - owed_room - len(sheets)
     room = max(20, width - taken) * (2 if spare >= len(sheets) else 1)

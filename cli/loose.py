@@ -94,7 +94,7 @@ def _take(field: str, loose: list[str]) -> tuple[str, list[str]]:
     if (
         field == "text"
         and count > 1
-        and "secret" in (spelt("word").get(plain(loose[n]).strip(":")) for n in (0, -1))
+        and "secret" in (spelt("word").get(plain(loose[n]).strip(":.,()[]")) for n in (0, -1))
     ):
         raise Refused("play.secret_or_text")
     return " ".join(loose[:count]), loose[count:]

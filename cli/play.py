@@ -19,9 +19,6 @@ from ledger import LedgerError
 from ledger.rules.terms import plain
 from ledger.textfile import decode, encoding_of
 
-# The scrollback goes too, with any secret that an answer showed.
-_CLEAR = "\x1b[H\x1b[2J\x1b[3J"
-
 
 class Play(Request):
     def run(self, desk: Desk) -> None:
@@ -35,8 +32,7 @@ class Play(Request):
                 if key is None:
                     play_line(desk, line)
                 elif desk.interactive:
-                    desk.out.write(_CLEAR)
-                    sys.stdout.flush()
+                    desk.out.clear()
 
 
 def play_line(desk: Desk, line: str) -> None:

@@ -5,22 +5,19 @@ from __future__ import annotations
 import asyncio
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Awaitable, Callable, Iterator
 from contextlib import suppress
 
-from prompt_toolkit import ANSI
 from prompt_toolkit.application import Application, run_in_terminal
 from prompt_toolkit.buffer import Buffer
 from prompt_toolkit.completion import CompleteEvent, Completer, Completion
 from prompt_toolkit.document import Document
-from prompt_toolkit.filters import Condition, has_completions, has_focus, is_done
-from prompt_toolkit.formatted_text import StyleAndTextTuples, to_formatted_text
+from prompt_toolkit.filters import Condition, has_completions, has_focus
 from prompt_toolkit.history import InMemoryHistory
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 from prompt_toolkit.layout import (
     BufferControl,
     ConditionalContainer,
-    FormattedTextControl,
     HSplit,
     Layout,
     Window,
@@ -30,11 +27,11 @@ from prompt_toolkit.output import create_output
 from prompt_toolkit.output.vt100 import Vt100_Output
 from prompt_toolkit.widgets import SearchToolbar
 
-from cli.board import board
+from cli.board import board, cut
 from cli.desk import Desk
 from cli.entries import lead_of
 from cli.lines import split
-from cli.screen import harmless, one_line
+from cli.screen import harmless, one_line, width_of
 from cli.suggest import suggest
 from ledger import LedgerError
 from projections.typed import command_line, quoted
@@ -44,6 +41,7 @@ _PROMPT = "> "
 _WATCH_SECONDS = 0.4
 _RECALLED = 100
 _NEWS = 5
+_STYLE = re.compile(r"\x1b\[[0-9;]*m")
 
 
 class _Words(Completer):
@@ -73,8 +71,10 @@ def _history(desk: Desk) -> InMemoryHistory:
 class _Prompt:
     def __init__(self, desk: Desk) -> None:
         self.desk = desk
-        self.seen = desk.ledger.log.store.last()
-        self._board: tuple[object, StyleAndTextTuples] = (None, [])
+        # The last entry that the board knows of, the board as printed, and the window's size then.
+        self.seen = 0
+        self._drawn = ""
+        self._size = (0, 0)
         self.buffer = Buffer(completer=_Words(desk), history=_history(desk), multiline=False)
         search = SearchToolbar()
         line = Window(
@@ -85,14 +85,13 @@ class _Prompt:
             wrap_lines=True,
             dont_extend_height=True,
         )
-        crew = Window(FormattedTextControl(self.board), dont_extend_height=True)
         menu = ConditionalContainer(MultiColumnCompletionsMenu(min_rows=1, show_meta=False), has_completions)
         output = create_output()
         if isinstance(output, Vt100_Output):
             # Asking where the cursor is costs a round trip for each line, and nothing here needs the answer.
             output.enable_cpr = False
         self.app: Application[str | None] = Application(
-            Layout(HSplit([ConditionalContainer(crew, ~is_done), line, search, menu]), line),
+            Layout(HSplit([line, search, menu]), line),
             key_bindings=self._keys(),
             erase_when_done=True,
             output=output,
@@ -112,12 +111,16 @@ class _Prompt:
         @keys.add("<sigint>")
         def abandon(event: KeyPressEvent) -> None:
             if not self.buffer.text:
-                run_in_terminal(lambda: self.desk.out.line(self.desk.say("play.leaving"), "detail"))
+                self.above(lambda: self.desk.out.line(self.desk.say("play.leaving"), "detail"))
             self.buffer.text = ""
 
         @keys.add("c-d", filter=typing & Condition(lambda: not self.buffer.text))
         def leave(event: KeyPressEvent) -> None:
             event.app.exit(result=None)
+
+        @keys.add("c-l")
+        def clear(event: KeyPressEvent) -> None:
+            self.above(self.desk.out.clear)
 
         @keys.add("tab", filter=typing)
         def complete(event: KeyPressEvent) -> None:
@@ -133,15 +136,39 @@ class _Prompt:
 
         return keys
 
-    def board(self) -> StyleAndTextTuples:
-        rows, columns = self.app.output.get_size()
-        if self._board[0] != (key := (self.seen, rows, columns)):
+    def draw(self) -> None:
+        """Print the board. It stays outside the editor, which would lay it out again for every key."""
+        self._size = rows, columns = self.app.output.get_size()
+        self.desk.out.width = self.desk.err.width = max(40, columns)
+        try:
+            self.seen = self.desk.ledger.log.store.last()
+            text = board(self.desk, max(40, columns), max(6, rows // 2), self.desk.out.colour)
+        except LedgerError as error:
+            text = cut(error.text(self.desk.lang), columns - 1) + "\n"
+        self._drawn = text
+        self.desk.out.write(text)
+        sys.stdout.flush()
+
+    def erase(self) -> None:
+        output = self.app.output
+        columns = max(1, output.get_size().columns)
+        lines = _STYLE.sub("", self._drawn).splitlines()
+        output.cursor_up(sum(max(1, -(-width_of(line) // columns)) for line in lines))
+        output.erase_down()
+        output.flush()
+        self._drawn = ""
+
+    def above(self, show: Callable[[], object]) -> Awaitable[None]:
+        """Print something above the board, keeping what has been typed."""
+
+        def between() -> None:
+            self.erase()
             try:
-                text = board(self.desk, max(40, columns), max(6, rows // 2), self.desk.out.colour)
-            except LedgerError as error:
-                text = one_line(error.text(self.desk.lang))
-            self._board = key, to_formatted_text(ANSI(text.removesuffix("\n")))
-        return self._board[1]
+                show()
+            finally:
+                self.draw()
+
+        return run_in_terminal(between)
 
     async def watch(self) -> None:
         """Follow what is recorded from other terminals."""
@@ -149,29 +176,29 @@ class _Prompt:
             await asyncio.sleep(_WATCH_SECONDS)
             # A campaign that is out of reach is reported by the next line that needs it.
             with suppress(LedgerError):
-                if self.desk.ledger.log.store.last() != self.seen:
-                    await run_in_terminal(self.tell_news)
+                if self.desk.ledger.log.store.last() != self.seen or self.app.output.get_size() != self._size:
+                    await self.above(self.tell_news)
 
     def tell_news(self) -> None:
         """`undo` and a bare face act on the latest entries, so the Warden has to know of them."""
         view = View(self.desk.ledger, players=True)
-        first, self.seen = max(self.seen, view.at - _NEWS) + 1, view.at
+        first = max(self.seen, view.at - _NEWS) + 1
         for entry in view.story.entries(first, view.at) if first <= view.at else ():
             text = self.desk.say("play.elsewhere", text=view.teller(self.desk.lang).headline(entry))
             self.desk.out.line(text, "detail", lead=lead_of(entry.number), lead_tone="title")
-        sys.stdout.flush()
 
     def ask(self, loop: asyncio.AbstractEventLoop) -> str | None:
         """The next line, or None to leave."""
-        with suppress(LedgerError):
-            self.seen = self.desk.ledger.log.store.last()
+        self.draw()
         self.buffer.reset()
         try:
-            return loop.run_until_complete(
+            line = loop.run_until_complete(
                 self.app.run_async(pre_run=self._start_watching, set_exception_handler=False)
             )
         except EOFError:
             return None
+        self.erase()
+        return line
 
     def _start_watching(self) -> None:
         self.app.create_background_task(self.watch())
@@ -182,8 +209,6 @@ def typed_lines(desk: Desk) -> Iterator[str]:
     prompt = _Prompt(desk)
     with asyncio.Runner() as runner:
         while (text := prompt.ask(runner.get_loop())) is not None:
-            # The window may have been resized.
-            desk.out.width = desk.err.width = max(40, prompt.app.output.get_size().columns)
             for line in text.splitlines():
                 if line.strip():
                     desk.out.write(desk.out.styled(_PROMPT + one_line(line), "title") + "\n")

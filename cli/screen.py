@@ -24,6 +24,8 @@ _STYLES = {
 }
 # Control codes, and the marks that reverse or break a line.
 _UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+# Anything but Latin letters, punctuation, arrows and rules, which all take one column.
+_MAYBE_UNEVEN = re.compile("[^\x00-\u02ff\u2010-\u2027\u2190-\u2199\u2500-\u257f]")
 
 
 def harmless(text: str) -> str:
@@ -36,7 +38,7 @@ def one_line(text: str) -> str:
 
 
 def width_of(text: str) -> int:
-    if text.isascii():
+    if text.isascii() or not _MAYBE_UNEVEN.search(text):
         return len(text)
     return sum(0 if unicodedata.combining(c) else 1 + (unicodedata.east_asian_width(c) in "WF") for c in text)
 
@@ -72,7 +74,7 @@ class Screen:
         first, *others = harmless(text).split("\n")
         # The bar keeps a note's second line from passing for a line of the ledger's own.
         pieces = [first, *(f"{indent}| {other}" for other in others)]
-        if self.width and tone != "command":
+        if self.width and tone != "command" and (others or len(margin + first) > self.width):
             room = max(20, self.width - len(margin))
             wrapper = textwrap.TextWrapper(
                 room, subsequent_indent=indent, break_on_hyphens=False, break_long_words=False
@@ -94,6 +96,10 @@ class Screen:
             )
             tone = "title" if heading and not index else ""
             self.line(row[-1], tone, lead=lead if row[-1] else lead.rstrip(), lead_tone=tone)
+
+    def clear(self) -> None:
+        """The scrollback goes too, with any secret that an answer showed."""
+        self.write("\x1b[H\x1b[2J\x1b[3J")
 
     def json(self, value: object) -> None:
         self.write(_json(value) + "\n")

@@ -67,7 +67,9 @@ def _leading(words: Sequence[str], known: dict[str, str]) -> tuple[str, list[str
         head = words[:count]
         if len(head) < count or not all(word[:1].isalpha() for word in head):
             continue
-        if (found := known.get(plain("".join(head)))) and (count == 1 or found != known.get(plain(head[1]))):
+        found = known.get(plain("".join(head)))
+        # `attack s` is an attack on someone, not `attacks`.
+        if found and (count == 1 or not found.isalpha()):
             return found, list(words[count:])
     return None
 
@@ -102,8 +104,8 @@ def expand(desk: Desk, words: Sequence[str]) -> list[str]:
 
 def _expand(desk: Desk, words: list[str]) -> list[str]:
     if found := command_in(words):
-        if len(found[1]) == len(words) - 1 and _leading(words[1:], _actions()):
-            _refuse_namesake(_world(desk), words)
+        if len(found[1]) == len(words) - 1:
+            _refuse_namesake(desk, words, found[0])
         return _full(desk, *found)
     if any(name.startswith(f"{words[0].lower()} ") for name in all_commands()):
         if not (action_in(words[1:]) and _called(_world(desk), words[0])):
@@ -214,10 +216,18 @@ def _resolves(world: World, who: str) -> bool:
         return False
 
 
-def _refuse_namesake(world: World, words: list[str]) -> None:
-    """`rest fear 47` when someone is called Rest."""
-    if _called(world, words[0]) and not _called(world, words[1]):
-        raise Refused("play.name_or_command", text=excerpt(words[0]))
+def _refuse_namesake(desk: Desk, words: list[str], command: str) -> None:
+    """`rest fear 47` when someone is called Rest, or `ronda 4` when someone is called Ronda."""
+    following = "".join(words[1:2])
+    as_name = _leading(words[1:], _actions()) or FACES.fullmatch(following)
+    if not as_name and (following or words[0] == command):
+        return
+    world = _world(desk)
+    if not _called(world, words[0]) or _called(world, following):
+        return
+    # A full command keeps its meaning, unless the number could be the face for a roll that they owe.
+    if words[0] != command or not FACES.fullmatch(following) or View(desk.ledger).dues(words[0]):
+        raise Refused("play.name_or_command", text=excerpt(words[0]), command=command)
 
 
 def _stranger(refusal: Refused, words: list[str]) -> Refused:

@@ -28,7 +28,7 @@ def scene(request, tmp_path_factory):
     """The language, and a folder with the campaign and the files that the examples speak of."""
     folder = tmp_path_factory.mktemp("scene")
     table = Table.new(folder / "campaign.mledger", f"--dice table --lang {request.param}")
-    table.add("Ana", "--skill firearms --weapon 'pulse rifle'")
+    table.add("Ana", "--skill firearms --weapon 'pulse rifle' --ap 1")
     for name in ("Bo", "Cass", "Dev"):
         table.add(name)
     creature = "Crawler" if request.param == "en" else "Reptador"

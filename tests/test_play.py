@@ -129,10 +129,10 @@ def test_a_crowded_board_fits_its_room(table, lang):
     desk = Desk(Screen(len), Screen(len))
     desk.chosen_lang = lang
     try:
-        for height in (6, 12, 20, 40, 60):
-            lines = board(desk, 80, height, False).splitlines()
+        for width, height in ((80, 6), (80, 12), (80, 20), (80, 60), (60, 12), (60, 60)):
+            lines = board(desk, width, height, False).splitlines()
             assert len(lines) <= height
-            assert max(map(width_of, lines)) <= 80
+            assert max(map(width_of, lines)) <= width
             assert "\x1b" not in "".join(lines)
     finally:
         desk.close()

@@ -1,6 +1,8 @@
 """Short lines: each is the full command that it stands for, or is refused."""
 
 import random
+import re
+from pathlib import Path
 
 import pytest
 
@@ -67,6 +69,7 @@ SHORT = {
         'attack ana "rime crawler" --weapon pulse_rifle --skill firearms -d 27,6,4,7'
     ),
     "rime crawler ataca bo desgarro": 'attack "rime crawler" bo --type gore',
+    "ana ataca r 27": "attack ana r -d 27",
     "crawler instinct 3": "check crawler instinct -d 3",
     "bo prone": "condition add bo prone",
     "bo condition add loss of confidence": 'condition add bo "loss of confidence"',
@@ -110,6 +113,7 @@ def test_what_is_doubtful_or_mistyped_is_refused_with_a_remedy(desk):
         "ana fear 3 --skil art": "--skill",
         "note secret The cook did it": "--secret",
         "nota Fue el cocinero secreto": "--secret",
+        "note The cook did it (secret)": "--secret",
         "ana move Hold --note went up": "quotes",
         "47": "ana fear 47",
     }.items():
@@ -126,6 +130,9 @@ def test_names_that_look_like_commands_or_faces(crew, desk):
     crew.do('npc add "Drone 1" "C:30 I:30 W:1"')
     assert "both a command and a name" in refusal(desk, "rest fear 47")
     assert meaning(desk, "rest ana 24") == parse(split("rest ana -d 24"))
+    crew.add("Ronda")
+    assert all("`round --" in refusal(desk, line) for line in ("ronda", "ronda 4", "ronda miedo 4"))
+    assert meaning(desk, "round 4") == meaning(desk, "round -- 4") == parse(["round", "4"])
     assert "quotes" in refusal(desk, "ana attack drone 1 27")
     crew.do('npc add "Drone 2" "C:30 I:30 W:1"')
     assert meaning(desk, "ana attack drone 1 27") == parse(split('attack ana "drone 1" -d 27'))
@@ -290,3 +297,12 @@ def test_any_line_gives_a_result_or_a_clear_error(crew, desk, seed):
             recorded += desk.ledger.log.store.last() - before
     assert recorded > 10
     assert crew.json("verify")["ok"]
+
+
+def test_the_manual_s_table_of_short_lines_is_true(desk):
+    page = (Path(__file__).parent.parent / "docs/play.md").read_text(encoding="utf-8")
+    rows = re.findall(r"^\| `([^`]+)` \| `([^`]+)` \| `([^`]+)` \|$", page, re.MULTILINE)
+    assert len(rows) > 10
+    for english, spanish, full in rows:
+        assert meaning(desk, english) == parse(split(full))
+        assert meaning(desk, spanish).name == parse(split(full)).name
