@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import os
 import unicodedata
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 import orjson
@@ -43,10 +43,18 @@ def term(lang: str, kind: str, id: str) -> str:
 
 def fold(text: str) -> str:
     """Text as it is compared: without case, accents, curly apostrophes or spare spaces."""
+    # Every command compares every name, but a long note is seldom seen twice.
+    return _fold_name(text) if len(text) <= 200 else _fold(text)
+
+
+def _fold(text: str) -> str:
     if not text.isascii():
         letters = unicodedata.normalize("NFKD", text.replace("’", "'").replace("‘", "'"))
         text = "".join(c for c in letters if not unicodedata.combining(c))
     return " ".join(text.casefold().split())
+
+
+_fold_name = lru_cache(maxsize=8192)(_fold)
 
 
 def _field(lang: str, value: object) -> object:
