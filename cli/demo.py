@@ -12,7 +12,8 @@ from cli.dispatch import carry_out
 from cli.requests import Request
 from cli.screen import Screen
 from cli.script import run_script
-from ledger import Ledger, StorageTrouble
+from ledger import Ledger, Refused, StorageTrouble
+from ledger.store.address import looks_like_url
 from projections.typed import quoted
 from projections.view import View
 
@@ -57,6 +58,8 @@ class Demo(Request):
     def _place(self, desk: Desk) -> str:
         if desk.campaign is not None and self.folder is None:
             return desk.place()
+        if looks_like_url(self.folder or ""):
+            raise Refused("storage.misplaced_url", command="demo")
         fresh = (f"mledger-demo{f'-{n}' if n > 1 else ''}" for n in count(1))
         folder = Path(self.folder or next(name for name in fresh if not os.path.lexists(name)))
         try:

@@ -6,11 +6,12 @@ from contextlib import closing
 
 from cli.desk import Desk
 from cli.entries import lead_of, print_due, print_lines
-from ledger import NeedsAccept, Receipt
+from ledger import NeedsAccept, Receipt, Refused
 from ledger.application import begin
 from ledger.domain.commands import Command, EndSession, Init
 from ledger.history.checkpoints import Checkpoint
 from ledger.store import places
+from ledger.store.address import is_postgres
 from ledger.store.sqlite import SQLiteStore
 from projections.shapes import entry_json
 from projections.telling import Teller
@@ -57,6 +58,8 @@ def answer(desk: Desk, receipt: Receipt, with_checkpoint: bool = False) -> None:
 
 def _init(desk: Desk, command: Init) -> None:
     desk.speak(desk.asked_lang or "en")
+    if is_postgres(command.name):
+        raise Refused("storage.misplaced_url", command="init NAME")
     place = desk.new_place()
     command = command.replace(lang=desk.lang)
     if desk.dry_run:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from ledger.words import say
 
 
@@ -18,7 +20,7 @@ class LedgerError(Exception):
     def text(self, lang: str = "en") -> str:
         """The cause and the remedy, in `en` or `es`."""
         fields = {k: v.text(lang) if isinstance(v, LedgerError) else v for k, v in self.fields.items()}
-        return say(lang, self.key, **fields)
+        return _without_passwords(say(lang, self.key, **fields))
 
     def __str__(self) -> str:
         return self.text()
@@ -43,7 +45,13 @@ class Damaged(StorageTrouble):
         self.why = why
 
 
+def _without_passwords(text: str) -> str:
+    """An error repeats what was typed, which may be a database URL in the wrong place."""
+    text = re.sub(r"(\w:/{1,3}[^\s:/@]{0,200}):\S{1,500}@", r"\1:***@", text)
+    return re.sub(r"(?i)(password=)\S+", r"\1***", text)
+
+
 def excerpt(text: object) -> str:
     """Enough of a user's text to recognise it in an error."""
-    shown = str(text)
+    shown = _without_passwords(str(text))
     return shown if len(shown) <= 70 else shown[:69] + "…"

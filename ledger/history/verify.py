@@ -163,6 +163,7 @@ class _Caches:
     """Works out the snapshots and the index again, beside the chain, and compares them."""
 
     def __init__(self, store: Store) -> None:
+        store.start_file_check()
         self._log = Log(store)
         self._world = self._log.blank_world()
         self._marks: set[Mark] = set()
