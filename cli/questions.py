@@ -60,7 +60,7 @@ def _at_fault(refusal: Refused, command: RollCharacter, asked: str) -> str | Non
             ("stat", [command.stat]),
             ("skill", command.skill),
         ):
-            if refusal.fields["text"] in map(excerpt, typed):
+            if str(refusal.fields["text"]) in map(excerpt, typed):
                 return field
     return None
 
