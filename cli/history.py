@@ -10,9 +10,8 @@ from cli.entries import lead_of, print_lines
 from cli.requests import Request, Viewing
 from cli.sheets import house_rules, print_sheet, troubles, vitals
 from ledger import Entry, Refused
-from ledger.words import catalogue
 from projections.phrases import faces
-from projections.telling import Teller
+from projections.telling import Teller, rules_applied
 from projections.typed import command_line
 from projections.view import View, involved
 
@@ -70,7 +69,7 @@ class ShowEntry(Request):
             "typed": [command_line(entry.command)] if entry.command else [],
             "recorded": [desk.say("show_session", at=at, session=entry.session) if entry.session else at],
             "dice": _dice(teller, entry),
-            "rules": _rules(desk, entry),
+            "rules": [desk.say(f"audit.rule.{name}") for name in rules_applied(entry)],
             "house": house_rules(desk, teller, before.campaign.state.get("rules", {})),
             "cause": causes,
             "effect": effects,
@@ -97,20 +96,6 @@ def _dice(teller: Teller, entry: Entry) -> list[str]:
         for event in entry.events
         if event.data.get("dice")
     ]
-
-
-def _rules(desk: Desk, entry: Entry) -> list[str]:
-    rules = catalogue(desk.lang, "audit")
-    applied = []
-    for event in entry.events:
-        applied.append(
-            event.topic.partition(".")[0].replace("save", "check")
-            if event.topic != "death_save.rolled"
-            else "death_save"
-        )
-        if "mode" in event.data:
-            applied.append("mode")
-    return [rules[f"rule.{name}"] for name in dict.fromkeys(applied) if f"rule.{name}" in rules]
 
 
 class Replay(Request):

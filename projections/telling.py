@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from ledger.domain.entry import Entry
-from ledger.domain.events import MARKERS, Event
+from ledger.domain.events import CHECKS, MARKERS, Event
 from ledger.errors import Damaged
 from ledger.history.log import MALFORMED
 from ledger.history.story import Fate, Story
+from ledger.words import catalogue
 from projections.phrases import Phrases
 from projections.sentences import Line, numbers, sentences
 from projections.shapes import FATES, Names
@@ -119,3 +120,13 @@ class Teller(Phrases):
 
 def _is(events: Sequence[Event], index: int, topic: str) -> bool:
     return index < len(events) and events[index].topic == topic
+
+
+def rules_applied(entry: Entry) -> list[str]:
+    """The rules behind an entry. The catalogue states each as `audit.rule.NAME`."""
+    names = []
+    for event in entry.events:
+        names.append("check" if event.topic in CHECKS else event.topic.partition(".")[0])
+        if "mode" in event.data:
+            names.append("mode")
+    return [name for name in dict.fromkeys(names) if f"rule.{name}" in catalogue("en", "audit")]

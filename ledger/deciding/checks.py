@@ -70,7 +70,9 @@ def _call(turn: Turn, command: Check | Save) -> None:
     if stat in (SAVES if command.words == "check" else STATS):
         other = "save" if command.words == "check" else "check"
         raise Refused(f"is_a_{other}", stat=Term("field", stat), who=command.who, typed=command.stat)
-    called = {**check_step(turn, command, sheets, command.words, stat), **given(secret=command.secret)}
+    called = check_step(turn, command, sheets, command.words, stat)
+    if command.secret:
+        called["secret"] = True
     turn.run([(sheet, called) for sheet in sheets])
 
 
@@ -101,7 +103,8 @@ def with_owed(turn: Turn, sheet: Sheet, step: Step) -> tuple[Step | None, Step, 
     if "called" not in step:
         return step, step, None
     answering = step["called"] == "with_dice"
-    step = {name: value for name, value in step.items() if name != "called"}
+    step = step.copy()
+    del step["called"]
     found = None if step.get("secret") or not sheet["owed"] else oldest_owed(sheet, answers(step))
     if found is None:
         return step, step, None
@@ -195,13 +198,15 @@ def _check(turn: Turn, sheet: Sheet, step: Step) -> list[Task] | None:
             turn.remind(sheet, "status", sheet["status"])
         elif step["kind"] == "check":
             remind_of(turn, sheet, "action")
-        return [(sheet, aftermath(step["kind"], rolled, step))]
+        if purpose or rolled["outcome"] not in SUCCESSES:
+            return [(sheet, aftermath(step["kind"], rolled, step))]
     return None
 
 
 def remind_of(turn: Turn, sheet: Sheet, occasion: str) -> None:
-    for id in sorted({c["id"] for c in sheet["conditions"].values() if c.get("remind") == occasion}):
-        turn.remind(sheet, "condition", id)
+    if sheet["conditions"]:
+        for id in sorted({c["id"] for c in sheet["conditions"].values() if c.get("remind") == occasion}):
+            turn.remind(sheet, "condition", id)
 
 
 def aftermath(kind: str, rolled: Data, step: Step) -> Step:

@@ -8,14 +8,16 @@ from ledger.domain.events import Data
 from ledger.rules.dice import net_mode
 from ledger.rules.gear import ARMOR
 
+_ASKED = frozenset(("adv", "dis", "trauma"))
+
 
 def sway(turn: Turn, sheet: Sheet, step: Step, *scopes: str) -> Data:
     """`mode`, the sources under `adv` and `dis`, those `set_aside`, and the Conditions that it uses up."""
     automatic: list[tuple[str, str]] = []
     spent = []
-    if sheet["conditions"]:
-        for key, condition in in_order(sheet["conditions"]):
-            if any(scope in scopes for scope in condition.get("on", ())):
+    if swaying := {key: c for key, c in sheet["conditions"].items() if "on" in c}:
+        for key, condition in in_order(swaying):
+            if not set(condition["on"]).isdisjoint(scopes):
                 automatic.append((condition["mode"], f"condition:{condition['id']}"))
                 if condition.get("once"):
                     spent.append(key)
@@ -28,6 +30,8 @@ def sway(turn: Turn, sheet: Sheet, step: Step, *scopes: str) -> Data:
         automatic += [("dis", f"android:{other['id']}") for other in close if other["class"] == "android"]
     if "awkward" in step:
         automatic.append(("dis", f"weapon:{step['awkward']}"))
+    if not automatic and _ASKED.isdisjoint(step):
+        return {}
     sources = {"adv": ["warden"] if step.get("adv") else [], "dis": ["warden"] if step.get("dis") else []}
     if step.get("trauma"):
         sources["adv"].append("trauma")

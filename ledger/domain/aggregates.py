@@ -102,4 +102,5 @@ def in_order(items: dict[str, Data]) -> list[tuple[str, Data]]:
 
 
 def has_condition(sheet: Sheet, id: str) -> bool:
-    return any(condition["id"] == id for condition in sheet["conditions"].values())
+    conditions = sheet["conditions"]
+    return bool(conditions) and id in [condition["id"] for condition in conditions.values()]

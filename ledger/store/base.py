@@ -6,6 +6,7 @@ import threading
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
+from operator import itemgetter
 from typing import Any
 
 from eventsourcing.persistence import (
@@ -23,6 +24,7 @@ from ledger.store.chain import SEALS, Row, Sealed
 Mark = tuple[str, int, str]
 
 FIRST_POSITION, LAST_POSITION = -(2**63), 2**63 - 1
+_WITHOUT_POSITION = itemgetter(0, 1, 2, 3)
 _PAGE = 2_000
 
 
@@ -212,8 +214,7 @@ class Store(ABC):
                 # Close in on the damage, so that every sound row before it is still given.
                 size //= 2
                 continue
-            for row in page:
-                yield row[:4]
+            yield from map(_WITHOUT_POSITION, page)
             if len(page) < size or page[-1][4] == last:
                 return
             first = page[-1][4] + 1

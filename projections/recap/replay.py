@@ -13,11 +13,11 @@ from projections.recap.narration import Narrator
 from projections.recap.reckoning import about, is_crew
 from projections.sentences import Line
 from projections.shapes import condition_json
+from projections.telling import rules_applied
 from projections.view import View
 
 FIGURES = (*STATS, *SAVES, "instinct", "loyalty", "ap", "dr", "bleeding")
 _GAUGES = ("stress", "min_stress", "health", "max_health", "wounds", "max_wounds")
-_RULE_OF = {"save": "check"}
 
 
 def replay(view: View, narrator: Narrator, first: int, last: int) -> Data:
@@ -32,17 +32,9 @@ def replay(view: View, narrator: Narrator, first: int, last: int) -> Data:
         view.log.advance(world, [entry.for_players() if view.players else entry])
         standing = view.story.corrected(entry)
         lines = [[harmless(line.text), line.tone] for line in _lines(view, narrator, entry, standing)]
-        applied = [name for name in _rules(standing or entry) if name in rules]
+        applied = rules_applied(standing or entry)
         frames.append([lines, applied if standing or entry.is_correction else [], cards.changes()])
     return {"first": first, "frames": frames, "rules": rules}
-
-
-def _rules(entry: Entry) -> list[str]:
-    names = []
-    for event in entry.events:
-        name = event.topic.partition(".")[0]
-        names += [_RULE_OF.get(name, name), *(["mode"] if "mode" in event.data else [])]
-    return list(dict.fromkeys(names))
 
 
 def _lines(view: View, narrator: Narrator, entry: Entry, standing: Entry | None) -> list[Line]:
