@@ -1,3 +1,19 @@
-from cli.main import main
+"""Starting the `mledger` process."""
 
-main()
+import gc
+import sys
+
+
+def main() -> None:
+    # Collecting while modules load, and again at exit, costs a tenth of a quick command and frees nothing.
+    gc.disable()
+    from cli.main import run_process
+
+    gc.freeze()
+    gc.set_threshold(50_000)
+    gc.enable()
+    sys.exit(run_process())
+
+
+if __name__ == "__main__":
+    main()

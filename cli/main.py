@@ -55,6 +55,13 @@ def _complain(desk: Desk, error: LedgerError, status: int) -> int:
     return status
 
 
-def main() -> None:
+def run_process() -> int:
+    """`run` for this process's own arguments. Only here is an unforeseen error kept from the user."""
     streams.prepare()
-    sys.exit(run(sys.argv[1:]))
+    try:
+        return run(sys.argv[1:])
+    except Exception as error:
+        if os.environ.get("MLEDGER_DEBUG"):
+            raise
+        desk = Desk(Screen.on(sys.stdout), Screen.on(sys.stderr))
+        return _complain(desk, LedgerError("cli.unexpected", why=type(error).__name__), 3)

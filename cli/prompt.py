@@ -31,9 +31,10 @@ from cli.board import board, cut
 from cli.desk import Desk
 from cli.entries import lead_of
 from cli.lines import split
-from cli.screen import harmless, one_line, width_of
+from cli.screen import one_line, width_of
 from cli.suggest import suggest
 from ledger import LedgerError
+from projections.plaintext import harmless
 from projections.typed import command_line, quoted
 from projections.view import View
 

@@ -12,6 +12,8 @@ from typing import TextIO
 
 import orjson
 
+from projections.plaintext import harmless
+
 _STYLES = {
     "good": "32",
     "bad": "31",
@@ -22,15 +24,8 @@ _STYLES = {
     "command": "36",
     "struck": "2;9",
 }
-# Control codes, and the marks that reverse or break a line.
-_UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 # Anything but Latin letters, punctuation, arrows and rules, which all take one column.
-_MAYBE_UNEVEN = re.compile("[^\x00-\u02ff\u2010-\u2027\u2190-\u2199\u2500-\u257f]")
-
-
-def harmless(text: str) -> str:
-    """Text with its control codes spelt out. Line breaks stay."""
-    return _UNSAFE.sub(lambda found: ascii(found[0])[1:-1], text.replace("\r\n", "\n").replace("\t", " "))
+_MAYBE_UNEVEN = "[^\x00-\u02ff\u2010-\u2027\u2190-\u2199\u2500-\u257f]"
 
 
 def one_line(text: str) -> str:
@@ -38,7 +33,7 @@ def one_line(text: str) -> str:
 
 
 def width_of(text: str) -> int:
-    if text.isascii() or not _MAYBE_UNEVEN.search(text):
+    if text.isascii() or not re.search(_MAYBE_UNEVEN, text):
         return len(text)
     return sum(0 if unicodedata.combining(c) else 1 + (unicodedata.east_asian_width(c) in "WF") for c in text)
 

@@ -91,7 +91,8 @@ def _attempt(
 
     The entry of the line `ending` carries the script's fingerprint, so it has to be the last one recorded.
     """
-    script = Script([line.words for line in lines])
+    # What a script only reads is left out, since it could name a secret that no salt covers.
+    script = Script([line.words for line in lines if _records(line.words)])
     ledger = desk.ledger
     store = ledger.log.store
     held: list[str] = []

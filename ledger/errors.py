@@ -19,7 +19,7 @@ class LedgerError(Exception):
 
     def text(self, lang: str = "en") -> str:
         """The cause and the remedy, in `en` or `es`."""
-        fields = {k: v.text(lang) if isinstance(v, LedgerError) else v for k, v in self.fields.items()}
+        fields = {name: _in(lang, value) for name, value in self.fields.items()}
         return _without_passwords(say(lang, self.key, **fields))
 
     def __str__(self) -> str:
@@ -43,6 +43,12 @@ class Damaged(StorageTrouble):
         super().__init__("damaged_entry", entry=entry, why=LedgerError(f"damage_{why}"))
         self.entry = entry
         self.why = why
+
+
+def _in(lang: str, field: object) -> object:
+    if type(field) is list:
+        return [_in(lang, item) for item in field]
+    return field.text(lang) if isinstance(field, LedgerError) else field
 
 
 def _without_passwords(text: str) -> str:

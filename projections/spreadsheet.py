@@ -18,7 +18,7 @@ from ledger.errors import Damaged, Refused, excerpt
 from ledger.history.log import MALFORMED
 from ledger.history.verify import Progress
 from projections.exporting import Exported
-from projections.recap.markup import harmless
+from projections.plaintext import harmless
 from projections.sentences import sentences
 from projections.shapes import event_json
 from projections.telling import Teller

@@ -105,7 +105,7 @@ def test_an_ordinary_command_imports_nothing_heavy(crew):
 
 
 def impatient(seconds):
-    code = f"import cli.main, cli.progress; cli.progress.PATIENCE_SECONDS = {seconds}; cli.main.main()"
+    code = f"import cli.__main__ as m, cli.progress; cli.progress.PATIENCE_SECONDS = {seconds}; m.main()"
     return [sys.executable, "-c", code]
 
 

@@ -1,5 +1,6 @@
 """The README and the manual run as tests."""
 
+import os
 import re
 import subprocess
 import sys
@@ -66,9 +67,10 @@ def test_the_demo_runs_from_a_built_wheel(tmp_path):
     )
     [wheel] = tmp_path.glob("*.whl")
     subprocess.run([sys.executable, "-m", "zipfile", "-e", wheel, "site"], check=True)
-    program = (
-        "import sys; sys.path.insert(0, 'site'); import cli.main as m; assert 'site' in m.__file__; m.main()"
-    )
+    program = "import cli.__main__ as m; assert '/site/' in m.__file__; m.main()"
+    installed = {**os.environ, "PYTHONPATH": str(tmp_path / "site")}
     for line in ("demo", "-c mledger-demo recap --format html -o recap.html", "verifier -o verifier.html"):
-        subprocess.run([sys.executable, "-c", program, *line.split()], check=True, capture_output=True)
+        subprocess.run(
+            [sys.executable, "-c", program, *line.split()], env=installed, check=True, capture_output=True
+        )
     assert Path("recap.html").stat().st_size > 0

@@ -122,3 +122,9 @@ def test_control_codes_and_line_breaks_cannot_forge_output(crew):
     shown = crew.do(["note", "\x1b[2Jgone\n#99  Ana · Fear Save"])
     assert "\x1b" not in shown and "\\x1b[2Jgone" in shown
     assert not any(line.lstrip().startswith("#99") for line in shown.splitlines())
+
+
+def test_half_a_roll_is_refused_with_the_reason_for_the_second_die(crew):
+    crew.add("Cy", "--class android")
+    crew.do("condition add ana winded")
+    assert "[-] from Winded, an android close by" in crew.refuse("save ana fear -d 77")

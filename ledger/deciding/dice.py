@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Sequence
 from ledger.domain.events import CHECKS, RULINGS, Data, Event
 from ledger.errors import Refused
 from ledger.rules.dice import Die
+from ledger.words import Term
 
 Roller = Callable[[Die], int]
 Judge = Callable[[list[int]], Data]
@@ -42,9 +43,7 @@ class Dice:
             self._used += len(shape)
             source = "table"
         elif left:
-            raise Refused(
-                "half_a_roll", dice=[f"d{die.sides}" for die in shape[:20]], needed=len(shape), left=left
-            )
+            raise _half_a_roll(about, shape, left)
         elif self._roller:
             faces, source = [self._roller(die) for die in shape], "app"
         else:
@@ -54,6 +53,17 @@ class Dice:
     def finish(self) -> None:
         if self._used < len(self._typed):
             raise Refused("faces_left_over", faces=self._typed[self._used :][:20], used=self._used)
+
+
+def _half_a_roll(about: Data, shape: Sequence[Die], left: int) -> Refused:
+    """With the reason for a second die that the Warden did not ask for."""
+    short = Refused("half_a_roll", dice=[f"d{die.sides}" for die in shape[:20]], needed=len(shape), left=left)
+    mode = about.get("mode")
+    automatic = [source.split(":", 1) for source in about.get(mode or "", ()) if ":" in source]
+    if not automatic:
+        return short
+    sources = [Refused("from_android") if kind == "android" else Term(kind, id) for kind, id in automatic]
+    return Refused("half_a_swayed_roll", short=short, mark="[+]" if mode == "adv" else "[-]", sources=sources)
 
 
 def purpose_of(topic: str, data: Data) -> str:

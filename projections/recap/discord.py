@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 
-from projections.recap.markup import ZERO_WIDTH, Markdown, harmless
+from projections.plaintext import harmless
+from projections.recap.markup import ZERO_WIDTH, Markdown
 from projections.recap.outline import Block, Passage, Span
 
 LIMIT = 2_000

@@ -6,14 +6,11 @@ import re
 from collections.abc import Iterable
 from urllib.parse import quote
 
+from projections.plaintext import harmless
 from projections.recap.outline import Block, Passage, Span
 
 # Unseen, and enough to keep a chat or a forum from reading a mention or a tag.
 ZERO_WIDTH = "\u200b"
-# Control codes, and the marks that reverse or break a line.
-_UNSAFE = re.compile(
-    "[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
-)
 _MARKDOWN = re.compile(
     r"""[\\`*_\[\]|~$^{]
     | \#(?![0-9]+(?![\w/-]))      # an entry's number is neither a heading nor a tag
@@ -24,11 +21,6 @@ _MARKDOWN = re.compile(
 )
 _CALL_TO_ALL = re.compile("@(?=everyone|here)")
 _LINE_START = re.compile(r"^(?:[-+=:]|[0-9]+[.)](?=\s|$))")
-
-
-def harmless(text: str) -> str:
-    """Text with its control codes spelt out. Line breaks stay."""
-    return _UNSAFE.sub(lambda found: ascii(found[0])[1:-1], text.replace("\r\n", "\n").replace("\t", " "))
 
 
 def one_line(text: str) -> str:

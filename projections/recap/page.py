@@ -10,8 +10,9 @@ import orjson
 from jinja2 import Environment, StrictUndefined
 from markupsafe import Markup
 
+from projections.plaintext import harmless
 from projections.recap import charts
-from projections.recap.markup import address, harmless, one_line
+from projections.recap.markup import address, one_line
 from projections.recap.model import Chronicle
 from projections.recap.narration import Narrator
 from projections.recap.replay import FIGURES, replay

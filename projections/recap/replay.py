@@ -8,7 +8,8 @@ from ledger.domain.events import Data, Event
 from ledger.domain.world import World
 from ledger.rules.terms import SAVES, STATS
 from ledger.words import catalogue
-from projections.recap.markup import harmless, one_line
+from projections.plaintext import harmless
+from projections.recap.markup import one_line
 from projections.recap.narration import Narrator
 from projections.recap.reckoning import about, is_crew
 from projections.sentences import Line
