@@ -167,13 +167,17 @@ def parse(words: Sequence[str], answers: dict[str, Any] | None = None) -> Call:
     )
 
 
+@cache
+def _option_parser(name: str) -> Any:
+    command = typer_command(name)
+    return command.make_parser(typer.Context(command))
+
+
 def _read(name: str, words: list[str]) -> dict[str, Any]:
     """What was typed for each field, as text."""
-    command = typer_command(name)
     masked = [_MASK + word if re.match(r"-(?:[0-9]|d%$|[^=]*\s)", word) else word for word in words]
-    context = typer.Context(command)
     try:
-        typed, extra, _ = command.make_parser(context).parse_args(masked)
+        typed, extra, _ = _option_parser(name).parse_args(masked)
     except typer.TyperException as error:
         raise _bad_option(name, error) from None
     if extra:

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import KW_ONLY
+from functools import cache
 
 from cli.desk import Desk
 from cli.entries import lead_of
@@ -38,8 +39,9 @@ class RunAudit(Request):
         if desk.json:
             desk.out.json(result.to_json())
             return int(not result.ok)
+        view = cache(lambda: View(desk.ledger))
         for finding in result.findings:
-            _print_finding(desk, finding)
+            _print_finding(desk, finding, view)
         verdicts = Counter(finding.verdict for finding in result.findings)
         key = "failed" if not result.ok else "passed_in_part" if verdicts["not_checkable"] else "passed"
         counts = {"unexplained": verdicts["unexplained"], "unchecked": verdicts["not_checkable"]}
@@ -48,15 +50,14 @@ class RunAudit(Request):
         return int(not result.ok)
 
 
-def _print_finding(desk: Desk, finding: Finding) -> None:
+def _print_finding(desk: Desk, finding: Finding, view: Callable[[], View]) -> None:
     lead = lead_of(finding.entry)
     verdict = term(desk.lang, "verdict", finding.verdict)
     headline, sides = "", []
     # A damaged or forged entry may not be fit to tell.
     with suppress(StorageTrouble, *MALFORMED):
-        view = View(desk.ledger)
-        teller = view.teller(desk.lang)
-        headline = f" · {teller.headline(view.story.entry(finding.entry))}"
+        teller = view().teller(desk.lang)
+        headline = f" · {teller.headline(view().story.entry(finding.entry))}"
         for side, event in (("expected", finding.expected), ("actual", finding.actual)):
             if event:
                 sides.append(

@@ -24,7 +24,7 @@ from projections.shapes import due_json, entry_json, sheet_json
 if TYPE_CHECKING:
     from projections.telling import Teller
 
-_PAGE = 100
+_PAGE = 40
 
 
 class View:

@@ -16,6 +16,7 @@ from ledger.domain.entry import Entry
 from ledger.domain.world import Graves, World
 from ledger.errors import Damaged, Refused, StorageTrouble
 from ledger.history import caches
+from ledger.history.batches import in_batches
 from ledger.history.codec import ClosedMapper, entry_of
 from ledger.history.forms import well_formed
 from ledger.store.base import Store
@@ -53,10 +54,10 @@ class Log(Application[str]):
     # ---- entries
 
     def entries(self, first: int, last: int) -> Iterator[Entry]:
-        return map(entry_of, self.store.sealed(first, last))
+        return in_batches(map(entry_of, in_batches(self.store.sealed(first, last))))
 
     def entry(self, number: int) -> Entry:
-        return next(self.entries(number, number))
+        return entry_of(next(self.store.sealed(number, number)))
 
     def check_number(self, number: int, last: int) -> int:
         if not 1 <= number <= last:

@@ -49,7 +49,8 @@ class Story:
         return map(self._seen, entries) if self._withholding else entries
 
     def entry(self, number: int) -> Entry:
-        return next(self.entries(self.log.check_number(number, self.last), number))
+        entry = self.log.entry(self.log.check_number(number, self.last))
+        return self._seen(entry) if self._withholding else entry
 
     def _seen(self, entry: Entry) -> Entry:
         return entry if not entry.secret or self.is_open(entry.number) else entry.for_players()

@@ -80,7 +80,8 @@ def heading(*cells):
 
 def long_work(folder):
     sizes = (MEDIUM, LARGE, "graveyard")
-    jobs = {("run", size): recording(folder, size) for size in sizes}
+    ran = side_by_side({("run", size): recording(folder, size) for size in sizes}, 1)
+    jobs = {}
     for work in ("verify", "audit", "export"):
         jobs.update({(work, size): mledger(folder / f"{size}.mledger", work) for size in sizes})
     peers = {
@@ -92,7 +93,7 @@ def long_work(folder):
         name: argv for name, argv in peers.items() if shutil.which(argv[0]) or print(f"Not installed: {name}")
     }
     jobs.update({name: lambda argv=argv: measure(argv) for name, argv in peers.items()})
-    taken = side_by_side(jobs, LONG_ROUNDS)
+    taken = {**ran, **side_by_side(jobs, LONG_ROUNDS)}
     heading("Work", "10,000", "100,000", "Growth", "1,000 dead", "Peak memory")
     for work in ("verify", "audit", "export", "run"):
         (medium, _), (large, memory), (graveyard, more) = (taken[work, size] for size in sizes)
