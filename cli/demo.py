@@ -11,7 +11,7 @@ from cli.desk import FILE_NAME, Desk
 from cli.dispatch import carry_out
 from cli.requests import Request
 from cli.screen import Screen
-from cli.script import run_script
+from cli.script import Run, run_script
 from ledger import Ledger, Refused, StorageTrouble
 from ledger.store.address import looks_like_url
 from projections.typed import quoted
@@ -32,7 +32,7 @@ class Demo(Request):
             place, "Cold Harvest" if desk.lang == "en" else "Cosecha fría", desk.lang, "table"
         ).close()
         out, desk.out = desk.out, Screen(len)
-        run_script(desk, text, "demo")
+        run_script(desk, text, Run("demo"))
         desk.out, desk.nested = out, True
         if desk.json:
             view = View(desk.ledger)

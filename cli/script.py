@@ -17,7 +17,9 @@ from cli.screen import Screen, one_line
 from cli.shorthand import action_in, command_in
 from ledger import LedgerError, Refused, limits
 from ledger.application import Script
+from ledger.deciding.turn import given
 from ledger.errors import excerpt
+from ledger.history.caches import key_name
 from ledger.textfile import decode, read_text
 
 
@@ -29,6 +31,10 @@ class _Line(NamedTuple):
 
 class _Rehearsed(Exception):
     """Ends a dry run's transaction."""
+
+
+class _Repeated(Exception):
+    """The script has been run with this key."""
 
 
 class _EndedElsewhere(Exception):
@@ -43,6 +49,10 @@ class Run(Request):
     _: KW_ONLY
     again: bool = False
     dry_run: bool = False
+    note: str | None = None
+    key: str | None = None
+    played_at: str | None = None
+    link: str | None = None
 
     def run(self, desk: Desk) -> int:
         desk.ledger  # noqa: B018 - a missing campaign should be reported before waiting on standard input
@@ -51,10 +61,10 @@ class Run(Request):
             if self.file == "-"
             else read_text(self.file)
         )
-        return run_script(desk, text, self.file, self.again, self.dry_run)
+        return run_script(desk, text, self)
 
 
-def run_script(desk: Desk, text: str, name: str, again: bool = False, dry_run: bool = False) -> int:
+def run_script(desk: Desk, text: str, run: Run) -> int:
     """Run every line, and return the worst exit status. If any is bad, report them all and record nothing."""
     lines: list[_Line] = []
     faults: list[tuple[_Line, LedgerError]] = []
@@ -67,14 +77,17 @@ def run_script(desk: Desk, text: str, name: str, again: bool = False, dry_run: b
     ending = next((line for line in reversed(lines) if _records(line.words)), None)
     while True:
         try:
-            status, count, held = _attempt(desk, lines, list(faults), ending, name, again, dry_run)
+            status, count, held = _attempt(desk, lines, list(faults), ending, run)
             break
+        except _Repeated:
+            (desk.err if desk.json else desk.out).line(desk.say("repeated"), "detail")
+            return 0
         except _EndedElsewhere as surprise:
             ending = surprise.line
     for piece in held:
         desk.out.write(piece)
     if not desk.json:
-        desk.out.line(desk.say("dry_run" if dry_run else "script_done", count=count), "detail")
+        desk.out.line(desk.say("dry_run" if run.dry_run else "script_done", count=count), "detail")
     return status
 
 
@@ -83,22 +96,25 @@ def _attempt(
     lines: list[_Line],
     faults: list[tuple[_Line, LedgerError]],
     ending: _Line | None,
-    name: str,
-    again: bool,
-    dry_run: bool,
+    run: Run,
 ) -> tuple[int, int, list[str]]:
     """One transaction: its worst status, its count of entries and its output.
 
     The entry of the line `ending` carries the script's fingerprint, so it has to be the last one recorded.
     """
     # What a script only reads is left out, since it could name a secret that no salt covers.
-    script = Script([line.words for line in lines if _records(line.words)])
+    common = given(note=run.note, key=run.key, played_at=run.played_at, link=run.link)
+    script = Script([line.words for line in lines if _records(line.words)], common)
     ledger = desk.ledger
     store = ledger.log.store
     held: list[str] = []
     status = count = 0
     with suppress(_Rehearsed), ExitStack() as files, ledger.transaction() if ending else store.reading():
-        if ending and not again and (entry := script.ran_at(ledger.log)):
+        if run.key and (keyed := store.marked("key", key_name(run.key))):
+            if script.ran_at(ledger.log):
+                raise _Repeated
+            raise Refused("key_taken", key=excerpt(run.key), entry=keyed[0])
+        if ending and not run.again and (entry := script.ran_at(ledger.log)):
             raise Refused("cli.script_again", entry=entry)
         before = store.last()
         recorded = None
@@ -115,10 +131,12 @@ def _attempt(
                     progress(done)
         for line, why in sorted(faults, key=lambda fault: fault[0].number):
             shown = one_line(excerpt(line.text.strip()))
-            desk.complain(LedgerError("cli.script_line", path=name, line=line.number, excerpt=shown, why=why))
+            desk.complain(
+                LedgerError("cli.script_line", path=run.file, line=line.number, excerpt=shown, why=why)
+            )
         if faults:
             raise Refused("cli.script_failed", count=len(faults))
-        if dry_run:
+        if run.dry_run:
             raise _Rehearsed
         if recorded and recorded is not ending:
             raise _EndedElsewhere(recorded)

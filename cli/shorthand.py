@@ -23,6 +23,7 @@ from ledger.domain.commands import COMMANDS
 from ledger.domain.world import World
 from ledger.errors import excerpt
 from ledger.rules import terms
+from ledger.rules.dice import parse_amount
 from ledger.rules.terms import SAVES, STATS, plain
 from ledger.words import catalogue, fold, term
 from projections.typed import quoted, settling
@@ -289,21 +290,27 @@ def _instead_of(desk: Desk, action: str, who: str, rest: list[str]) -> list[str]
     others = [word for word in rest if not FACES.fullmatch(word)]
     owed = [due for due in View(desk.ledger).dues(who) if due.step["do"] in _LOOKALIKES[action]]
     if action == "wound":
-        if owed and faces and not others and "type" in owed[0].step:
+        # Its face if it has a type; its type and face if it has none.
+        if owed and faces and len(others) == ("type" not in owed[0].step):
             return _settling(desk, owed[0], rest)
         types = {terms.known("wound", word) for word in others}
         owed = [due for due in owed if "type" not in due.step or (faces and due.step["type"] in types)]
     else:
-        fits = not others and len(faces) > 0
-        owed = [
-            due
-            for due in owed
-            if fits and len(faces) >= len(due.dice) and int(faces[0]) <= max(due.dice or [0])
-        ]
+        owed = [due for due in owed if _could_be_for(due, faces, others)]
     if owed:
         anew = " ".join(map(quoted, _full(desk, action, rest, [who])))
         raise Refused("play.owed_or_new", settle=settling(owed[0]), anew=anew)
     return None
+
+
+def _could_be_for(due: Due, faces: list[str], others: list[str]) -> bool:
+    """Whether the words could be an owed amount's faces or total, with or without its dice named."""
+    if not faces or not due.dice or any(word.lower() != due.roll.get("expr") for word in others):
+        return False
+    if len(faces) == 1 and not others:
+        amount = parse_amount(due.roll["expr"])
+        return int(faces[0]) <= max(amount.most, -amount.least, *due.dice)
+    return len(faces) >= len(due.dice) and int(faces[0]) <= max(due.dice)
 
 
 def _settling(desk: Desk, due: Due, rest: list[str]) -> list[str]:

@@ -128,6 +128,8 @@ class Ledger:
         return self.record_line(command, dry_run, None)
 
     def record_line(self, command: Command, dry_run: bool, script: Script | None) -> Receipt:
+        if script and not dry_run:
+            command = script.complete(command)
         with self.log.store.reading() if dry_run else self.transaction():
             world, head = self.log.now()
             return self.repeat_of(command) or self._record(world, head, command, dry_run, script)
@@ -208,11 +210,19 @@ class Script:
     test guesses at a secret against it.
     """
 
-    def __init__(self, lines: Sequence[Sequence[str]]) -> None:
+    def __init__(self, lines: Sequence[Sequence[str]], common: Data) -> None:
+        self._common = dict(common)
         self._digest = sha256(codec.encode({"lines": lines})).hexdigest()
         self._salts: dict[int, str] = {}
         # Set before recording the script's last entry.
         self.ending = False
+
+    def complete(self, command: Command) -> Command:
+        """A line's command, with the script's own options where it has none. The key goes to one entry."""
+        lacking = {name: value for name, value in self._common.items() if getattr(command, name) is None}
+        if "key" in lacking:
+            del self._common["key"]
+        return command.replace(**lacking) if lacking else command
 
     def _hash(self, salts: Iterable[str]) -> str:
         return sha256("".join((*salts, self._digest)).encode()).hexdigest()
@@ -253,9 +263,7 @@ def _tidy(command: Command, now: datetime) -> Command:
     """The command with its link checked, and its date as it reads at `now`."""
     if isinstance(command, Amend):
         command = command.replace(command=_tidy(command.command, now))
-    if command.link is not None and not re.fullmatch(
-        r"(?i)https?://[^\s\x00-\x1f\x7f-\x9f]{1,2000}", command.link
-    ):
+    if command.link is not None and not re.fullmatch(r"(?i)https?://[^\s\x00-\x1f\x7f-\x9f]+", command.link):
         raise Refused("bad_link", text=excerpt(command.link))
     if command.played_at is None:
         return command

@@ -109,7 +109,11 @@ class Teller(Phrases):
         lines += self.events(
             [event for event in entry.events if event.topic == "ruling.questioned"], revealed
         )
-        changes = [event for event in entry.events if event.topic not in (*MARKERS, "ruling.questioned")]
+        changes = [
+            event
+            for event in entry.events
+            if event.topic not in (*MARKERS, "ruling.questioned", "secret.revealed")
+        ]
         if told := self.events(changes, revealed):
             lines += [
                 Line(self.say("sheets_corrected"), "detail"),

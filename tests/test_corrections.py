@@ -148,3 +148,15 @@ def test_the_audit_points_out_a_roll_that_was_undone_and_rolled_again(crew):
 def test_a_correction_that_makes_no_sense_is_refused(crew, line, cause):
     crew.do("stress ana 1", "undo")
     assert cause in crew.refuse(line)
+
+
+def test_a_ruling_that_nothing_calls_for_any_more_is_listed(crew):
+    crew.do("save ana fear -d 77", "panic ana -d 20")
+    assert "#5 stands as played, though nothing calls for a Panic Check" in crew.do(
+        "void 4 --reason x --dry-run"
+    )
+
+
+def test_an_amended_amount_keeps_the_faces_of_the_same_dice(crew):
+    crew.do("damage bo 1d10 -d 3", 'amend 4 "damage bo 1d10+1" --reason x')
+    assert (crew.sheet("bo")["health"], crew.sheet("bo")["owed"]) == (8, [])

@@ -177,3 +177,26 @@ def test_a_mangled_script_is_recorded_whole_or_not_at_all(crew):
         assert (result.status, bool(result.err), bool(result.out)) in ((0, False, True), (2, True, False))
         statuses.add(result.status)
     assert statuses == {0, 2}
+
+
+def test_a_script_takes_the_options_of_a_recording_command(crew):
+    Path("post.txt").write_text("stress ana 1\nstress bo 1 --note own\n")
+    Path("other.txt").write_text("stress ana 2\n")
+    for _ in range(2):
+        crew.do("run post.txt --key post-9 --note shared --played-at 2026-03-14")
+    recorded = [(entry["note"], entry["played_at"]) for entry in crew.json("log")[3:]]
+    assert recorded == [("shared", "2026-03-14"), ("own", "2026-03-14")]
+    assert "#4" in crew.refuse("run other.txt --key post-9")
+
+
+@pytest.mark.parametrize("line", ["ana damage 17", "ana daño 3d10 6 4 7"])
+def test_the_total_of_owed_damage_is_not_dealt_to_the_attacker(crew, line):
+    crew.do('attack ana bo --weapon "pulse rifle" -d 20')
+    Path("line.txt").write_text(line, encoding="utf-8")
+    assert "settle ana" in crew.refuse("run line.txt")
+
+
+def test_a_type_and_a_face_settle_a_wound_that_had_no_type(crew):
+    Path("line.txt").write_text("wound bo\nbo wound gore 6")
+    crew.do("run line.txt")
+    assert [crew.sheet("bo")[field] for field in ("wounds", "bleeding", "owed")] == [1, 5, []]

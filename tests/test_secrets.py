@@ -177,3 +177,33 @@ def test_campaigns_that_differ_only_in_secrets_look_the_same_to_players(tmp_path
 @pytest.mark.parametrize("line", ["save ana fear --secret", "panic ana --secret", "roll 1d10 --secret"])
 def test_a_secret_roll_cannot_be_owed(crew, line):
     assert "--roll" in crew.refuse(line)
+
+
+def test_a_correction_of_a_revealed_secret_is_open_to_the_players(crew):
+    crew.do("save ana fear --secret -d 50", "reveal 4")
+    crew.do('amend 4 "save ana fear --secret -d 10" --reason x --accept', "export -o players.jsonl")
+    players = Table("players.jsonl")
+    assert players.json("show 4")["amended_by"] == 6
+    assert players.findings() == [(4, "corrected"), (6, "corrected")]
+    assert players.sheet("ana")["stress"] == 2
+
+
+def test_a_struck_secret_can_be_shown_so_that_players_see_a_second_roll(crew):
+    crew.do("save ana fear --secret -d 50", "undo", "save ana fear --secret -d 10", "reveal 4", "reveal 6")
+    crew.do("export -o players.jsonl")
+    assert "ROLLED AGAIN" in Table("players.jsonl").do("audit")
+    assert crew.sheet("ana")["stress"] == 2
+
+
+def test_players_can_audit_an_amendment_about_a_creature_once_it_is_revealed(crew):
+    crew.do(CRAWLER, "attack crawler ana -d 10,3,3", 'amend 5 "attack crawler bo" --reason x')
+    crew.do("reveal crawler", "note hush --secret", "export -o players.jsonl")
+    assert Table("players.jsonl").findings() == [(5, "corrected"), (6, "corrected"), (8, "not_checkable")]
+
+
+@pytest.mark.parametrize("health", [10, 30])
+def test_a_correction_does_not_tell_whether_a_hidden_creature_would_have_died(crew, health):
+    crew.do(f'npc add Xeno "C:65 I:55 W:1({health})" --hidden')
+    crew.do("attack ana xeno --weapon revolver -d 12,3", "attack bo xeno --weapon revolver -d 12,3")
+    crew.do('amend 5 "attack ana xeno --weapon revolver -d 12,9" --reason x --accept')
+    assert [event["type"] for event in crew.json("show 7 --players")["events"]] == ["entry.amended"]

@@ -37,7 +37,10 @@ def _own_name(turn: Turn, kind: str, typed: str, held: list[str]) -> str:
 @decides(Attack)
 def _call_attack(turn: Turn, command: Attack) -> None:
     sheets = turn.group(command.who)
-    foe, *others = turn.named(command.target)
+    # An attack that was played stands even if its target would have died first: a hidden one must not tell.
+    foe, *others = turn.named(command.target, in_play=not turn.replay)
+    if turn.replay and foe["status"] in OUT_OF_PLAY:
+        turn.replay.question(foe["id"], "refused")
     if others:
         raise Refused("one_character", text=command.target)
     turn.run([(sheet, _aim(turn, command, sheet, foe)) for sheet in sheets])
@@ -100,7 +103,7 @@ def _fire(turn: Turn, command: Attack, sheet: Sheet, foe: Sheet, id: str, weapon
 @step("strike")
 def _strike(turn: Turn, sheet: Sheet, step: Step) -> list[Task] | None:
     foe = turn.sheet(step["foe"])
-    if foe is None or foe["status"] in OUT_OF_PLAY:
+    if foe is None:
         return None
     if "wounds" in step:
         return [(foe, {**step, "do": "wound", "count": step["wounds"]})]

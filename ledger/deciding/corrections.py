@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from ledger.deciding.decide import decide
@@ -11,7 +12,7 @@ from ledger.deciding.turn import Turn, decides, given
 from ledger.domain.aggregates import KEYED, assign
 from ledger.domain.commands import CORRECTIONS, Amend, Command, Rolling, Undo, Void
 from ledger.domain.entry import Entry
-from ledger.domain.events import CAMPAIGN, HIDDEN, NAMED, TOPICS, WHOLE, Data, Event
+from ledger.domain.events import CAMPAIGN, HIDDEN, NAMED, RULINGS, TOPICS, WHOLE, Data, Event
 from ledger.domain.world import World
 from ledger.errors import Refused
 from ledger.history.story import Story
@@ -29,6 +30,7 @@ def _undo(turn: Turn, command: Undo) -> None:
     _mark(turn, entry, "entry.undone", command.reason)
     # Everything after that entry has been undone, so the sheets go back to how they were before it.
     _restate(turn, _before(turn, entry))
+    _open_if_known(turn, entry)
 
 
 def _before(turn: Turn, entry: Entry) -> dict[str, Data | None]:
@@ -166,6 +168,14 @@ def _replay(turn: Turn, world: World, target: Entry, replacement: Entry | None) 
             turn.emit(stream, "ruling.questioned", {"entry": entry.number, **question, **given(of=who)})
     streams = {event.originator_id for event in touched if TOPICS[event.topic].field}
     _restate(turn, {stream: _state_in(world, stream) for stream in streams})
+    _open_if_known(turn, target)
+
+
+def _open_if_known(turn: Turn, target: Entry) -> None:
+    """A correction of what has been revealed is no secret, unless it takes the reveal back."""
+    closes = any(event.topic == "secret.revealed" for event in target.events)
+    if turn.about and not closes and all(map(turn.past.is_revealed, turn.about)):
+        turn.emit(CAMPAIGN, "secret.revealed", {"secret": f"s{turn.number}", "entries": [turn.number]})
 
 
 def again(
@@ -188,6 +198,12 @@ def again(
     for event in turn.events:
         if event.topic == "owed.called" and (event.who, event.data["key"]) not in called:
             dice.question(event.who, "newly_owed", roll=event.data["after"]["kind"])
+    settled = Counter(event.who for event in turn.events if event.topic == "owed.settled")
+    for event in entry.events:
+        if event.topic == "owed.settled" and event.data["before"]["kind"] in ("check", "save", "panic"):
+            settled[event.who] -= 1
+            if settled[event.who] < 0 and any(e.who == event.who and e.topic in RULINGS for e in turn.events):
+                dice.question(event.who, "no_longer_owed", roll=event.data["before"]["kind"])
     return turn, dice.questions
 
 

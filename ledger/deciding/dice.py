@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Sequence
 
 from ledger.domain.events import CHECKS, RULINGS, Data, Event
 from ledger.errors import Refused
-from ledger.rules.dice import Die
+from ledger.rules.dice import Die, parse_amount
 from ledger.words import Term
 
 Roller = Callable[[Die], int]
@@ -68,7 +68,7 @@ def _half_a_roll(about: Data, shape: Sequence[Die], left: int) -> Refused:
 
 def purpose_of(topic: str, data: Data) -> str:
     if topic == "dice.rolled":
-        return f"{data['for']} {data['expr']}"
+        return f"{data['for']} {[die.sides for die in parse_amount(data['expr']).dice]}"
     return CHECKS[0] if topic in CHECKS else topic
 
 
@@ -112,11 +112,14 @@ class PlayedDice(Dice):
         self.events = events
         self.questions: list[tuple[str | None, Data]] = []
         self._played: dict[tuple[str | None, str], deque[Event]] = {}
-        for roll in _rolls(events):
+        # The rolls that are still unused, and how many of them come before the latest one used.
+        self._order = _rolls(events)
+        self._reached = 0
+        for roll in self._order:
             self._played.setdefault((roll.who, purpose_of(roll.topic, roll.data)), deque()).append(roll)
 
     def more(self) -> bool:
-        return any(self._played.values())
+        return bool(self._order)
 
     offered = more
 
@@ -126,6 +129,11 @@ class PlayedDice(Dice):
         waiting = self._played.get((who, purpose_of(topic, about)))
         if not waiting or waiting[0].topic != topic:
             return None if shape else super().roll(who, topic, about, shape, judge)
+        place = self._order.index(waiting[0])
+        if place < self._reached:
+            self.question(who, "other_mode", roll=topic)
+        self._reached = place
+        del self._order[place]
         played = waiting.popleft().data
         if not played["dice"]:
             return played
@@ -145,9 +153,8 @@ class PlayedDice(Dice):
         self.questions.append((who, {"why": why, **facts}))
 
     def finish(self) -> None:
-        for (who, _), waiting in self._played.items():
-            for roll in waiting:
-                self.question(who, "not_called_for", roll=roll.topic)
+        for roll in self._order:
+            self.question(roll.who, "not_called_for", roll=roll.topic)
 
 
 def _verdict(ruling: Data) -> str:

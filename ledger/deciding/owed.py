@@ -100,7 +100,7 @@ def _settle_one(turn: Turn, sheet: Sheet, step: Step) -> list[Task] | None:
 
 
 def _like(one: Step, other: Step) -> bool:
-    return all(one.get(name) == other.get(name) for name in ("do", "kind", "stat", "amount"))
+    return all(one.get(name) == other.get(name) for name in ("do", "kind", "stat", "field"))
 
 
 def _as_played(replay: PlayedDice, sheet: Sheet, command: Settle) -> Iterator[tuple[str | None, Data]]:
@@ -116,9 +116,13 @@ def _as_played(replay: PlayedDice, sheet: Sheet, command: Settle) -> Iterator[tu
         alike = [item for item in in_order(sheet["owed"]) if _like(item[1]["step"], played["step"])]
         key, owed = min(alike, key=lambda item: item[0] != event.data["key"], default=(None, played))
         which = command.which if (command.which or 0) <= len(sheet["owed"]) else None
-        if [key] != [first for first, _ in _settleable(sheet, command.replace(which=which))[:1]]:
+        ruling = played["kind"] in ("check", "save", "panic")
+        # A ruling that nothing calls for any more is listed as that.
+        if (key or not ruling) and [key] != [
+            first for first, _ in _settleable(sheet, command.replace(which=which))[:1]
+        ]:
             replay.question(sheet["id"], "other_owed")
-        if key or played["kind"] in ("check", "save", "panic"):
+        if key or ruling:
             yield key, owed
 
 

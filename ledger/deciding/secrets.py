@@ -19,13 +19,16 @@ def _reveal(turn: Turn, command: Reveal) -> None:
         _reveal_creature(turn, turn.one(str(command.what), in_play=False))
         return
     number = int(typed)
-    entry = turn.past.corrected(turn.past.entry(number))
-    if entry is None or number >= turn.number:
+    recorded = turn.past.entry(number)
+    standing = turn.past.corrected(recorded)
+    # A secret that was struck out can be shown too, so that players can see what was rolled again.
+    entry = standing or recorded
+    if entry.is_correction or number >= turn.number:
         raise Refused("not_secret", entry=number)
     secrets = [event for event in entry.events if event.originator_id == f"{HIDDEN}s{number}"]
     if not secrets and any(event.topic == "character.added" and event.hidden for event in entry.events):
-        creature = turn.sheet(f"c{number}")
-        assert creature is not None
+        if (creature := turn.sheet(f"c{number}")) is None:
+            raise Refused("not_secret", entry=number)
         _reveal_creature(turn, creature)
         return
     for id in sorted({*entry.about, *(event.who for event in entry.events if event.who)}):
@@ -35,7 +38,7 @@ def _reveal(turn: Turn, command: Reveal) -> None:
         raise Refused("not_secret", entry=number)
     _open(turn, f"s{number}")
     tasks: list[Task] = []
-    for event in secrets:
+    for event in secrets if standing else ():
         sheet = turn.world.find(event.who or "")
         if sheet is None or sheet["status"] in OUT_OF_PLAY:
             continue

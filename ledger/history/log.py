@@ -104,10 +104,8 @@ class Log(Application[str]):
             world.bury()
 
     def fold(self, world: World, entry: Entry) -> None:
-        # A players' copy has only parts of a hidden stream, which add up to no sheet.
-        events = entry.events if self.store.whole or not entry.secret else entry.for_players().events
         try:
-            world.apply_entry(entry.number, events)
+            world.apply_entry(entry.number, entry.events)
         except MALFORMED:
             raise Damaged(entry.number, "unreadable") from None
 

@@ -128,7 +128,7 @@ class Story:
         world = self.log.world(start - 1)
         for entry in self.told(start, number):
             self.log.fold(world, entry)
-        if self.players:
+        if self._withholding:
             world.forget_secrets()
         world.entry = number
         return world

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from base64 import b64encode
-from hashlib import sha256
 from importlib.resources import files
 
 import orjson
 from jinja2 import Environment, StrictUndefined
 from markupsafe import Markup
 
+from projections.inline import allowed
 from projections.plaintext import harmless
 from projections.recap import charts
 from projections.recap.markup import address, one_line
@@ -23,10 +22,6 @@ def _asset(name: str) -> str:
     return files("projections.recap").joinpath("templates", name).read_text(encoding="utf-8")
 
 
-def _allowed(code: str) -> str:
-    return f"'sha256-{b64encode(sha256(code.encode()).digest()).decode()}'"
-
-
 def _shown(value: object) -> object:
     return harmless(value) if type(value) is str else value
 
@@ -35,7 +30,7 @@ def page(chronicle: Chronicle, view: View, narrator: Narrator, one_session: bool
     style, script = _asset("page.css"), _asset("page.js")
     # Should escaping ever fail, the browser still runs only this script, and loads nothing.
     policy = (
-        f"default-src 'none'; style-src {_allowed(style)}; script-src {_allowed(script)}; "
+        f"default-src 'none'; style-src {allowed(style)}; script-src {allowed(script)}; "
         "img-src data:; base-uri 'none'; form-action 'none'"
     )
     frames = orjson.dumps(replay(view, narrator, chronicle.first, chronicle.last)).decode()

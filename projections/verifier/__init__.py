@@ -2,22 +2,16 @@
 
 from __future__ import annotations
 
-import base64
 import json
-from hashlib import sha256
 from importlib.resources import files
 from string import Template
 
 from ledger.words import LANGUAGES, catalogue
+from projections.inline import allowed
 
 
 def _part(name: str) -> str:
     return files(__name__).joinpath(name).read_text(encoding="utf-8")
-
-
-def _allowed(source: str) -> str:
-    """How a content security policy names one inline script or style."""
-    return f"'sha256-{base64.b64encode(sha256(source.encode()).digest()).decode()}'"
 
 
 def verifier_page() -> str:
@@ -37,7 +31,7 @@ def verifier_page() -> str:
     return Template(_part("page.html")).substitute(
         script=script,
         style=style,
-        script_hash=_allowed(script),
-        style_hash=_allowed(style),
+        script_hash=allowed(script),
+        style_hash=allowed(style),
         no_script=" ".join(words[lang]["no_script"] for lang in LANGUAGES),
     )
