@@ -171,22 +171,22 @@ class _Auditor:
             return "newer_rules"
         if entry.withheld:
             return "withheld"
-        if not self.last_withheld:
-            return None
-        reaches = [event.data["entry"] for event in entry.events if event.topic in MARKERS]
-        reaches += [
-            int(event.data["secret"][1:]) for event in entry.events if event.topic == "secret.revealed"
-        ]
+        return "rests_on_secret" if self.last_withheld and self._rests_on_secret(entry) else None
+
+    def _rests_on_secret(self, entry: Entry) -> bool:
+        """Whether deciding it reads something that a withheld entry may have changed."""
+        do = (entry.command or {}).get("do")
         # A creature that is only partly revealed may seem to bleed or burn when it no longer did.
-        timed = entry.command is not None and entry.command["do"] in ("round", "wait")
-        stale = timed and any(sheet["hidden"] for sheet in self.world.sheets())
-        if (
-            stale
-            or any(secret.startswith("c") for secret in entry.about)
-            or any(n <= self.last_withheld for n in reaches)
-        ):
-            return "rests_on_secret"
-        return None
+        if do in ("round", "wait", "void", "amend") and any(sheet["hidden"] for sheet in self.world.sheets()):
+            return True
+        if any(secret.startswith("c") for secret in entry.about):
+            return True
+        first = min(
+            (event.data["entry"] for event in entry.events if event.topic in MARKERS), default=entry.number
+        )
+        # A reveal reads its secret, whether it is this entry or one that this correction plays again.
+        secrets = [int(secret[1:]) for _, secret in self.log.store.marks("reveals", first, entry.number)]
+        return min([first, *secrets]) <= self.last_withheld
 
     def _house_rule(self, entry: Entry, past: Story) -> Finding | None:
         house = self.world.campaign.state.get("rules")

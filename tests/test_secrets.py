@@ -207,3 +207,10 @@ def test_a_correction_does_not_tell_whether_a_hidden_creature_would_have_died(cr
     crew.do("attack ana xeno --weapon revolver -d 12,3", "attack bo xeno --weapon revolver -d 12,3")
     crew.do('amend 5 "attack ana xeno --weapon revolver -d 12,9" --reason x --accept')
     assert [event["type"] for event in crew.json("show 7 --players")["events"]] == ["entry.amended"]
+
+
+def test_a_public_correction_across_a_half_open_secret_is_not_called_a_forgery(crew):
+    crew.do(CRAWLER, "save ana fear --secret -d 50", 'amend 5 "check crawler speed -d 10" --reason x')
+    crew.do('amend 5 "save ana fear --secret -d 10" --reason x', "stress bo 1", "reveal 5")
+    crew.do("void 8 --reason x --accept", "export -o players.jsonl")
+    assert Table("players.jsonl").json("audit")["ok"]
