@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from ledger import Refused
+from ledger import Refused, limits
 
 _DOUBLE = r'"((?:\\.|[^"\\])*)"'
 _CURLY = r'[“”„«]((?:\\.|[^"“”»\\])*)["“”»]'
@@ -26,6 +26,8 @@ def split(line: str, numbered: bool = False) -> list[str]:
     while (space := _SPACE.match(line, place)) and (place := space.end()) < len(line):
         if line[place] == "#" and not (numbered and words and line[place + 1 : place + 2].strip()):
             break
+        if len(line) > limits.LINE or len(words) == limits.LINE_WORDS:
+            raise Refused("cli.line_too_long", letters=limits.LINE, words=limits.LINE_WORDS)
         if closable and line[place] in "'‘’":
             if single := _STRAIGHT.match(line, place) or _SINGLE.match(line, place):
                 words.append(single[1])

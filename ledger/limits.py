@@ -4,6 +4,9 @@ DICE = 1_000
 AMOUNT = 1_000_000
 TEXT = 100_000
 NAME = 200
+# A line of a script or the prompt.
+LINE = 500_000
+LINE_WORDS = 5_000
 FILE_BYTES = 50_000_000
 WOUNDS = 100
 ROUNDS = 1_000

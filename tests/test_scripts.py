@@ -200,3 +200,9 @@ def test_a_type_and_a_face_settle_a_wound_that_had_no_type(crew):
     Path("line.txt").write_text("wound bo\nbo wound gore 6")
     crew.do("run line.txt")
     assert [crew.sheet("bo")[field] for field in ("wounds", "bleeding", "owed")] == [1, 5, []]
+
+
+@pytest.mark.parametrize("line", ["note " + "a " * 5_000, "note " + "a" * 500_000], ids=["words", "letters"])
+def test_a_line_beyond_the_limit_is_refused_before_it_is_parsed(crew, line):
+    Path("line.txt").write_text(line)
+    assert "500,000 characters and 5,000 words" in crew.refuse("run line.txt")
