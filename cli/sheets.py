@@ -16,7 +16,7 @@ from ledger.rules.options import OPTIONS
 from ledger.rules.terms import SAVES, STATS
 from ledger.words import Term
 from projections.phrases import MARK, Phrases
-from projections.shapes import condition_json, sheet_json
+from projections.shapes import sheet_json, time_left
 
 
 class ShowSheet(Viewing):
@@ -213,7 +213,7 @@ def _condition(desk: Desk, words: Phrases, condition: Data, world: World) -> str
     text = words.condition(condition)
     if "unit" not in condition:
         return text
-    left = condition_json(condition, world)[f"{condition['unit']}_left"]
+    left = time_left(condition, world)
     if left is None:
         return f"{text} · {desk.say('time_owed')}"
     return f"{text} · {desk.say('time_left', length=words.span(left, condition['unit']))}"

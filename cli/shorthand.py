@@ -20,6 +20,7 @@ from ledger import Refused
 from ledger.deciding.owed import Due
 from ledger.domain import names
 from ledger.domain.commands import COMMANDS
+from ledger.domain.events import RULING_KINDS
 from ledger.domain.world import World
 from ledger.errors import excerpt
 from ledger.rules import terms
@@ -263,7 +264,7 @@ def _settle(desk: Desk, who: str | None, rest: list[str]) -> list[str]:
     first = rolls[0]
     together = (
         who is not None
-        and first.kind in ("check", "save", "panic")
+        and first.kind in RULING_KINDS
         and len({due.who for due in rolls}) == len(rolls)
         and len({(due.kind, due.step.get("stat")) for due in rolls}) == 1
     )
@@ -276,7 +277,7 @@ def _settle(desk: Desk, who: str | None, rest: list[str]) -> list[str]:
             text=excerpt(" ".join(rest)),
             who=rolls[-1].handle,
         )
-    if first.kind in ("check", "save", "panic"):
+    if first.kind in RULING_KINDS:
         owing = {due.who: due.handle for due in rolls}
         order = names.resolve_group(_world(desk), who) if who else list(owing)
         group = ",".join(owing[id] for id in order if id in owing)
@@ -327,7 +328,7 @@ def short_line(lang: str, due: Due, owed: Sequence[Due]) -> str:
         return ""
     elif len(rolls) == 1:
         action = ""
-    elif due.first and due.kind in ("check", "save", "panic"):
+    elif due.first and due.kind in RULING_KINDS:
         action = due.step.get("stat", "panic")
     elif wounds[:1] == [due]:
         action = "wound"

@@ -92,7 +92,7 @@ def _reason(key: str, **fields: object) -> LedgerError:
 
 def _with_replacements(events: Sequence[Event]) -> Sequence[Event]:
     amended = [event for event in events if event.topic == "entry.amended"][-1:]
-    return [*events, *(Event(id, 0, topic, data) for e in amended for id, topic, data in e.data["events"])]
+    return [*events, *(event for marker in amended for event in marker.retold)]
 
 
 class _Auditor:

@@ -20,6 +20,15 @@ _PLAIN = ("stress", "min_stress", "health", "max_health", "wounds", "max_wounds"
 FATES = ("undone_by", "voided_by", "amended_by", "retold_by")
 
 
+def time_left(condition: Data, world: World) -> int | None:
+    """In the Condition's own unit. None if it is not timed, or its duration is still owed."""
+    if condition.get("until") is None:
+        return None
+    return int(
+        condition["until"] - (world.campaign.state["round"] if condition["unit"] == "rounds" else world.clock)
+    )
+
+
 def condition_json(condition: Data, world: World) -> Data:
     shown: Data = {
         name: condition[name]
@@ -27,8 +36,7 @@ def condition_json(condition: Data, world: World) -> Data:
         if name in condition
     }
     if "unit" in condition:
-        now = world.campaign.state["round"] if condition["unit"] == "rounds" else world.clock
-        shown[f"{condition['unit']}_left"] = None if condition["until"] is None else condition["until"] - now
+        shown[f"{condition['unit']}_left"] = time_left(condition, world)
     return shown
 
 
@@ -72,9 +80,7 @@ def event_json(event: Event, names: Names) -> Data:
         if field in shown:
             shown[field] = names(shown[field])
     if "events" in shown:
-        shown["events"] = [
-            event_json(Event(id, 0, topic, data), names) for id, topic, data in shown["events"]
-        ]
+        shown["events"] = [event_json(retold, names) for retold in event.retold]
     if event.hidden:
         shown["hidden"] = True
     return shown

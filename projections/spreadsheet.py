@@ -68,7 +68,7 @@ def _cells(row: Data) -> list[object]:
 def _told(teller: Teller, event: Event) -> str:
     lines = sentences(teller, event)
     if event.topic in ("entry.amended", "entry.retold"):
-        lines = lines + teller.events([Event(id, 0, topic, data) for id, topic, data in event.data["events"]])
+        lines = lines + teller.events(event.retold)
     return "; ".join(line.text for line in lines)
 
 

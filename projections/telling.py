@@ -99,8 +99,7 @@ class Teller(Phrases):
         ][-1:]
         lines = self.events(marker, revealed)
         for event in marker:
-            replacement = [Event(id, 0, topic, data) for id, topic, data in event.data.get("events", ())]
-            lines += [line._replace(text=f"  {line.text}") for line in self.events(replacement, revealed)]
+            lines += [line._replace(text=f"  {line.text}") for line in self.events(event.retold, revealed)]
             if self._story and event.data["entry"] < entry.number:
                 struck = self._story.entry(event.data["entry"])
                 lines.append(Line(self.say("was", text=self.headline(struck)), "detail"))

@@ -6,7 +6,7 @@ import re
 
 from ledger.deciding.owed import Due
 from ledger.domain.commands import COMMANDS
-from ledger.domain.events import Data
+from ledger.domain.events import RULING_KINDS, Data
 
 
 def flag_of(field: str) -> str:
@@ -54,7 +54,7 @@ def settling(due: Due) -> str:
     faces = faces if due.dice else "--roll"
     if due.kind == "death_save":
         return f"vitals {who} {faces}"
-    if due.first and due.kind in ("check", "save", "panic"):
+    if due.first and due.kind in RULING_KINDS:
         return " ".join(filter(None, (due.kind, who, due.step.get("stat"), faces)))
     settle = f"settle {who}" if due.first else f"settle {who} --which {due.which}"
     if due.kind == "choice":

@@ -234,7 +234,7 @@ def _all_events(entry: Entry) -> Iterator[Event]:
     for event in entry.events:
         yield event
         if event.topic == "entry.amended":
-            yield from (Event(id, 0, topic, data) for id, topic, data in event.data["events"])
+            yield from event.retold
 
 
 def involved(entry: Entry) -> list[str]:

@@ -19,17 +19,9 @@ from ledger.rules.skills import CLASSES, SKILLS, TIERS
 from ledger.rules.terms import SAVES, STATS
 from ledger.words import Term
 
-NUMBERS: tuple[str, ...] = (
-    *STATS,
-    *SAVES,
-    "instinct",
-    "loyalty",
-    "max_health",
-    "health",
-    "max_wounds",
-    "wounds",
-)
-NUMBERS += ("min_stress", "stress", "bleeding", "ap", "max_ap", "dr")
+# A limit comes before the figure that it bounds.
+GAUGES = ("max_health", "health", "max_wounds", "wounds", "min_stress", "stress", "bleeding")
+NUMBERS = (*STATS, *SAVES, "instinct", "loyalty", *GAUGES, "ap", "max_ap", "dr")
 
 
 def check_number(turn: Turn, sheet: Sheet, field: str, value: int) -> None:

@@ -12,7 +12,7 @@ from ledger.deciding.turn import Turn, decides, given
 from ledger.domain.aggregates import KEYED, assign
 from ledger.domain.commands import CORRECTIONS, Amend, Command, Rolling, Undo, Void
 from ledger.domain.entry import Entry
-from ledger.domain.events import CAMPAIGN, HIDDEN, NAMED, RULINGS, TOPICS, WHOLE, Data, Event
+from ledger.domain.events import CAMPAIGN, HIDDEN, NAMED, RULING_KINDS, RULINGS, TOPICS, WHOLE, Data, Event
 from ledger.domain.world import World
 from ledger.errors import Refused
 from ledger.history.story import Story
@@ -200,7 +200,7 @@ def again(
             dice.question(event.who, "newly_owed", roll=event.data["after"]["kind"])
     settled = Counter(event.who for event in turn.events if event.topic == "owed.settled")
     for event in entry.events:
-        if event.topic == "owed.settled" and event.data["before"]["kind"] in ("check", "save", "panic"):
+        if event.topic == "owed.settled" and event.data["before"]["kind"] in RULING_KINDS:
             settled[event.who] -= 1
             if settled[event.who] < 0 and any(e.who == event.who and e.topic in RULINGS for e in turn.events):
                 dice.question(event.who, "no_longer_owed", roll=event.data["before"]["kind"])

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import deque
 from collections.abc import Callable, Iterable, Sequence
 
 from ledger.domain.events import CHECKS, RULINGS, Data, Event
@@ -111,30 +110,31 @@ class PlayedDice(Dice):
         super().__init__()
         self.events = events
         self.questions: list[tuple[str | None, Data]] = []
-        self._played: dict[tuple[str | None, str], deque[Event]] = {}
         # The rolls that are still unused, and how many of them come before the latest one used.
-        self._order = _rolls(events)
+        self._unused = _rolls(events)
         self._reached = 0
-        for roll in self._order:
-            self._played.setdefault((roll.who, purpose_of(roll.topic, roll.data)), deque()).append(roll)
 
     def more(self) -> bool:
-        return bool(self._order)
+        return bool(self._unused)
 
     offered = more
 
     def roll(
         self, who: str | None, topic: str, about: Data, shape: Sequence[Die], judge: Judge
     ) -> Data | None:
-        waiting = self._played.get((who, purpose_of(topic, about)))
-        if not waiting or waiting[0].topic != topic:
+        wanted = who, purpose_of(topic, about)
+        fitting = (
+            n
+            for n, roll in enumerate(self._unused)
+            if (roll.who, purpose_of(roll.topic, roll.data)) == wanted
+        )
+        place = next(fitting, None)
+        if place is None or self._unused[place].topic != topic:
             return None if shape else super().roll(who, topic, about, shape, judge)
-        place = self._order.index(waiting[0])
         if place < self._reached:
             self.question(who, "other_mode", roll=topic)
         self._reached = place
-        del self._order[place]
-        played = waiting.popleft().data
+        played = self._unused.pop(place).data
         if not played["dice"]:
             return played
         if len(played["dice"]) != len(shape):
@@ -153,7 +153,7 @@ class PlayedDice(Dice):
         self.questions.append((who, {"why": why, **facts}))
 
     def finish(self) -> None:
-        for roll in self._order:
+        for roll in self._unused:
             self.question(roll.who, "not_called_for", roll=roll.topic)
 
 

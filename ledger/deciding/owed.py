@@ -13,7 +13,7 @@ from ledger.deciding.harm import wound_type
 from ledger.deciding.turn import Step, Task, Turn, decides, given, step
 from ledger.domain.aggregates import Sheet, in_order
 from ledger.domain.commands import Settle, Waive
-from ledger.domain.events import Data
+from ledger.domain.events import RULING_KINDS, Data
 from ledger.domain.names import handle
 from ledger.domain.world import World
 from ledger.errors import Refused
@@ -116,7 +116,7 @@ def _as_played(replay: PlayedDice, sheet: Sheet, command: Settle) -> Iterator[tu
         alike = [item for item in in_order(sheet["owed"]) if _like(item[1]["step"], played["step"])]
         key, owed = min(alike, key=lambda item: item[0] != event.data["key"], default=(None, played))
         which = command.which if (command.which or 0) <= len(sheet["owed"]) else None
-        ruling = played["kind"] in ("check", "save", "panic")
+        ruling = played["kind"] in RULING_KINDS
         # A ruling that nothing calls for any more is listed as that.
         if (key or not ruling) and [key] != [
             first for first, _ in _settleable(sheet, command.replace(which=which))[:1]
@@ -202,9 +202,7 @@ def dues(world: World, sheet: Sheet, entry: int | None = None) -> list[Due]:
     seen: set[tuple[str, str | None] | None] = set()
     for which, (_, owed) in enumerate(in_order(sheet["owed"]), 1):
         kind, step = owed["kind"], owed["step"]
-        line = (
-            (kind, step.get("stat")) if kind in ("check", "save", "panic", "choice", "death_save") else None
-        )
+        line = (kind, step.get("stat")) if kind in (*RULING_KINDS, "choice", "death_save") else None
         first = line not in seen and (
             line is not None or all(k[0] in ("choice", "death_save") for k in seen if k)
         )

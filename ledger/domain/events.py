@@ -39,6 +39,11 @@ class Event(NamedTuple):
         """The event without its place in a stream, as a correction retells it."""
         return [self.originator_id, self.topic, self.data]
 
+    @property
+    def retold(self) -> list[Event]:
+        """For a correction's marker, the events that now stand for the entry that it names."""
+        return [Event(id, 0, topic, data) for id, topic, data in self.data.get("events", ())]
+
 
 def is_character(id: str) -> bool:
     return id[:1] == "c" and id != CAMPAIGN
@@ -119,4 +124,6 @@ TOPICS: dict[str, Schema] = {
 
 CHECKS = ("check.rolled", "save.rolled")
 RULINGS = (*CHECKS, "panic.rolled")
+# The kinds of owed roll that those answer, each of which is also the command that settles it.
+RULING_KINDS = ("check", "save", "panic")
 MARKERS = ("entry.undone", "entry.voided", "entry.amended", "entry.retold")

@@ -141,7 +141,7 @@ def _after(fate: Fate, fix: int, markers: list[Event]) -> Fate:
         return fate._replace(undone_by=fix)
     if marker.topic == "entry.voided":
         return fate._replace(voided_by=fix)
-    events = [Event(id, 0, topic, data) for id, topic, data in marker.data["events"]]
+    events = marker.retold
     if marker.topic == "entry.amended":
         return Fate(amended_by=fix, events=events, amendment=marker.data)
     return fate._replace(retold_by=fix, events=events)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 
+from ledger.deciding.characters import GAUGES
 from ledger.domain.aggregates import Sheet
 from ledger.domain.commands import (
     AddCharacter,
@@ -24,18 +25,7 @@ from ledger.rules.terms import SAVES, STATS
 
 # The reason on a changed figure. It is the command's name, which is the same in every language.
 _REASON = "import"
-# A limit comes before the figure that it bounds.
-_FIGURES = (
-    *STATS,
-    *SAVES,
-    "max_health",
-    "health",
-    "max_wounds",
-    "wounds",
-    "min_stress",
-    "stress",
-    "bleeding",
-)
+_FIGURES = (*STATS, *SAVES, *GAUGES)
 SETTABLE = ("player", "class", *_FIGURES, "instinct", "loyalty", "ap", "dr")
 _STAT_LINE = {"combat": "C", "instinct": "I", "loyalty": "L", "ap": "AP", "dr": "DR"}
 

@@ -13,7 +13,7 @@ from projections.recap.markup import one_line
 from projections.recap.narration import Narrator
 from projections.recap.reckoning import about, is_crew
 from projections.sentences import Line
-from projections.shapes import condition_json
+from projections.shapes import time_left
 from projections.telling import rules_applied
 from projections.view import View
 
@@ -120,7 +120,7 @@ class _Cards:
     def _condition(self, condition: Data) -> str:
         words = self.narrator.words
         name = words.term("condition", condition["id"])
-        left = condition_json(condition, self.world).get(f"{condition.get('unit')}_left")
+        left = time_left(condition, self.world)
         if left is None:
             return name
         return self.narrator.say("page.time_left", condition=name, length=words.span(left, condition["unit"]))
