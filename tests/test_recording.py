@@ -128,3 +128,8 @@ def test_half_a_roll_is_refused_with_the_reason_for_the_second_die(crew):
     crew.add("Cy", "--class android")
     crew.do("condition add ana winded")
     assert "[-] from Winded, an android close by" in crew.refuse("save ana fear -d 77")
+
+
+@pytest.mark.parametrize("line", ["wound ana -d 7", "damage ana 14 -d 7"])
+def test_a_face_for_a_wound_with_no_type_is_refused_with_the_right_remedy(crew, line):
+    assert "Add --type" in crew.refuse(line)

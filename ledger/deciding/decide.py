@@ -5,6 +5,7 @@ from __future__ import annotations
 from importlib import import_module
 
 from ledger.deciding.dice import Dice, Roller
+from ledger.deciding.owed import untyped
 from ledger.deciding.turn import DECIDERS, Turn
 from ledger.domain import names
 from ledger.domain.commands import Command, Rolling
@@ -15,7 +16,7 @@ from ledger.history.story import Story
 from ledger.words import fold
 
 # Each registers its deciders and steps.
-for _module in ("table", "characters", "edits", "recovery", "owed", "secrets"):
+for _module in ("table", "characters", "edits", "recovery", "secrets"):
     import_module(f"ledger.deciding.{_module}")
 
 
@@ -54,6 +55,18 @@ def decide(
         actors = turn.named(who, in_play=False) if who else turn.world.crew()
         turn.close = [[sheet["id"] for sheet in close], [s["id"] for s in actors if s["kind"] == "player"]]
     DECIDERS[type(command)](turn, command)
-    dice.finish()
+    try:
+        dice.finish()
+    except Refused:
+        _explain_left_over(turn)
+        raise
     turn.secret = turn.secret or bool(turn.about)
     return turn
+
+
+def _explain_left_over(turn: Turn) -> None:
+    """A face that nothing asked for was most likely thrown for a Wound that was given no type."""
+    for event in turn.events:
+        if event.topic == "owed.called" and untyped(event.data["after"]):
+            sheet = turn.world.find(event.who or "")
+            raise Refused("needs_wound_type", name=sheet and sheet["name"]) from None

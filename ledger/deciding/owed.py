@@ -37,7 +37,7 @@ def _owing(turn: Turn, typed: str) -> list[Sheet]:
     return sheets
 
 
-def _untyped(owed: Data) -> bool:
+def untyped(owed: Data) -> bool:
     return owed["kind"] == "wound" and "type" not in owed["step"]
 
 
@@ -78,7 +78,7 @@ def _settle(turn: Turn, command: Settle) -> None:
 
 def _answerable(turn: Turn, sheet: Sheet, command: Settle) -> Iterator[tuple[str | None, Data]]:
     for place, (key, owed) in enumerate(_settleable(sheet, command)):
-        if not _untyped(owed) or command.type is not None:
+        if not untyped(owed) or command.type is not None:
             yield key, owed
         elif not place and turn.dice.offered():
             raise Refused("needs_wound_type", name=sheet["name"])
@@ -94,7 +94,7 @@ def _settle_one(turn: Turn, sheet: Sheet, step: Step) -> list[Task] | None:
         if key:
             turn.put(sheet, "owed.settled", key, None)
         return turn.together([(sheet, answered)])
-    if key and _untyped(owed):
+    if key and untyped(owed):
         turn.put(sheet, "owed.called", key, {**owed, "step": answered})
     return None
 
@@ -215,7 +215,7 @@ def dues(world: World, sheet: Sheet, entry: int | None = None) -> list[Due]:
         if kind == "choice":
             options = confident_skills(sheet) if step["do"] == "choose_skill" else ("sanity", "fear", "body")
         elif kind != "death_save":
-            options = step.get("options", WOUND_TYPES) if _untyped(owed) else ()
+            options = step.get("options", WOUND_TYPES) if untyped(owed) else ()
             roll, dice = probe(
                 world, sheet, {**step, "type": options[0]} if options else step, owed.get("close")
             )
