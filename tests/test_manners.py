@@ -140,7 +140,8 @@ def test_tab_completes_commands_names_and_options_in_a_real_shell(crew, tmp_path
     path = f"{program.parent}:{os.environ['PATH']}"
     with Terminal(*options, program=[name], PATH=path, HOME=str(tmp_path)) as terminal:
         terminal.press(f"{setup}; echo rea''dy\r")
-        terminal.until("ready")
+        # Keys that arrive before the next prompt are echoed by the terminal, and push the line past its edge.
+        terminal.until(lambda: terminal.text.partition("ready\n")[2])
         terminal.press("mledger sav\tIb\tfe\t--sec\t")
         terminal.until("mledger save Ibanez fear --secret")
     assert not Path("gotcha").exists()
