@@ -26,9 +26,10 @@ from ledger.errors import Damaged, Refused
 from ledger.rules.options import HouseRules
 
 # The latest event schema. An entry of a later one is refused, never guessed at.
-SCHEMA = 2
-# That of every entry with a secret part, from rules revision 2 on.
-_SECRET_SCHEMA = 2
+SCHEMA = 3
+# By rules revision, the schema that every entry with a secret part is stamped with, so that the public
+# stamp reveals nothing about the secret.
+_SECRET_SCHEMA = {2: 2, 3: 3}
 # What Python raises when well-sealed data has the wrong shape, which takes a forger.
 MALFORMED = (LookupError, TypeError, ValueError, AttributeError, ArithmeticError)
 
@@ -36,8 +37,7 @@ MALFORMED = (LookupError, TypeError, ValueError, AttributeError, ArithmeticError
 def schema_needed(entry: Entry) -> int:
     """The lowest event schema that can hold an entry, or 0 if none can."""
     openings = check_for(Opening)(entry.public), check_for(HiddenOpening)(entry.private)
-    # The stamp is public, and must not tell what kind of thing a secret part holds.
-    lowest = _SECRET_SCHEMA if entry.secret and entry.revision > 1 else 1
+    lowest = _SECRET_SCHEMA.get(entry.revision, 1) if entry.secret else 1
     return all_of(*openings) and all_of(
         lowest, *openings, _for_command(entry.command), *map(_for_event, entry.events)
     )

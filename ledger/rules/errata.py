@@ -35,6 +35,8 @@ ERRATA = {
     "overdose": 2,
     # A sheet keeps its recent doses and healing, its undamaged Stats and Saves, and its High Score.
     "longer_sheets": 2,
+    # Dice that were played stay with their entry through every correction.
+    "kept_dice": 3,
 }
 # These add to the record and mend no ruling, so an audit does not list the entries that came before them.
 ADDITIONS = frozenset(("fight_rounds", "later_terms", "longer_sheets", "weapon_reminders"))
