@@ -22,12 +22,12 @@ from tests.support import REPOSITORY
 GROWTH = {
     "ledger/domain/character.py": (
         "    owed: dict[str, Owed]\n",
-        "    luck: NotRequired[Annotated[int, Since(3)]]\n",
+        "    luck: NotRequired[Annotated[int, Since(99)]]\n",
     ),
-    "ledger/history/schema.py": ("\nSCHEMA = ", "1 + "),
+    "ledger/history/schema.py": ("\nSCHEMA = ", "99  # "),
     "ledger/domain/kinds.py": (
         "KINDS = {\n",
-        '    "station": Kind(Station, StationAdded, StationCorrected, since=3),\n',
+        '    "station": Kind(Station, StationAdded, StationCorrected, since=99),\n',
     ),
 }
 STATION = """
@@ -43,14 +43,14 @@ class StationState(Named):
 class Station(Aggregate):
     declaration = StationState
 
-@event("station.added", WHOLE, since=3)
+@event("station.added", WHOLE, since=99)
 class StationAdded(TypedDict):
     state: StationState
 
-@event("air.changed", "air", since=3)
+@event("air.changed", "air", since=99)
 class AirChanged(Change[int]): ...
 
-@event("station.corrected", NAMED, since=3)
+@event("station.corrected", NAMED, since=99)
 class StationCorrected(FieldCorrected): ...
 """
 PLAY = """
@@ -61,8 +61,8 @@ from ledger.deciding.turn import decides
 from ledger.domain.station import *
 from projections import View, audit
 
-class Dock(commands.Command, words="dock", since=3): ...
-class Vent(commands.Command, words="vent", since=3): ...
+class Dock(commands.Command, words="dock", since=99): ...
+class Vent(commands.Command, words="vent", since=99): ...
 class Bless(commands.Command, words="bless"): ...
 
 @decides(Dock)
@@ -111,7 +111,7 @@ def test_a_new_sheet_field_and_a_new_kind_of_aggregate_leave_old_campaigns_whole
     command = [sys.executable, "-c", PLAY, *(campaign.where for campaign in campaigns)]
     played = subprocess.run(command, env=later, capture_output=True, text=True)
     assert played.stderr == ""
-    expected = {"sound": [True] * 3, "schemas": [3, 3, 3, 3, 3, 1], "undone": True, "air": [9]}
+    expected = {"sound": [True] * 3, "schemas": [99, 99, 99, 99, 99, 1], "undone": True, "air": [9]}
     assert list(map(json.loads, played.stdout.splitlines())) == [expected] * 2
     refused = campaigns[0].run("crew")
     assert refused.status == 3 and "Upgrade" in refused.err and "damaged" not in refused.err
