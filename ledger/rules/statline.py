@@ -95,7 +95,7 @@ def _attacks(text: str) -> dict[str, gear.Weapon]:
         weapons[name if name not in weapons else f"{name} {len(weapons) + 1}"] = weapon
     _refuse_figures(text[start:])
     for words in text[start:].split(";"):
-        if name := terms.known("weapon", words.strip(" ,.:[]()")) or "":
+        if name := terms.known("weapon", words.strip(" ,.:[]()"), later=False) or "":
             weapons.setdefault(name, gear.WEAPONS.get(name) or gear.WEAPONS["unarmed"])
     return weapons
 
@@ -107,7 +107,7 @@ def _attack_name(before: str) -> str:
         *filter(None, (words.strip(" .:+/|[]()") for words in re.split(_BETWEEN_ATTACKS, before))),
     ]
     _refuse_figures(";".join(remarks))
-    return terms.known("weapon", name) or name[: limits.NAME]
+    return terms.known("weapon", name, later=False) or name[: limits.NAME]
 
 
 def _refuse_figures(left_over: str) -> None:
