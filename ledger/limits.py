@@ -8,6 +8,10 @@ NAME = 200
 LINE = 500_000
 LINE_WORDS = 5_000
 FILE_BYTES = 50_000_000
+# The characters of one entry in an export.
+EXPORT_LINE = 100_000_000
+# A script is read no further than this many bad lines.
+BAD_LINES = 20
 WOUNDS = 100
 ROUNDS = 1_000
 # Of each kind on one sheet: owed rolls, Conditions, skills, weapons.

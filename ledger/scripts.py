@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager, suppress
 from typing import NamedTuple
 
+from ledger import limits
 from ledger.application import Ledger
 from ledger.errors import Refused, excerpt
 from ledger.history.caches import key_name
@@ -25,7 +26,8 @@ FrontEnd = Callable[[Fingerprint], AbstractContextManager[Callable[[Line], objec
 
 class BadLines(Refused):
     def __init__(self, faults: list[tuple[Line, Refused]]) -> None:
-        super().__init__("cli.script_failed", count=len(faults))
+        key = "cli.script_failed" if len(faults) < limits.BAD_LINES else "cli.script_abandoned"
+        super().__init__(key, count=len(faults))
         self.faults = sorted(faults, key=lambda fault: fault[0].number)
 
 
@@ -82,7 +84,7 @@ def _run(
     script: Fingerprint,
     ending: Line | None,
 ) -> tuple[int, Line | None]:
-    """The count of entries, and the last line that recorded one. A bad line does not stop the others."""
+    """The count of entries, and the last line that recorded one. It goes on after a bad line."""
     before, count, last, faults = ledger.last(), 0, None, []
     for line in lines:
         script.ending = line is ending
@@ -90,6 +92,8 @@ def _run(
             carry_out(line)
         except Refused as refusal:
             faults.append((line, refusal))
+            if len(faults) == limits.BAD_LINES:
+                break
         if count < (count := ledger.last() - before):
             last = line
     if faults:

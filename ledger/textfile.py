@@ -7,21 +7,24 @@ import os
 import re
 import unicodedata
 from contextlib import suppress
-from math import inf
 
 from ledger import limits
 from ledger.errors import Refused, excerpt
 
 # What editors and spreadsheets save English and Spanish in, with the names that people know them by.
 _ENCODINGS = {
-    "utf_8": "UTF-8",
-    "utf_16": "UTF-16",
-    "utf_16_le": "UTF-16",
-    "utf_16_be": "UTF-16",
-    "utf_32": "UTF-32",
+    "ascii": "UTF-8",
+    "utf-8": "UTF-8",
+    "utf-8-sig": "UTF-8",
+    "utf-16": "UTF-16",
+    "utf-16-le": "UTF-16",
+    "utf-16-be": "UTF-16",
+    "utf-32": "UTF-32",
     "cp1252": "Windows-1252",
-    "mac_roman": "Mac Roman",
+    "mac-roman": "Mac Roman",
 }
+# Piped text is often too short to guess from.
+PIPE_ENCODING = "UTF-8"
 
 
 def decode(raw: bytes, name: str, encoding: str | None = None) -> str:
@@ -33,36 +36,35 @@ def decode_named(raw: bytes, name: str, encoding: str | None = None) -> tuple[st
     """The same text, and the name of the encoding that it came in."""
     if len(raw) > limits.FILE_BYTES:
         raise Refused("file_too_big", path=name, limit=limits.FILE_BYTES // 1_000_000)
-    if encoding is None:
-        from charset_normalizer import from_bytes
-
-        # With a threshold, text full of symbols loses even the encoding that its byte order mark names.
-        matches = from_bytes(raw, threshold=inf, cp_isolation=list(_ENCODINGS), preemptive_behaviour=False)
-        # Other text is hardly ever valid UTF-8, but one `ü` among symbols can rank Mac Roman above it.
-        utf_8 = (match for match in matches if match.encoding == "utf_8" and b"\0" not in raw)
-        guess = next(utf_8, None) or matches.best()
-        if guess is None or "\0" in (text := str(guess)):
-            raise Refused("not_text", path=name)
-        encoding = guess.encoding
-    else:
-        text = _decoded_as(raw, name, encoding)
-    text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\ufeff", "").removesuffix("\x1a")
-    return _composed(text), _ENCODINGS.get(codecs.lookup(encoding).name.replace("-", "_"), encoding)
+    codec = _guess(raw) if encoding is None else known_encoding(encoding)
+    with suppress(UnicodeError):
+        if "\0" not in (text := raw.decode(codec)):
+            text = text.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\x1a")
+            return normalized(text), _ENCODINGS.get(codec, codec)
+    raise Refused("storage.wrong_encoding" if encoding else "not_text", path=name, encoding=encoding)
 
 
-def _decoded_as(raw: bytes, name: str, encoding: str) -> str:
+def _guess(raw: bytes) -> str:
+    import chardet
+
+    found = chardet.detect(raw, include_encodings=_ENCODINGS, compat_names=False, max_bytes=limits.FILE_BYTES)
+    # A short text with a control character gets no answer. What is really binary then fails to decode.
+    return found["encoding"] or "utf-8"
+
+
+def known_encoding(encoding: str) -> str:
+    """Python's own name for an encoding that the user gave."""
     try:
-        # Unlike decoding, this looks the name up even for an empty file.
+        # Unlike the lookup, this refuses codecs that are not for text, such as base64.
         "".encode(encoding)
     except (LookupError, ValueError):
         raise Refused("storage.unknown_encoding", encoding=excerpt(encoding)) from None
-    with suppress(UnicodeError):
-        if "\0" not in (text := raw.decode(encoding)):
-            return text
-    raise Refused("storage.wrong_encoding", path=name, encoding=encoding)
+    return codecs.lookup(encoding).name
 
 
-def _composed(text: str) -> str:
+def normalized(text: str) -> str:
+    """The text with its accents composed, and without byte order marks."""
+    text = text.replace("\ufeff", "")
     if text.isascii():
         return text
     # Composing sorts each run of accents in quadratic time, so a run that no language has is left alone.

@@ -15,7 +15,7 @@ from ledger.importing.plans import Difference, Outcome
 from ledger.importing.recording import Imported, import_bytes
 from ledger.rules.gear import Weapon
 from ledger.rules.terms import item_term
-from ledger.textfile import read_bytes
+from ledger.textfile import PIPE_ENCODING, read_bytes
 from projections.sheets.as_json import sheet_json
 from projections.telling.vocabulary import MARK, Vocabulary
 from projections.view import View
@@ -27,13 +27,14 @@ _TERM_KINDS = {"skills": "skill", "weapons": "weapon", "conditions": "condition"
 def import_characters(ctx: Context, request: Import) -> None:
     # A missing campaign is reported before waiting on standard input.
     ledger = ctx.ledger
+    encoding = request.encoding
     if request.file == "-":
         raw = _piped_to_script(ctx) if ctx.script else _pasted(ctx)
+        path, encoding = ctx.say("import.stdin"), encoding or PIPE_ENCODING
     else:
-        raw = read_bytes(request.file)
-    path = ctx.say("import.stdin") if request.file == "-" else request.file
+        raw, path = read_bytes(request.file), request.file
     how = request.update, request.dry_run, request.hidden
-    done = import_bytes(ledger, raw, path, request.common(), *how, ctx.script, encoding=request.encoding)
+    done = import_bytes(ledger, raw, path, request.common(), *how, ctx.script, encoding=encoding)
     view = View(ledger)
     if ctx.json:
         ctx.out.json(_json(ctx, view, done))

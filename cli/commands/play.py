@@ -8,7 +8,6 @@ import re
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack
-from json import detect_encoding
 
 from cli.commands.serve import announcing, closing_on_hangup, invite, served
 from cli.language.lines import split
@@ -18,9 +17,9 @@ from cli.language.verbs import spelt
 from cli.terminal.board import BoardSetting, draw_board
 from cli.terminal.context import Context
 from cli.terminal.news import News
-from ledger import LedgerError, Refused
+from ledger import LedgerError, Refused, limits
 from ledger.rules.terms import plain
-from ledger.textfile import decode
+from ledger.textfile import PIPE_ENCODING, known_encoding, normalized
 from ledger.words import Cited
 from projections.telling.command_lines import flag_of
 from projections.view import View
@@ -67,7 +66,7 @@ def _lines(ctx: Context, request: Play, board: BoardSetting, running: ExitStack)
             running.enter_context(announcing(ctx, server, request.lan))
         invite(ctx, server.seating, request)
     if not ctx.interactive:
-        return _piped(ctx, request.encoding)
+        return _piped(ctx, request.encoding or PIPE_ENCODING)
     ctx.out.line(ctx.say("play.welcome"), "detail")
     if not news:
         return _typed_plainly(ctx, board)
@@ -76,32 +75,24 @@ def _lines(ctx: Context, request: Play, board: BoardSetting, running: ExitStack)
     return typed_lines(ctx, board, news)
 
 
-def _piped(ctx: Context, named: str | None) -> Iterator[str]:
-    """Lines as they arrive, so that another program can wait for each answer.
-
-    One line is too short to guess an encoding from. So it is Unicode, of the kind that the stream's first
-    bytes show, and a line that cannot be is what a Windows console sends.
-    """
+def _piped(ctx: Context, encoding: str) -> Iterator[str]:
+    """Lines as they arrive, so that another program can wait for each answer."""
     stream = sys.stdin
-    decode(b"", "-", named or "utf-8")
     if isinstance(stream, io.TextIOWrapper):
-        start = stream.buffer.peek(4)[:4] if isinstance(stream.buffer, io.BufferedReader) else b""
-        stream.reconfigure(encoding=named or detect_encoding(start), errors="surrogateescape", newline=None)
+        stream.reconfigure(encoding=known_encoding(encoding), errors="surrogateescape", newline=None)
+    wrong_encoding = Refused("storage.wrong_encoding", path=ctx.say("import.stdin"), encoding=encoding)
     try:
-        for line in iter(stream.readline, ""):
-            try:
-                yield _text(line.removesuffix("\n"), named)
-            except LedgerError as error:
-                ctx.complain(error)
+        while line := stream.readline(limits.LINE + 1):
+            if len(line.removesuffix("\n")) > limits.LINE:
+                ctx.complain(Refused("cli.line_too_long", letters=limits.LINE, words=limits.LINE_WORDS))
+                while line and not line.endswith("\n"):
+                    line = stream.readline(limits.LINE)
+            elif re.search("[\0\udc80-\udcff]", line):
+                ctx.complain(wrong_encoding)
+            else:
+                yield normalized(line.rstrip("\n\x1a"))
     except UnicodeError:
-        ctx.complain(Refused("storage.wrong_encoding", path="-", encoding=stream.encoding))
-
-
-def _text(line: str, named: str | None) -> str:
-    undecoded = re.search("[\udc80-\udcff]", line)
-    if undecoded and named:
-        raise Refused("storage.wrong_encoding", path="-", encoding=named)
-    return decode(line.encode(errors="surrogateescape"), "-", "cp1252" if undecoded else "utf-8")
+        ctx.complain(wrong_encoding)
 
 
 def _typed_plainly(ctx: Context, board: BoardSetting) -> Iterator[str]:

@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 
 from cli.language.lines import split
 from cli.language.parser import find_command
@@ -17,18 +17,20 @@ from ledger import LedgerError, Refused, limits
 from ledger.errors import excerpt
 from ledger.history.fingerprint import Fingerprint
 from ledger.scripts import BadLines, Line, run_script
-from ledger.textfile import decode, read_bytes
+from ledger.textfile import PIPE_ENCODING, decode, read_text
 from projections.view import View
 
 
 def run_file(ctx: Context, request: Run) -> int:
     ctx.ledger  # noqa: B018 - a missing campaign should be reported before waiting on standard input
-    raw = sys.stdin.buffer.read(limits.FILE_BYTES + 1) if request.file == "-" else read_bytes(request.file)
-    return run_text(ctx, decode(raw, request.file, request.encoding), request)
+    if request.file != "-":
+        return run_text(ctx, read_text(request.file, request.encoding), request)
+    raw = sys.stdin.buffer.read(limits.FILE_BYTES + 1)
+    return run_text(ctx, decode(raw, ctx.say("import.stdin"), request.encoding or PIPE_ENCODING), request)
 
 
 def run_text(ctx: Context, text: str, run: Run) -> int:
-    """Run every line, and return the worst exit status. If any is bad, report them all and record nothing."""
+    """Run every line, and return the worst exit status. If any are bad, report them and record nothing."""
     with ctx.ledger.reading():
         lines = list(_lines(View(ctx.ledger), text))
     held: list[str] = []
@@ -72,27 +74,34 @@ def run_text(ctx: Context, text: str, run: Run) -> int:
 
 
 def _lines(view: View, text: str) -> Iterator[Line]:
+    """A phrase that cannot be read yet may record. Reading is slow, so after many such none is tried."""
+    unread = 0
     for number, typed in enumerate(text.split("\n"), 1):
         try:
-            if words := split(typed):
-                yield Line(number, typed, words, _records(view, words))
+            words = split(typed)
         except Refused:
             # It is split again in its turn, and so reported among the other bad lines.
             yield Line(number, typed)
+            continue
+        if not words:
+            continue
+        if {"--dry-run", "--ensayo", "--simular", *HELP_FLAGS} & set(words):
+            yield Line(number, typed, words)
+            continue
+        name = _apparent_command(words)
+        if name in REQUESTS or not (name or FACES.fullmatch(words[-1]) or unread >= limits.BAD_LINES):
+            # It may be a phrase: `crew takes 1 stress`, `oops`, `thing hp`.
+            try:
+                name = find_command(understand(view, words))[0]
+            except Refused:
+                unread += 1
+        yield Line(number, typed, words, records=name not in REQUESTS or name == "import")
 
 
-def _records(view: View, words: list[str]) -> bool:
-    """Whether a line may record."""
-    if {"--dry-run", "--ensayo", "--simular", *HELP_FLAGS} & set(words):
-        return False
+def _apparent_command(words: list[str]) -> str:
     try:
-        name = find_command(words)[0]
+        return find_command(words)[0]
     except Refused:
         # A short line. A name alone shows a sheet.
         found = command_in(words) or action_in(words[1:])
-        name = found[0] if found else "sheet" if len(words) == 1 and words[0].isalpha() else ""
-    if name in REQUESTS or not (name or FACES.fullmatch(words[-1])):
-        # It may be a phrase: `crew takes 1 stress`, `oops`, `thing hp`.
-        with suppress(Refused):
-            name = find_command(understand(view, words))[0]
-    return name not in REQUESTS or name == "import"
+        return found[0] if found else "sheet" if len(words) == 1 and words[0].isalpha() else ""

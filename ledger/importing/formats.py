@@ -32,6 +32,10 @@ _YAML_FENCE = re.compile(r"(\s*+```(?:ya?ml)?[ \t]*\n)((?:(?!```).*\n)*+)```\s*"
 # A short heading with a sentence or a list right below it, or emphasis, which YAML would take for an alias.
 _MARKDOWN = re.compile(r"(?m)^(?:#+ [A-ZÁÉÍÓÚÑ]\S*(?: \S+){0,3}\n+[A-Z*-]|[ \t]*+(?:- )?\*)")
 _LABEL_LINE = re.compile(r"(?m)^[ #>*_-]*+([^\W\d][^|:*\n]{0,30}+)(?:\**:|$)")
+# A symbol inside a word, or the letters that Mac Roman's ú, Á, Í and Ó become in Windows-1252.
+_STRAY = re.compile(r"[^\W\d_](?:[^\w\s\x00-\x7f]|œ)+[^\W\d_]|\b[çêî]")
+# As in `O’Brien`, `Smith–Jones` and `Ripley’s cat`.
+_NAME_PUNCTUATION = re.compile(r"\b[’´–—](?=[A-Z])|’s\b")
 
 
 class Read(NamedTuple):
@@ -48,8 +52,12 @@ def read(raw: bytes, path: str, bonuses: Sequence[int], lang: str, encoding: str
     if raw.startswith(_ARCHIVE):
         format, encoding = _read_workbook(reading, raw), "UTF-8"
     else:
+        guessed = encoding is None
         text, encoding = decode_named(raw, path, encoding)
         format = _read_text(reading, text)
+        # Unicode is recognised for certain, but the older encodings are easily taken for each other.
+        if guessed and not encoding.startswith("UTF"):
+            _refuse_garbled_names(reading, encoding)
     if reading.unread:
         reading.leave_out("lines", lines=apart(list(dict.fromkeys(reading.unread))))
     reading.tell_apart()
@@ -57,6 +65,23 @@ def read(raw: bytes, path: str, bonuses: Sequence[int], lang: str, encoding: str
     if not reading.drafts and format not in ("foundry", "assistant"):
         raise refusal("nobody", path=path)
     return Read(format, encoding, reading)
+
+
+def _refuse_garbled_names(reading: Reading, encoding: str) -> None:
+    for draft in reading.drafts:
+        if _is_garbled(draft.name):
+            reading.fault(draft.place, refusal("garbled_name", encoding=encoding), draft.name)
+
+
+def _is_garbled(name: str) -> bool:
+    """Whether a word has a symbol or an accented capital inside it, as `Mu–oz` and `JosÈ` do."""
+    words = re.findall(r"\w+", name)
+    return bool(_STRAY.search(_NAME_PUNCTUATION.sub(" ", name))) or any(
+        letter.isupper() and not letter.isascii()
+        for word in words
+        if not word.isupper()
+        for letter in word[1:]
+    )
 
 
 def _read_text(reading: Reading, text: str) -> Format:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from json import detect_encoding
 from pathlib import Path
@@ -11,6 +11,7 @@ from typing import Any, TextIO
 
 import orjson
 
+from ledger import limits
 from ledger.errors import Damaged, LedgerError, Refused, StorageTrouble
 from ledger.store import chain
 from ledger.store.chain import FORMAT, Row, Sealed
@@ -54,13 +55,14 @@ def _parsed(line: str) -> Any:
         return orjson.loads(line.encode(errors="surrogateescape").decode("cp1252", "replace"))
 
 
-def _filled(lines: Iterable[str]) -> Iterator[str]:
-    return filter(None, (line.strip(_PADDING) for line in lines))
+def _filled(file: TextIO, longest: int) -> Iterator[str]:
+    """The lines that are not blank. A longer one is cut short, and so fails to parse."""
+    return filter(None, (line.strip(_PADDING) for line in iter(lambda: file.readline(longest), "")))
 
 
 def _read_header(file: TextIO, path: Path) -> None:
     try:
-        header = _parsed(next(_filled(iter(lambda: file.readline(_START), "")), ""))
+        header = _parsed(next(_filled(file, _START), ""))
     except ValueError:
         header = None
     version = header.get("version") if isinstance(header, dict) and header.get("format") == NAME else None
@@ -98,7 +100,7 @@ class _Redirected(Damaged):
 
 
 def _rows(file: TextIO) -> Iterator[Row]:
-    for number, line in enumerate(_filled(file), 1):
+    for number, line in enumerate(_filled(file, limits.EXPORT_LINE), 1):
         try:
             yield from _rows_of(line)
         except (ValueError, TypeError, KeyError, AttributeError):

@@ -99,7 +99,7 @@ def test_a_script_that_only_reads_works_on_an_export_and_may_be_repeated(crew):
 
 
 def test_standard_input(crew):
-    done = subprocess.run([*MLEDGER, "run", "-"], input="bo estrés 2".encode("cp1252"), env=environment())
+    done = subprocess.run([*MLEDGER, "run", "-"], input="bo estrés 2".encode(), env=environment())
     assert (done.returncode, stress(crew)) == (0, [2, 4])
 
 

@@ -35,6 +35,8 @@ def test_a_roster_reads_the_same_however_it_was_saved(encoding, shown, end):
     [
         "",
         "ok",
+        "MZ fear 4",
+        "note \x1b[31mred",
         "undo",
         "{}",
         "ñ",
@@ -76,7 +78,7 @@ def test_an_unknown_encoding_is_refused_with_some_that_are_known(raw, encoding):
 
 @pytest.mark.parametrize(("saved", "given"), [("cp1252", "utf-8"), ("utf-16", "cp1252"), ("utf-8", "ascii")])
 def test_a_wrong_encoding_is_refused(saved, given):
-    with pytest.raises(Refused, match=f"crew.csv is not text in {given}. Leave --encoding out"):
+    with pytest.raises(Refused, match=f"crew.csv is not text in {given}. Give --encoding"):
         decode(ROSTER.encode(saved), "crew.csv", given)
 
 

@@ -1,5 +1,7 @@
 """Quotes that are missing or misplaced: an option's value, the replacement in `amend`, and a stat line."""
 
+from itertools import takewhile
+
 from cli.language.signatures import TAKE_VALUES
 from cli.language.translation import english_options
 from cli.language.verbs import FACES, command_in, is_option
@@ -22,6 +24,7 @@ _TEXTS = (
     "for_",
 )
 _TERMS = ("skill", "weapon", "armor", "item", "ruled", "choice")
+_LONGEST_TERM = 12
 _OF_AMEND = ("--reason", "--accept", "--dry-run", "--json", "--key", *TAKE_VALUES)
 
 
@@ -45,12 +48,13 @@ def values_joined(words: list[str]) -> list[str]:
     joined, place = [], 0
     while place < len(words):
         flag, start = terms.plain(words[place]) if words[place].startswith("--") else "", place + 1
-        end = next((n for n in range(start, len(words)) if is_option(words[n])), len(words))
+        value = takewhile(lambda word: not is_option(word), words[start:]) if flag else ()
+        end = start + len(list(value))
         if flag in named:
             kinds = ("skill", "item", "gear", "outcome")
             spelt = (
                 n
-                for n in range(end, start, -1)
+                for n in range(min(end, start + _LONGEST_TERM), start, -1)
                 if any(terms.known(k, " ".join(words[start:n])) for k in kinds)
             )
             end = next(spelt, start)

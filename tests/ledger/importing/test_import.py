@@ -305,7 +305,7 @@ def test_standard_input(table, monkeypatch):
     monkeypatch.setattr(
         sys, "stdin", io.TextIOWrapper(io.BytesIO(EXAMPLE.read_text("utf-8").encode("utf-16")))
     )
-    assert pick(table.json("import -"), "encoding entries") == ["UTF-16", [2, 3, 4, 5]]
+    assert pick(table.json("import - --encoding utf-16"), "encoding entries") == ["UTF-16", [2, 3, 4, 5]]
 
 
 def test_in_a_script_it_stands_or_falls_with_the_other_lines(table):
