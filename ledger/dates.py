@@ -22,13 +22,18 @@ _DAYS_AGO = {
     **dict.fromkeys(("anteayer", "antier", "anteanoche"), 2),
 }
 _AGO = re.compile(r"([0-9]{1,4}) (day|week)s? ago|hace ([0-9]{1,4}) (dia|semana)s?")
-_FILLER = {"de", "del", "of", "at", "on", "a", "las", "la", "the", "el"}
+_FILLER = {"de", "del", "of", "at", "on", "a", "las", "la", "the", "el", "posted", "publicado"}
 _TIME = re.compile(
     r"(?<![0-9])(?P<hour>[0-9]{1,2})"
-    r"(?:[:h](?P<minute>[0-9]{2})(?::(?P<second>[0-9]{2}))?|(?= ?[ap]\.? ?m\b)|(?= ?h\b))"
+    r"(?:(?:[:h]|\.(?=[0-9]{2} ?[ap]\.? ?m\b))(?P<minute>[0-9]{2})(?::(?P<second>[0-9]{2}))?"
+    r"|(?= ?[ap]\.? ?m\b)|(?= ?h\b))"
     r"(?: ?(?P<half>[ap])\.? ?m\b\.?| ?h\b)?"
-    r"(?: ?(?P<utc>utc|gmt|z\b))?(?: ?(?P<sign>[+-])(?P<hours>[0-9]{1,2}):?(?P<minutes>[0-9]{2})?$)?(?![0-9])"
+    r"(?![0-9])"
 )
+_OFFSET = r"(?P<sign>[+-])(?P<hours>[0-9]{1,2}):?(?P<minutes>[0-9]{2})?"
+_NAMED_ZONE = re.compile(rf"(?:\b(?:utc|gmt)|^ ?z\b)(?:(?: (?=\S+$))?{_OFFSET}(?![0-9./-]))?")
+# Right after the time. Before a date it needs its minutes, since `20:30 -14 March` has no offset.
+_BARE_ZONE = re.compile(rf" ?(?=[+-][0-9:]+$|[+-][01][0-9]:?[0-9]{{2}}[ ,]){_OFFSET}")
 
 
 def parse_when(typed: str, today: date) -> str:
@@ -67,25 +72,27 @@ def _written(typed: str, today: date) -> str:
     text = comparable(typed)
     clock = None
     if found := _TIME.search(text):
-        clock = _clock(found)
-        text = f"{text[: found.start()]} {text[found.end() :]}"
+        after = text[found.end() :]
+        zone = _BARE_ZONE.match(after) or _NAMED_ZONE.search(after)
+        clock = _clock(found, zone)
+        text = f"{text[: found.start()]} {after.replace(zone[0], ' ', 1) if zone else after}"
     text = re.sub(r"(?<=[0-9])(?:st|nd|rd|th|\.?o|°)(?![a-z])", "", text)
-    words = [word for word in re.split(r"[ ,./–—-]+", text) if word and word not in _FILLER]
+    words = [word for word in re.split(r"[ ,./·•|@()'’–—-]+", text) if word and word not in _FILLER]
     day = _relative(words, today) or _dated(words, typed, today)
     return _shown(datetime.combine(day, clock)) if clock else day.isoformat()
 
 
-def _clock(found: re.Match[str]) -> time:
+def _clock(found: re.Match[str], zone: re.Match[str] | None) -> time:
     hour = int(found["hour"])
     if found["half"]:
         if not 1 <= hour <= 12:
             raise ValueError
         hour = hour % 12 + 12 * (found["half"] == "p")
-    zone = UTC if found["utc"] else None
-    if found["sign"]:
-        offset = timedelta(hours=int(found["hours"]), minutes=int(found["minutes"] or 0))
-        zone = timezone(offset if found["sign"] == "+" else -offset)
-    return time(hour, int(found["minute"] or 0), int(found["second"] or 0), tzinfo=zone)
+    clock = time(hour, int(found["minute"] or 0), int(found["second"] or 0))
+    if zone is None:
+        return clock
+    offset = timedelta(hours=int(zone["hours"] or 0), minutes=int(zone["minutes"] or 0))
+    return clock.replace(tzinfo=timezone(-offset if zone["sign"] == "-" else offset))
 
 
 def _relative(words: list[str], today: date) -> date | None:

@@ -21,11 +21,11 @@ from ledger.words import Cited, comparable
 
 
 def _read_line(turn: Turn, typed: str) -> StatLine:
-    # Their patterns are slow to compile.
+    # Both readers are imported late, because their patterns are slow to compile.
     if turn.mended("stat_lines"):
         from ledger.rules.published_line import read_stat_line
 
-        return read_stat_line(typed)
+        return read_stat_line(typed, lambda: turn.mended("stat_line_labels"))
     from ledger.rules.statline import parse_stat_line
 
     return parse_stat_line(typed)

@@ -12,6 +12,7 @@ from ledger.importing.fields import Field, Number, WeaponFacts
 from ledger.importing.trees import (
     at,
     flag_at,
+    is_hidden,
     leave_details,
     list_at,
     number_at,
@@ -33,6 +34,7 @@ from ledger.importing.values import (
     weapon_id,
 )
 from ledger.rules import terms
+from ledger.rules.gear import WEAPONS
 from ledger.rules.published_attacks import band_in
 from ledger.rules.skills import SKILLS
 from ledger.rules.terms import STATS, STATS_AND_SAVES
@@ -102,7 +104,6 @@ def _game(reading: Reading, game: Any) -> None:
     for key in _CREATURES:
         for creature in list_at(reading, game, key):
             draft = reading.begin(phrase("character", number=len(reading.drafts) + 1), creature=True)
-            draft.unseen = flag_at(creature, "visibleToAll") is False
             _read(reading, draft, creature, _CONTRACTOR)
     if others := unkept(game, "customEntries", "timers"):
         reading.leave_out("fields", fields=others)
@@ -111,6 +112,7 @@ def _game(reading: Reading, game: Any) -> None:
 def _read(reading: Reading, draft: Draft, tree: Any, numbers: tuple[Number, ...]) -> None:
     with reading.field(draft, "name"):
         draft.call(text_at(tree, "name", "occupation") if draft.creature else text_at(tree, "name"))
+    draft.hidden |= draft.creature and (flag_at(tree, "visibleToAll") is False or is_hidden(tree))
     take_numbers(reading, draft, tree, {field: _LIMITS.get(field, field) for field in numbers})
     if not draft.creature:
         with reading.field(draft, "class"):
@@ -172,8 +174,11 @@ def _weapons(reading: Reading, draft: Draft, items: list[Any]) -> None:
         if size := number_at(item, "magazineSize"):
             facts["shots"] = size
         facts["loaded"] = number_at(item, "shots")
-        if size and (spare := number_at(item, "magazines")) is not None:
-            take_magazines(draft, weapon_id(name), facts, spare)
+        if (spare := number_at(item, "magazines")) is not None:
+            id = weapon_id(name)
+            # The program writes 0 magazines for a crowbar too.
+            if spare or size or (id in WEAPONS and WEAPONS[id]["max_shots"]):
+                take_magazines(draft, id, facts, spare)
         take_wound_effect(draft, name, facts, text_at(item, "critical"))
         take_weapon(draft, name, text_at(item, "damageString") or _damage(at(item, "damage")), facts)
         leave_details(draft, name, item, "special")

@@ -8,7 +8,7 @@ from ledger.errors import LedgerError, Refused, excerpt
 from ledger.importing import lists, loadout
 from ledger.importing.drafts import Draft, Reading, refusal
 from ledger.importing.fields import LISTS, NUMBERS, TALLIES, TEXTS, Field, Number
-from ledger.importing.values import take_class, take_tally, tidy, whole
+from ledger.importing.values import BLANK, NONE, take_class, take_tally, tidy, whole
 from ledger.rules import terms
 from ledger.rules.gear import ARMOR
 from ledger.rules.options import OPTIONS
@@ -16,9 +16,9 @@ from ledger.words import Term
 
 # Of a list or a background.
 LONGEST = 10_000
-_BLANK = ("", "-", "--", "–", "—", "n/a")
-_NONE = ("none", "no", "ninguno", "ninguna", "nada", "no armor", "sin armadura")
-_PAIR = re.compile(r"(.+?) ?(?:/| of | de ) ?(.+)|(.+?) ?\((?:m[aá]x\w*\.?:? ?)(.+)\)", re.IGNORECASE)
+# Stands in a workbook cell whose formula was saved without its result.
+NO_RESULT = "#FORMULA"
+_PAIR = re.compile(r"(?i)(.+?) ?(?:/| out of | of | de | sobre ) ?(.+)|(.+?) ?\((?:m[aá]x\w*\.?:? ?)(.+)\)")
 _MINIMUM = re.compile(r"(.+?) ?\(m[ií]n[a-z]*\.?:? ?(.+)\)", re.IGNORECASE)
 # `41 (31 + 10)` and `31 + 10 = 41`. A lone number in brackets could be a maximum, or the figure itself.
 _WORKED = re.compile(
@@ -34,7 +34,7 @@ _LIST_READERS = {
 
 
 def is_blank(cell: str) -> bool:
-    return cell.strip().lower() in _BLANK
+    return cell.strip().lower() in BLANK
 
 
 def take(reading: Reading, draft: Draft, field: Field, cell: str, place: LedgerError | None = None) -> None:
@@ -47,7 +47,7 @@ def take(reading: Reading, draft: Draft, field: Field, cell: str, place: LedgerE
             draft.call(text)
         elif number := terms.one_of(NUMBERS, field):
             figure(draft, number, text)
-        elif text.lower() in _NONE:
+        elif text.lower() in NONE:
             _nothing(draft, field)
         elif field == "class":
             take_class(draft, text)
@@ -79,7 +79,7 @@ def _nothing(draft: Draft, field: Field) -> None:
 
 def figure(draft: Draft, field: Number, text: str) -> None:
     text = _without_working(draft, field, text)
-    if field in ("wounds", "bleeding", "ap", "dr") and text.lower() in _NONE:
+    if field in ("wounds", "bleeding", "ap", "dr") and text.lower() in NONE:
         text = "0"
     if field == "stress" and (minimum := _MINIMUM.fullmatch(text)):
         draft.give("min_stress", whole(minimum[2]))

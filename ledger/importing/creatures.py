@@ -7,7 +7,7 @@ from typing import Literal
 
 from ledger import limits
 from ledger.errors import Refused, excerpt
-from ledger.importing import cells, loadout
+from ledger.importing import cells, hidden, loadout
 from ledger.importing.drafts import Draft, refusal
 from ledger.importing.fields import Field
 from ledger.importing.values import facts_of, tidy
@@ -24,18 +24,22 @@ ONLY: tuple[Field, ...] = ("instinct", "loyalty", "abilities")
 _FROM_A_LINE: tuple[Literal["combat", "instinct", "loyalty", "ap", "dr", "max_wounds", "max_health"], ...] = (
     "combat", "instinct", "loyalty", "ap", "dr", "max_wounds", "max_health"
 )  # fmt: skip
-_SHORT_FIGURE = re.compile(r"(?<!\w)([CIWH]) ?: ?[0-9—–X?-]")
-_TITLE = re.compile(r"(?:[0-9]+ ?[x×]? )?([^\[:;(0-9]{1,60}?)(?: ?[x×(]+[0-9]+\)?)?[ :.—–-]*\[?(?=[CIWH] ?:)")
+_SHORT_FIGURE = re.compile(r"(?<!\w)([CIWH]|COM|INST) ?: ?[0-9—–X?-]")
+_TITLE = re.compile(
+    r"(?:[0-9]+ ?[x×]? )?([^\[:;(0-9]{1,60}?)(?: ?[x×(]+[0-9]+\)?)?"
+    r"[ :.—–-]*\[?(?=(?:[CIWH]|COM|INST) ?:)"
+)
 
 
 def is_stat_line(text: str) -> bool:
     labels = set(_SHORT_FIGURE.findall(text))
-    return len(labels) > 1 and bool(labels & {"C", "I"}) and _SHORT_FIGURE.split(text)[0].count(":") < 2
+    is_short = len(labels) > 1 and labels != {"COM", "INST"}
+    return is_short and bool(labels & {"C", "I", "INST"}) and _SHORT_FIGURE.split(text)[0].count(":") < 2
 
 
 def name_in(line: str) -> str:
     """The name in `6 Guards [C:35 I:30]`."""
-    return found[1] if (found := _TITLE.match(line)) else ""
+    return found[1] if (found := _TITLE.match(hidden.untagged(line))) else ""
 
 
 def is_ability(text: str) -> bool:
@@ -45,6 +49,7 @@ def is_ability(text: str) -> bool:
 
 def take(draft: Draft, field: Field, text: str) -> None:
     if field == "line":
+        text = hidden.untagged(text)
         title = _TITLE.match(text)
         _take_line(draft, read_stat_line(text[title.end() :] if title else text))
         draft.count = read_stat_line(text).get("count", 1)
@@ -79,4 +84,5 @@ def _take_line(draft: Draft, line: StatLine) -> None:
     for id, weapon in line.get("weapons", {}).items():
         draft.add_weapon(id, facts_of(weapon, id))
     draft.abilities += line.get("abilities", ())
+    draft.hidden |= any(hidden.in_value("", ability) for ability in line.get("abilities", ()))
     draft.invulnerable |= "invulnerable" in line

@@ -34,8 +34,7 @@ def doubt_figures(draft: Draft, rules: Rules) -> None:
 
 def doubt_sheet(draft: Draft, before: Sheet | None, sheet: Sheet) -> None:
     """Warn of what the import would put on a sheet that was not there `before`."""
-    warned = any(remark.id == "old_wounds" for remark in draft.remarks)
-    if draft.numbers.get("wounds") == sheet["max_wounds"] and not warned:
+    if draft.numbers.get("wounds") == sheet["max_wounds"]:
         draft.warn("last_wound")
     new = sorted(sheet["skills"].keys() - (before["skills"] if before else ()))
     if own := [skill for skill in new if skill not in SKILLS]:

@@ -10,6 +10,7 @@ from typing import NamedTuple, TypeVar
 
 from ledger import limits
 from ledger.errors import LedgerError, Refused, excerpt
+from ledger.importing import hidden
 from ledger.importing.fields import EXTRAS, Field, Number, Tally, Text, WeaponFacts
 from ledger.rules import terms
 from ledger.rules.skills import TIERS
@@ -105,11 +106,11 @@ class Draft(Remarked):
         self.items: dict[str, int] = {}
         self.all_items = False
         self.tallies: dict[Tally, int] = {}
-        # Only a creature has these. `count` is how many alike, and `unseen` that its players had not met it.
+        # Only a creature has these. `count` is the 6 of `6 Guards`.
         self.abilities: list[str] = []
         self.invulnerable = False
         self.count = 1
-        self.unseen = False
+        self.hidden = False
         # The fields that were worked out from another.
         self.assumed: set[Field] = set()
         # The fields already reported as unreadable.
@@ -125,6 +126,8 @@ class Draft(Remarked):
         _once(self.tallies, field, value)
 
     def call(self, name: str) -> None:
+        if self.creature and hidden.in_name(name):
+            self.hidden, name = True, hidden.untagged(name)
         if self.name and comparable(self.name) != comparable(name):
             raise refusal("twice", field=Term("field", "name"), one=self.name, other=name)
         self.name = self.name or name
@@ -188,6 +191,8 @@ class Reading(Remarked):
         # The tab being read, in a workbook of several.
         self.tab = ""
         self.workbook = False
+        # Set when the file says that all its creatures are hidden.
+        self.all_hidden = False
         self._faults: list[LedgerError] = []
         self._items = 0
 
@@ -250,8 +255,7 @@ class Reading(Remarked):
         given = {*numbers, *draft.faulty, *(["name"] if draft.name else [])}
         required = ("name",) if draft.creature else ("name", *REQUIRED)
         if missing := [Term("field", field) for field in required if field not in given]:
-            why = refusal("missing_in_workbook" if self.workbook else "missing", fields=missing)
-            self.fault(draft.place, why, draft.name)
+            self.fault(draft.place, refusal("missing", fields=missing), draft.name)
         lists = (draft.skills, draft.weapons, draft.conditions, draft.items, draft.abilities)
         if max(len(items or ()) for items in lists) > limits.ITEMS:
             self.fault(draft.place, Refused("too_many_items", name=draft.name, limit=limits.ITEMS))

@@ -10,8 +10,8 @@ from ledger.errors import LedgerError
 from ledger.importing import labels
 from ledger.importing.creatures import is_stat_line
 from ledger.importing.drafts import Reading, phrase
-from ledger.importing.fields import LISTS, Field
-from ledger.importing.labels import FIGURES, field_of, is_group, tier_in
+from ledger.importing.fields import LISTS, TALLIES, Field
+from ledger.importing.labels import FIGURES, field_of, is_bare_tier, is_group
 from ledger.importing.sheets import Value
 from ledger.importing.values import tier_of
 from ledger.rules import terms
@@ -25,6 +25,7 @@ _ABOUT = ("name", "player", "class")
 _FREE = ("bio", "abilities")
 # A bullet with one of these does not end the list of items that it is in.
 _AMONG_ITEMS = ("trinket", "patch", "credits")
+_NUMERIC_FIELDS: tuple[Field, ...] = (*FIGURES, *TALLIES, "armor")
 
 _TAG = re.compile(
     r"\[/?(?:[biu*]|size|color|font|center|list|quote|spoiler|code)(?:=[^\[\]]{0,60})?\]"
@@ -39,9 +40,10 @@ _NEXT_LABEL = re.compile(r"(?:[|•·,;\t]|\s\s)([^|•·,;\t:]{1,30}):")
 # Where the label before a colon can begin at the earliest.
 _BREAK = re.compile(r".*(?:[,;(\t]|\s\s|\s[-–—/]\s|[0-9%)](?=\s+[^\W\d]))", re.DOTALL)
 _BARE_FIGURE = re.compile(
-    r"([^\W\d][^0-9,;]{0,30}?) ?([0-9]{1,3}(?: ?/ ?[0-9]{1,3})?%?(?: ?\([^()]{1,40}\))?)"
-    r"(?:[\s,;/–—-]+|$)"
+    r"(?P<label>[^\W\d][^0-9,;]{0,30}?) ?"
+    r"(?P<number>[0-9]{1,3}(?: ?/ ?[0-9]{1,3})?%?(?: ?\([^()]{1,40}\))?)(?:[\s,;/–—-]+|$)"
 )
+_NUMBER_FIRST = re.compile(r"(?P<number>[0-9]{1,3}(?: ?\([0-9]+\))?) (?P<label>[^\W\d]+)(?:\s*[,;]\s*|$)")
 # An emoji before a label, and the mark of an Obsidian callout.
 _ORNAMENT = re.compile(
     r"(?:^|(?<=[|•·>-])) ?(?:[\u2190-\u21ff\u2300-\u2bff\U0001f000-\U0001faff\ufe0f\u200d]+|:[a-z_]+:) ?"
@@ -131,6 +133,8 @@ class Lines:
         if last and self._belongs_whole(last, line, indent):
             last.text, self._gap = f"{last.text}\n{line}", False
             return []
+        if is_bare_tier(label) and not rest.strip() and not (last and _is_listed(last, line)):
+            return self.open(place, f"{label} skills", "alone")
         # Somebody may be called Patch.
         named = (
             last and last.field in ("name", "player") and self._opening == "colon" and not last.text.strip()
@@ -206,7 +210,7 @@ class Lines:
 
 def _is_listed(last: Value, line: str) -> bool:
     name = re.split(r"[(:+,;]", line[: labels.LONGEST])[0]
-    if last.field == "skills" and tier_in(name) and not field_of(name):
+    if last.field == "skills" and is_bare_tier(name):
         return True
     return last.field in LISTS and bool(terms.known((last.field or "").removesuffix("s"), name))
 
@@ -249,17 +253,22 @@ def _finished(value: Value) -> list[Value]:
 
 
 def bare_figures(where: LedgerError, text: str) -> list[Value]:
-    """`STR 35 SPD 40`, if the text holds nothing else."""
+    """The values in `STR 35 SPD 40 Luck 3`. Empty unless at least half of them are figures of a sheet."""
     values: list[Value] = []
     group, _, rest = text.partition(" ")
     place = len(text) - len(rest.lstrip()) if is_group(group) and not field_of(group) else 0
-    while place < len(text):
-        found = _BARE_FIGURE.match(text, place) if len(values) < len(FIGURES) else None
-        if not found or (field := field_of(found[1])) not in (*FIGURES, "armor"):
-            return []
-        values.append(Value(where, found[1], field, found[2]))
+    while len(values) < 2 * len(FIGURES):
+        found = _BARE_FIGURE.match(text, place) or (_NUMBER_FIRST.match(text, place) if values else None)
+        if not found:
+            break
+        field = terms.one_of(_NUMERIC_FIELDS, field_of(found["label"]))
+        values.append(Value(where, found["label"], field, found["number"]))
         place = found.end()
-    return values
+    known = sum(value.field not in (None, *TALLIES) for value in values)
+    if place < len(text):
+        # One figure and then other words is more likely a sentence.
+        return [*values, Value(where, "", None, text[place:])] if known > 1 and ":" not in text else []
+    return values if 2 * known >= len(values) else []
 
 
 def _is_inner_colon(reading: Reading, value: Value, before: str, after: str) -> bool:

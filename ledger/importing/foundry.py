@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from math import ceil
 from typing import Any
 
 from ledger.errors import excerpt
@@ -10,6 +11,7 @@ from ledger.importing.fields import LISTS, Field, Number, WeaponFacts
 from ledger.importing.trees import (
     at,
     flag_at,
+    is_hidden,
     leave_details,
     list_at,
     number_at,
@@ -109,9 +111,9 @@ def _read_actor(reading: Reading, draft: Draft, actor: Any) -> None:
     with reading.field(draft, "name"):
         draft.call(text_at(actor, "name"))
     take_numbers(reading, draft, system, _BODY)
-    if draft.numbers.get("wounds") and draft.numbers["wounds"] == draft.numbers.get("max_wounds"):
-        draft.warn("old_wounds")
+    _reset_unused_wounds(draft)
     if draft.creature:
+        draft.hidden |= is_hidden(actor) or is_hidden(system)
         _creature(reading, draft, system)
     else:
         _character(reading, draft, system)
@@ -122,6 +124,15 @@ def _read_actor(reading: Reading, draft: Draft, actor: Any) -> None:
     if others := unkept(system, *paths, *["description"] * (at(system, "description") != _PLACEHOLDER)):
         draft.leave_out("fields", fields=others)
     reading.finish(draft)
+
+
+def _reset_unused_wounds(draft: Draft) -> None:
+    """Sheets made before September 2023 began at 2 of 2 Wounds, which would now mean a Death Save."""
+    wounds, health = draft.numbers.get("wounds"), draft.numbers.get("health")
+    at_maximum = wounds and wounds == draft.numbers.get("max_wounds")
+    if at_maximum and health and health == draft.numbers.get("max_health"):
+        draft.numbers["wounds"] = 0
+        draft.warn("old_wounds", wounds=wounds)
 
 
 def _stat(reading: Reading, draft: Draft, system: Any, stat: Number) -> None:
@@ -265,11 +276,17 @@ def _settle_sign(draft: Draft, id: str, options: WeaponFacts, system: str) -> No
 def _shots(draft: Draft, id: str, facts: Any) -> WeaponFacts:
     if flag_at(facts, "useAmmo") is False:
         return {"shots": 0}
-    if (shots := number_at(facts, "shots")) is None:
-        return {}
-    options: WeaponFacts = {"shots": shots, "loaded": number_at(facts, "curShots")}
-    if (spare := number_at(facts, "ammo")) is not None:
+    shots, loaded, spare = (number_at(facts, key) for key in ("shots", "curShots", "ammo"))
+    if shots is None and id in WEAPONS:
+        shots = WEAPONS[id]["max_shots"]
+    options: WeaponFacts = {} if shots is None else {"shots": shots, "loaded": loaded}
+    if spare is not None:
         take_spare_shots(draft, id, options, spare)
+    if shots and (burst := number_at(facts, "shotsPerFire") or 1) > 1:
+        # The ledger spends one shot an attack. Foundry also fires a last burst that is short.
+        options["shots"], loaded = ceil(shots / burst), options["loaded"]
+        options["loaded"] = loaded and ceil(loaded / burst)
+        draft.warn("bursts", weapon=Term("weapon", id), burst=burst, shots=shots, attacks=options["shots"])
     return options
 
 

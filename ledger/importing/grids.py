@@ -6,9 +6,10 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import count, takewhile
 
+from ledger.importing import hidden
 from ledger.importing.drafts import REQUIRED, Reading, phrase
 from ledger.importing.fields import LISTS, NUMBERS, Field
-from ledger.importing.forum import Lines
+from ledger.importing.forum import Lines, bare_figures
 from ledger.importing.labels import LONGEST, detail, field_of, is_column, is_group, tier_in
 from ledger.importing.sheets import Heading, Value
 from ledger.rules import terms
@@ -18,6 +19,7 @@ Row = tuple[int, list[str]]
 _Spot = tuple[int, int]
 # Merged cells leave empty ones between a label and its value.
 _REACH = 4
+_PAIRS = ("health", "wounds", "stress")
 _TICKED = ("true", "verdadero", "yes", "sí", "si", "x", "✓", "✔", "☑", "☒")
 _UNTICKED = ("false", "falso", "no", "☐", "")
 _NUMERIC = re.compile(r"['+-]?[0-9]|[—–]$")
@@ -79,6 +81,7 @@ class _Form:
         self._reading, self._unit = reading, unit
         # The cells that are still unread.
         self._cells = {(n, c): cell.strip() for n, row in rows for c, cell in enumerate(row) if cell.strip()}
+        self._filled = set(self._cells)
         # The rows that are labels side by side, and the word at the head of each column, such as `Max`.
         self._headers = {
             n for n, c in self._cells if field_of(self._cells[n, c]) and self._is_label((n, c + 1))
@@ -101,6 +104,10 @@ class _Form:
             elif ":" in label.rstrip(":") and field_of(label.partition(":")[0]):
                 lines = Lines(self._reading)
                 yield from [value for line in label.split("\n") for value in lines.read(place, line)]
+            elif figures := bare_figures(place, label):
+                yield from figures
+            elif hidden.is_switch(label) and spot[0] in self._headers:
+                yield Value(place, label, None, self._cells.pop((spot[0] + 1, spot[1]), ""))
             elif not is_group(label) and not (
                 is_column(label) and not self._below(spot, spot[0] in self._headers)
             ):
@@ -141,7 +148,13 @@ class _Form:
         if spots and spots[0] == beside and value.field in NUMBERS:
             yield from self._figures(value, spots[0])
         elif spots:
-            yield Value(value.place, value.label, value.field, self._cells.pop(spots[0]))
+            text = self._cells.pop(spots[0])
+            # A label merged across two columns has the current figure and the maximum below it.
+            second = (spots[0][0], spots[0][1] + 1)
+            is_merged = value.field in _PAIRS and (spot[0], spot[1] + 1) not in self._filled
+            if is_merged and text.isdigit() and self._cells.get(second, "").isdigit():
+                text += f"/{self._cells.pop(second)}"
+            yield Value(value.place, value.label, value.field, text)
 
     def _figures(self, value: Value, first: _Spot) -> Iterator[Value]:
         """The numbers after a label, such as a current and a maximum, or the parts of a total."""
@@ -152,7 +165,7 @@ class _Form:
         ]
         figures = [(self._heads.get(spot[1], ""), self._cells.pop(spot)) for spot in spots]
         figures = [figure for figure in figures if figure[1] != "/"]
-        if len(figures) == 2 and value.field in ("health", "wounds", "stress") and not figures[1][0]:
+        if len(figures) == 2 and value.field in _PAIRS and not figures[1][0]:
             figures = [("", f"{figures[0][1]}/{figures[1][1]}")]
         total = next((figure for figure in figures if figure[0].lower() == "total"), None)
         for index, figure in enumerate(figures):

@@ -48,54 +48,13 @@ _BOUNDS = {
     **dict.fromkeys(["min", "minimum", "minimo", "minima"], "min"),
 }
 # Headings and keys that only gather labels.
-_GROUPS = frozenset(
-    [
-        "stats",
-        "stat",
-        "statistics",
-        "saves",
-        "save",
-        "saving",
-        "throws",
-        "attributes",
-        "attribute",
-        "scores",
-        "vitals",
-        "figures",
-        "status",
-        "core",
-        "and",
-        "basics",
-        "basic",
-        "info",
-        "identity",
-        "profile",
-        "details",
-        "personal",
-        "sheet",
-        "character",
-        "data",
-        "other",
-        "block",
-        "atributos",
-        "atributo",
-        "caracteristicas",
-        "caracteristica",
-        "estadisticas",
-        "salvaciones",
-        "salvacion",
-        "tiradas",
-        "de",
-        "y",
-        "datos",
-        "basicos",
-        "personales",
-        "identidad",
-        "perfil",
-        "ficha",
-        "personaje",
-    ]
+_GROUP_WORDS = (
+    "stats stat statistics saves save saving throws attributes attribute scores vitals figures status core "
+    "and basics basic info identity profile details personal sheet character data other block "
+    "atributos atributo caracteristicas caracteristica estadisticas salvaciones salvacion tiradas "
+    "de y datos basicos personales identidad perfil ficha personaje"
 )
+_GROUPS = frozenset(_GROUP_WORDS.split())
 # What a column beside a list, or a key of one of its items, says of the item, as a line would say it.
 _DETAILS = {
     "tier level rank bonus nivel rango bonificador range alcance wound woundtype herida critical crit": "{}",
@@ -161,6 +120,11 @@ def tier_in(label: str) -> Tier | None:
     words = [word for word in _words(label) if not word.isdigit() and terms.known("field", word) != "skills"]
     known = terms.known("tier", words[0]) or terms.known("tier", words[0][:-1]) if len(words) == 1 else None
     return terms.one_of(TIERS, known)
+
+
+def is_bare_tier(label: str) -> bool:
+    """Whether the label is a tier without the word for skills, such as `Trained`."""
+    return bool(tier_in(label)) and not field_of(label)
 
 
 @lru_cache(maxsize=1_024)

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from difflib import get_close_matches
+from functools import lru_cache
 
 from ledger.errors import Refused, excerpt
 from ledger.importing.drafts import Draft, Reading, refusal
 from ledger.importing.labels import tier_in
-from ledger.importing.values import tidy, tier_of, whole
+from ledger.importing.values import BLANK, NONE, tidy, tier_of, whole
 from ledger.rules import terms
 from ledger.rules.skills import SKILLS
 from ledger.rules.terms import Tier
@@ -21,7 +23,7 @@ _AND = re.compile(r"(?:^| )(?:and|y|e|&) (?![^()]*\))")
 _TIER_AFTER = re.compile(r"[(\[:]| [-–—] |\+")
 _FOR_ALL = re.compile(
     r"(?i)(?:^| ?[(\[:–—-] ?)(?:(?:all|both|each|tod[oa]s|amb[oa]s) (?:at |a )?([+\w]+)"
-    r"|((?:entrenad|expert|maestr)[oa])s)[)\]]?$"
+    r"|((?:entrenad|expert|maestr)[oa])s)[)\]]?$|^[(\[]([+\w]+)[)\]]$"
 )
 
 
@@ -52,22 +54,32 @@ def take_skills(reading: Reading, draft: Draft, cell: str) -> None:
         while (start := item.partition(":"))[1] and (tier := _heading(reading, start[0])):
             heading, item = tier, start[2].strip()
         closing = _FOR_ALL.search(item)
-        shared = tier_of(reading, closing[1] or closing[2]) if closing else None
+        shared = tier_of(reading, closing[1] or closing[2] or closing[3]) if closing else None
         if closing and shared:
             item = item[: closing.start()].strip()
-        if item:
+        if item.lower() in NONE:
+            draft.skills = draft.skills or {}
+        elif item.lower() not in BLANK:
             name, tier = _skill_and_tier(reading, item)
+            if tier and (item[-1] in ")]" or _AND.search(cell)):
+                # In `Cooking, Poker (trained)` the tier also serves the earlier skills that have none.
+                found = [(other, own or (tier if _is_own(other) else None)) for other, own in found]
             found.append((name, tier or heading))
         if shared:
             found = [(name, tier or shared) for name, tier in found]
-    # In `Cooking and Art (trained)` the last tier serves those that have none from the list.
-    last = found[-1][1] if found and _AND.search(cell) else None
     for name, tier in found:
         skill = terms.known("skill", name)
-        tier = tier or SKILLS.get(skill or "") or last
+        tier = tier or SKILLS.get(skill or "")
         if tier is None:
-            raise _unknown_skill(name)
+            near = _similar_skills(name)
+            raise refusal("nearest_skill" if near else "unknown_skill", text=excerpt(name), options=near)
         draft.add_skill(skill or name, tier)
+
+
+@lru_cache(maxsize=1_024)
+def _is_own(name: str) -> bool:
+    """Whether a skill is neither listed nor a likely misspelling of one that is."""
+    return not get_close_matches(terms.plain(name), terms.spellings("skill"), 1, 0.8)
 
 
 def _heading(reading: Reading, text: str) -> Tier | None:
@@ -93,12 +105,11 @@ def _skill_and_tier(reading: Reading, item: str) -> tuple[str, Tier | None]:
     return name, tiers.pop()
 
 
-def _unknown_skill(name: str) -> Refused:
+def _similar_skills(name: str) -> object:
     try:
-        near: object = [Term("skill", terms.pick("skill", name))]
+        return [Term("skill", terms.pick("skill", name))]
     except Refused as why:
-        near = why.fields["options"] if why.key == "error.nearest_term" else []
-    return refusal("nearest_skill" if near else "unknown_skill", text=excerpt(name), options=near)
+        return why.fields["options"] if why.key == "error.nearest_term" else []
 
 
 def take_conditions(reading: Reading, draft: Draft, cell: str) -> None:

@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 from ledger.errors import LedgerError
+from ledger.importing import hidden
 from ledger.importing.creatures import is_stat_line
 from ledger.importing.drafts import Reading, phrase
 from ledger.importing.fields import LISTS, NUMBERS, Field
 from ledger.importing.forum import bare_figures
-from ledger.importing.labels import detail, field_of, is_bound, is_group, tier_in
+from ledger.importing.labels import detail, field_of, is_bare_tier, is_bound, is_group, tier_in
 from ledger.importing.sheets import Value, fields_in, is_sheet, is_whole, read_sheet
-from ledger.importing.trees import SHOWN, members_of, words_of
+from ledger.importing.trees import SHOWN, is_hidden, members_of, words_of
 
 _DEEPEST = 12
 _Found = list[tuple[str, list[Value]]]
@@ -24,7 +26,7 @@ def read_nested(reading: Reading, trees: list[Any]) -> bool:
     found = _characters(reading, trees, "", 0, unread)
     for number, (title, values) in enumerate(found, 1):
         place = phrase("character", number=number)
-        read_sheet(reading, [Value(place, value.label, value.field, value.text) for value in values], title)
+        read_sheet(reading, [replace(value, place=place) for value in values], title)
     if found:
         reading.unread += unread
     return bool(found)
@@ -39,7 +41,7 @@ def _characters(reading: Reading, tree: Any, key: str, depth: int, unread: list[
     fields = fields_in(values)
     names = [value for value in values if value.field == "name"]
     if names and is_sheet(fields) and sum(value.field == "combat" for value in values) < 2:
-        return [("", values)]
+        return [(key if hidden.in_heading(key) else "", values)]
     inner: list[str] = []
     members = members_of(tree) if depth < _DEEPEST else []
     reading.count(len(members))
@@ -53,6 +55,9 @@ def _characters(reading: Reading, tree: Any, key: str, depth: int, unread: list[
         return [(key, values)]
     if found:
         unread += inner
+        if hidden.in_heading(key) or is_hidden(tree):
+            for _, sheet in found:
+                sheet[0].hidden = True
     elif shown := words_of(tree):
         unread.append(f"{key}: {shown}" if key else shown)
     return found
@@ -62,7 +67,7 @@ def values_in(reading: Reading, tree: Any, place: LedgerError, depth: int = 0) -
     """The labelled values of one character's mapping, with those of the groups inside it."""
     reading.count(len(tree))
     for key, member in members_of(tree):
-        field = field_of(key)
+        field = "skills" if is_bare_tier(key) else field_of(key)
         if field == "armor" and isinstance(member, list) and member:
             # The first is worn.
             yield from values_in(reading, {key: member[0]}, place, depth + 1) if depth < _DEEPEST else ()
@@ -100,7 +105,7 @@ def _group(reading: Reading, outer: Value, tree: Any, depth: int) -> list[Value]
     fields = fields_in(values)
     if known or ("name" not in fields and len(fields) > 2):
         return values
-    return [Value(outer.place, outer.label, None, words_of(tree))]
+    return [Value(outer.place, outer.label, None, words_of(tree), hidden=is_hidden(tree))]
 
 
 def _parts(outer: Value, tree: dict[str, Any]) -> Iterator[Value]:

@@ -7,12 +7,12 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from ledger.importing import grids, nested
-from ledger.importing.drafts import CHARACTERS, ITEMS, Reading, phrase
+from ledger.importing import grids, hidden, nested
+from ledger.importing.drafts import ITEMS, Reading, phrase
 from ledger.importing.fields import LISTS
 from ledger.importing.forum import Lines, plain_text, without_links
-from ledger.importing.labels import field_of, is_group, tier_in
-from ledger.importing.sheets import Heading, Value, fields_in, is_creature, is_whole, read_sheets
+from ledger.importing.labels import field_of, is_bare_tier, is_group
+from ledger.importing.sheets import Heading, Value, fields_in, is_creature, read_sheets
 from ledger.importing.yamlfile import parse_yaml
 from ledger.rules import terms
 
@@ -26,8 +26,7 @@ _BOLD_LINE = re.compile(
     r"(?i)\s*(?:[_*]*\*\*[^*:]{1,100}\*\*[_*]*|(?:\[[^\[]{1,20}\])*\[b\][^\[:]{1,100}(?:\[/\w+\])+)"
     r"(?: ?\([^():]{1,40}\))?\s*"
 )
-# In values.
-_LONGEST_SHEET = 100
+_BARRED_LINES = re.compile(r"(?m)(?:^ *\|.*\| *(?:\n|$)){2,}")
 # Below every level of heading.
 _BOLD = 7
 
@@ -49,6 +48,7 @@ def read_note(reading: Reading, text: str) -> bool:
     values: list[Value] = []
     if (front := _FRONT_MATTER.match(text)) and (values := _yaml_values(reading, front[1], 1)):
         text = "\n" * front[0].count("\n") + text[front.end() :]
+    reading.all_hidden = any(hidden.in_value(value.label, value.text) for value in values)
     title = next((value for value in values if value.label.lower() in ("title", "título", "titulo")), None)
     if title:
         title.label = ""
@@ -58,33 +58,8 @@ def read_note(reading: Reading, text: str) -> bool:
     fields = fields_in(values)
     if "name" not in fields and len(fields) < 3 and not is_creature(fields):
         return False
-    if not title and "name" not in fields and not any(value.under for value in values):
-        _take_titles(values)
     read_sheets(reading, values, title.text if title else "")
     return True
-
-
-def _take_titles(values: list[Value]) -> None:
-    """Where nothing else names anybody, a few capitalised words on a line do, if a whole sheet follows."""
-    starts = [index for index, value in enumerate(values) if not value.label and _is_name(value.text)]
-    end = len(values)
-    for start in reversed(starts[-CHARACTERS:]):
-        if is_whole(fields_in(values[start : min(end, start + _LONGEST_SHEET)])):
-            heading = Heading(values[start].text.strip())
-            for value in values[start:end]:
-                value.under = (heading,)
-            end = start
-
-
-def _is_name(text: str) -> bool:
-    words = re.split(r" [-–—] |, | \(", text.strip())[0].split()
-    capitalised = all(word.lstrip("\"“«'")[:1].isupper() for word in words[:1] + words[-1:])
-    return (
-        0 < len(words) < 6
-        and capitalised
-        and text.strip()[-1] not in ".!?"
-        and not terms.known("class", text)
-    )
 
 
 def _yaml_values(reading: Reading, text: str, line: int) -> list[Value]:
@@ -99,10 +74,13 @@ def _yaml_values(reading: Reading, text: str, line: int) -> list[Value]:
 def _values(reading: Reading, text: str) -> Iterator[Value]:
     if text.count("|") > 2 * ITEMS:
         raise reading.too_much("items", ITEMS)
-    blocks = _blocks(text) if _HAS_BLOCKS.search(text) else {}
+    blocks = _tables_without_rule(text) | (_blocks(text) if _HAS_BLOCKS.search(text) else {})
     lines = Lines(reading)
     under: tuple[Heading, ...] = ()
     end = 0
+    # The headings above the last caption such as `Hidden creatures:`. It holds until they end.
+    caption: tuple[Heading, ...] | None = None
+    hidden_paragraph = False
     for index, (before, raw) in enumerate(pairwise(["", *text.split("\n")])):
         if index < end or not (before.strip() or raw.strip()):
             continue
@@ -113,7 +91,7 @@ def _values(reading: Reading, text: str) -> Iterator[Value]:
             title, level = block.heading.title, block.heading.level
             if ":" in title and field_of(title.partition(":")[0]) and title.partition(":")[2]:
                 found = lines.read(place, title)
-            elif tier_in(title) and not field_of(title):
+            elif is_bare_tier(title):
                 found = lines.open(place, f"{title} skills", "heading")
             elif field_of(title) or is_group(title):
                 found = lines.open(place, title.rstrip(":"), "heading")
@@ -128,8 +106,16 @@ def _values(reading: Reading, text: str) -> Iterator[Value]:
         elif not (block and (found := _yaml_values(reading, block.yaml, index + 1))):
             block, found = None, lines.read(place, raw)
         end = block.end if block else 0
+        line = plain_text(raw[:200])
+        if hidden.is_caption(line) or (_BOLD_LINE.fullmatch(raw) and hidden.is_caption(f"{line}:")):
+            caption = tuple(part for part in under if part.level < _BOLD)
+            found = []
+        if not before.strip():
+            # `Hidden: yes` may stand above the name that starts its sheet.
+            hidden_paragraph = hidden.is_switch(line.partition(":")[0]) and hidden.in_value("", line)
         for value in found:
             value.under = (*under, *value.under)
+            value.hidden = hidden_paragraph or (caption is not None and under[: len(caption)] == caption)
         yield from found
 
 
@@ -145,6 +131,20 @@ def _bold_title(lines: Lines, index: int, raw: str) -> _Block | None:
     ):
         return None
     return _Block(index + 1, Heading(title, _BOLD))
+
+
+def _tables_without_rule(text: str) -> dict[int, _Block]:
+    """Rows between bars, which Markdown takes for a table only with a `|---|` line below the first."""
+    blocks: dict[int, _Block] = {}
+    start = offset = 0
+    for found in _BARRED_LINES.finditer(text):
+        start, offset = start + text.count("\n", offset, found.start()), found.start()
+        lines = enumerate(found[0].strip().split("\n"), start + 1)
+        rows = [(n, [plain_text(cell) for cell in line.strip()[1:-1].split("|")]) for n, line in lines]
+        has_rule = all(re.fullmatch(r":?-+:?", cell) for cell in rows[1][1])
+        if not has_rule and grids.figures_labelled(rows):
+            blocks[start] = _Block(rows[-1][0], rows=rows)
+    return blocks
 
 
 def _blocks(text: str) -> dict[int, _Block]:

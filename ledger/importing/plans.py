@@ -114,7 +114,7 @@ class Plan:
         doubt_sheet(draft, None, sheet)
         given = {"armor" if field in ("ap", "dr") else field for field in (*draft.numbers, *draft.texts)}
         fields = () if draft.invulnerable else _WOUNDS if draft.creature else _DEFAULTED
-        if draft.unseen and not hidden:
+        if draft.hidden and not hidden:
             draft.warn("unseen")
         defaults = {field: sheet[field] for field in fields if field not in given - draft.assumed}
         return Outcome(sheet["name"], "added", sheet, defaults, [], draft.remarks, self._entries[draft])
@@ -127,6 +127,8 @@ class Plan:
         else:
             self._follow(draft, sheet, update)
             doubt_sheet(draft, before, sheet)
+            if draft.hidden and not sheet["hidden"]:
+                draft.warn("already_seen")
         differences = list(_differences(before, sheet))
         action: Action = "unchanged" if not differences else "updated" if update else "differs"
         left, entries = sheet if update else before, self._entries.get(draft, [])

@@ -6,14 +6,15 @@ import csv
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from itertools import islice, pairwise
+from itertools import islice, pairwise, zip_longest
 from typing import NamedTuple
 
 from ledger import limits
+from ledger.importing import hidden
 from ledger.importing.drafts import REQUIRED, Reading, phrase, refusal, some
 from ledger.importing.fields import Field
 from ledger.importing.grids import Row
-from ledger.importing.labels import FIGURES, field_of, is_bound
+from ledger.importing.labels import FIGURES, field_of, is_bare_tier, is_bound
 from ledger.importing.sheets import Value, is_creature, read_sheet
 from ledger.words import Term, comparable
 
@@ -131,18 +132,24 @@ def read_roster(reading: Reading, rows: Iterable[Row], header: Header) -> None:
     skipped: list[str] = []
     # The first thing in each column.
     used: dict[int, str] = {}
+    below_caption = False
     for number, row in rows:
         if number > header.row and _is_character(row, header):
-            _read_row(reading, header, number, row)
+            _read_row(reading, header, number, row, below_caption)
             used = {column: cell.strip() for column, cell in enumerate(row[:_COLUMNS]) if cell.strip()} | used
         elif number != header.row and not _is_layout(row, header):
             skipped.append(" ".join(" ".join(row)[:200].split()))
-    if columns := [
-        unread.get(c) or f"#{c + 1} ({used[c][:40]})" for c in sorted(used.keys() - header.fields.keys())
-    ]:
+            below_caption |= hidden.in_heading(skipped[-1])
+    unused = sorted(c for c in used.keys() - header.fields.keys() if not _is_read_later(unread.get(c, "")))
+    if columns := [unread.get(c) or f"#{c + 1} ({used[c][:40]})" for c in unused]:
         reading.leave_out("columns", columns=some(columns))
     if skipped:
         reading.leave_out("rows", rows=some(skipped))
+
+
+def _is_read_later(label: str) -> bool:
+    """Whether `read_sheet` decides what a column means, and reports it if it has no use."""
+    return hidden.is_switch(label) or is_bare_tier(label)
 
 
 def _is_layout(row: list[str], header: Header) -> bool:
@@ -162,13 +169,14 @@ def _is_character(row: list[str], header: Header) -> bool:
     return len(filled) > 1 if "name" in filled else bool(filled.keys() & FIGURES)
 
 
-def _read_row(reading: Reading, header: Header, number: int, row: list[str]) -> None:
+def _read_row(reading: Reading, header: Header, number: int, row: list[str], below_caption: bool) -> None:
     place = phrase("row", number=number)
     width = len("".join("x" if cell.strip() else " " for cell in header.cells[:_COLUMNS]).rstrip())
     if header.separator and len(row) > len(header.cells) and "".join(row[width:]).strip():
         reading.fault(place, refusal("extra_cells", separator=header.separator.replace("\t", "Tab")))
         return
-    cells = [(column, field) for column, field in header.fields.items() if column < len(row)]
-    read_sheet(
-        reading, [Value(place, header.cells[column].strip(), field, row[column]) for column, field in cells]
-    )
+    cells = enumerate(zip_longest(header.cells[:_COLUMNS], row[:_COLUMNS], fillvalue=""))
+    values = [Value(place, label.strip(), header.fields.get(c), cell) for c, (label, cell) in cells]
+    kept = [value for value in values if value.field or _is_read_later(value.label)]
+    kept[0].hidden = below_caption or any(hidden.in_value(v.label, v.text) for v in values if not v.field)
+    read_sheet(reading, kept)

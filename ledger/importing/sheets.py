@@ -3,26 +3,29 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import takewhile
 
 from ledger import limits
 from ledger.errors import LedgerError
-from ledger.importing import cells, creatures
-from ledger.importing.drafts import CHARACTERS, REQUIRED, Draft, Reading, apart, some
+from ledger.importing import cells, creatures, hidden
+from ledger.importing.drafts import CHARACTERS, REQUIRED, Draft, Reading, apart, refusal, some
 from ledger.importing.fields import LISTS, NUMBERS, Field, Text
-from ledger.importing.labels import tier_in
+from ledger.importing.labels import is_bare_tier, tier_in
 from ledger.importing.values import tidy
 from ledger.rules import terms
 from ledger.rules.skills import CLASSES
-from ledger.rules.terms import SAVES
+from ledger.rules.terms import SAVES, STATS
 from ledger.words import Term, comparable
 
 _EPITHET = re.compile(r" [-–—|·] |, | \(|: ")
 # Faults need the name, and a loadout may repeat the weapons and the armor.
 _ORDER = {"name": -1, "items": 1}
 _PRONOUNS = re.compile(r"(?i)(?:s?he|they|it|[ée]l|ell[ae])(?: ?/ ?\w{2,6}){1,2}|él|ell[ae]")
+# In values.
+_LONGEST_SHEET = 100
 _TAKEN = re.compile(r"\b(?:cur|actual|taken|sufrid|recibid)")
 
 
@@ -44,6 +47,8 @@ class Value:
     text: str = ""
     # The parts that it is in, from the outermost.
     under: tuple[Heading, ...] = ()
+    # Set under a caption or key that hides its creatures.
+    hidden: bool = False
 
     def __str__(self) -> str:
         text = ", ".join(filter(None, (line.strip(" \t,;") for line in self.text[:200].split("\n"))))
@@ -69,6 +74,10 @@ def is_sheet(fields: set[Field]) -> bool:
 
 def read_sheets(reading: Reading, values: Sequence[Value], title: str = "") -> None:
     """Values that may be of several characters. `title` is the whole file's."""
+    if "name" not in fields_in(values):
+        values = _with_classes_as_labels(values)
+    if not title and "name" not in fields_in(values) and not any(value.under for value in values):
+        _take_titles(values)
     crewed = {value.under for value in values if value.field in SAVES}
     for value in values:
         # A stat line on a player character's sheet is of a pet or a hireling, and starts no sheet.
@@ -82,6 +91,38 @@ def read_sheets(reading: Reading, values: Sequence[Value], title: str = "") -> N
         else:
             # Such as the ship, under a heading of its own.
             reading.unread += map(str, sheet)
+
+
+def _with_classes_as_labels(values: Sequence[Value]) -> list[Value]:
+    """Read `Android: Tally Nine` as a name and a class, unless a heading names that character."""
+    named = [v for v in values if not v.field and terms.known("class", v.label) and _is_name(v.text)]
+    under = Counter(value.under for value in named)
+    pairs = {
+        id(value): [replace(value, field="name"), replace(value, field="class", text=value.label)]
+        for value in named
+        if not value.under or under[value.under] > 1
+    }
+    return [each for value in values for each in pairs.get(id(value), [value])]
+
+
+def _take_titles(values: Sequence[Value]) -> None:
+    """Make a heading of each line of a few capitalised words that a whole sheet follows."""
+    starts = [index for index, value in enumerate(values) if not value.label and _is_name(value.text)]
+    end = len(values)
+    for start in reversed(starts[-CHARACTERS:]):
+        if is_whole(fields_in(values[start : min(end, start + _LONGEST_SHEET)])):
+            heading = Heading(values[start].text.strip())
+            for value in values[start:end]:
+                value.under = (heading,)
+            end = start
+
+
+def _is_name(text: str) -> bool:
+    text = hidden.untagged(text)
+    words = re.split(r" [-–—] |, | \(", text)[0].split()
+    capitalised = all(word.lstrip("\"“«'")[:1].isupper() for word in words[:1] + words[-1:])
+    is_keyword = terms.known("class", text) or hidden.is_switch(text)
+    return 0 < len(words) < 6 and capitalised and text[-1] not in ".!?" and not is_keyword
 
 
 def _shared(one: tuple[Heading, ...], other: tuple[Heading, ...]) -> tuple[Heading, ...]:
@@ -110,15 +151,24 @@ def _split(reading: Reading, values: Sequence[Value]) -> list[list[Value]]:
         if earlier and value.field not in LISTS and _is_another(value, earlier, seen, above or set()):
             if len(sheets) == CHARACTERS:
                 raise reading.too_much("characters", CHARACTERS)
-            own = value.under[len(_shared(value.under, earlier.under)) :][:1]
-            moved = list(takewhile(lambda other: own and own[0] in other.under, reversed(sheets[-1])))  # noqa: B023
+            moved = _lead_in(sheets[-1], value, earlier)
             del sheets[-1][len(sheets[-1]) - len(moved) :]
-            sheets.append(moved[::-1])
+            sheets.append(moved)
             seen = {other.field: other for other in moved if other.field}
         sheets[-1].append(value)
         if value.field:
             seen[value.field] = value
     return sheets
+
+
+def _lead_in(sheet: list[Value], first: Value, earlier: Value) -> list[Value]:
+    """The values at the end of `sheet` that belong to the next one, which `first` has shown to exist."""
+    own = first.under[len(_shared(first.under, earlier.under)) :][:1]
+
+    def belongs_to_next(value: Value) -> bool:
+        return bool(own and own[0] in value.under) or (value.hidden and first.hidden and not earlier.hidden)
+
+    return list(takewhile(belongs_to_next, reversed(sheet)))[::-1]
 
 
 def _is_another(value: Value, earlier: Value, seen: dict[Field, Value], above: set[Field]) -> bool:
@@ -133,16 +183,23 @@ def _is_another(value: Value, earlier: Value, seen: dict[Field, Value], above: s
 
 def read_sheet(reading: Reading, values: Sequence[Value], title: str = "") -> None:
     """One character. Without a label for its name, `title` gives it."""
+    _settle_tier_labels(values)
     fields = fields_in(values)
     known = sorted(((v.field, v) for v in values if v.field), key=lambda pair: _ORDER.get(pair[0], 0))
     draft = reading.begin(known[0][1].place, is_creature(fields))
     unread = [value for value in values if not value.field and not cells.is_blank(value.text)]
+    if draft.creature:
+        draft.hidden = reading.all_hidden or hidden.in_heading(reading.tab) or _says_hidden(values, title)
+        unread = [value for value in unread if not hidden.is_switch(value.label or value.text)]
     if "name" not in fields:
         with reading.field(draft, "name"):
             own = (creatures.name_in(value.text) for field, value in known if field == "line")
             _take_title(draft, next(own, "") or title, fields)
     for field, value in known:
-        if draft.creature and field in creatures.FIELDS:
+        if cells.NO_RESULT in value.text:
+            with reading.field(draft, field, value.place):
+                raise refusal("no_result")
+        elif draft.creature and field in creatures.FIELDS:
             with reading.field(draft, field, value.place):
                 creatures.take(draft, field, value.text)
         elif _has_place(draft, value):
@@ -150,8 +207,8 @@ def read_sheet(reading: Reading, values: Sequence[Value], title: str = "") -> No
             cells.take(reading, draft, field, f"{tier}: {value.text}" if tier else value.text, value.place)
         elif not cells.is_blank(value.text):
             unread.append(value)
-    # Those of the sheet itself, and not of its story, stand above its first figure.
-    top = list(takewhile(lambda value: value.field not in NUMBERS, values))
+    # A class or pronouns without a label count only above the Stats. Lower down they may be part of a story.
+    top = list(takewhile(lambda value: value.field not in STATS, values))
     bare = [v for v in top if not (v.label or v.field) and _take_bare(draft, v.text.strip(), fields)]
     unread = [value for value in unread if value not in bare]
     _leave_out(reading, draft, unread, title if "name" not in fields else draft.name)
@@ -160,6 +217,22 @@ def read_sheet(reading: Reading, values: Sequence[Value], title: str = "") -> No
         _settle_wounds(draft)
     reading.finish(draft)
     reading.add_alike(draft)
+
+
+def _settle_tier_labels(values: Sequence[Value]) -> None:
+    """`Trained` and `Master` label skills only if a listed skill is among them: `Master: Bob` is a person."""
+    tiers = [value for value in values if is_bare_tier(value.label)]
+    names = (name for value in tiers for name in re.split(r"[\n,;(+]| and | y ", value.text[: cells.LONGEST]))
+    are_skills = any(terms.known("skill", name) for name in names)
+    for value in tiers:
+        value.field = "skills" if are_skills else None
+
+
+def _says_hidden(values: Sequence[Value], title: str) -> bool:
+    headings = {title, *(part.title for value in values for part in value.under)}
+    return any(map(hidden.in_heading, headings)) or any(
+        value.hidden or hidden.in_value(value.label, value.text) for value in values
+    )
 
 
 def _has_place(draft: Draft, value: Value) -> bool:
@@ -186,7 +259,7 @@ def _leave_out(reading: Reading, draft: Draft, values: Sequence[Value], title: s
 
 def _take_title(draft: Draft, title: str, fields: set[Field]) -> None:
     """`Ana Prieto — la guardia`, or `Ana (Marine)`."""
-    name, *rest = _EPITHET.split(title, 4)
+    name, *rest = _EPITHET.split(hidden.untagged(title) if draft.creature else title, 4)
     draft.call(tidy(name))
     epithets = [epithet.strip(" )") for epithet in rest]
     if others := [epithet for epithet in epithets if not _take_bare(draft, epithet, fields)]:

@@ -42,7 +42,7 @@ def arrival(draft: Draft, hidden: bool) -> Command:
         wounds = "—" if draft.invulnerable else fields.get("max_wounds", 1)
         line = " ".join([*figures, f"W:{wounds}{health}"])
         quoted = [f'"{ability}"' for ability in abilities_of(draft)]
-        return AddNpc(draft.name, "; ".join([line, *quoted]), hidden=hidden or draft.unseen)
+        return AddNpc(draft.name, "; ".join([line, *quoted]), hidden=hidden or draft.hidden)
     return AddCharacter(
         draft.name,
         class_=draft.texts.get("class"),

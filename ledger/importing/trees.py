@@ -11,7 +11,7 @@ from typing import Any
 
 from ledger import limits
 from ledger.errors import Refused
-from ledger.importing import cells
+from ledger.importing import cells, hidden
 from ledger.importing.drafts import Draft, Reading, apart, refusal
 from ledger.importing.fields import Field, Number
 from ledger.importing.loadout import take_labelled
@@ -155,6 +155,12 @@ def members_of(tree: Any) -> list[tuple[str, Any]]:
     if isinstance(tree, dict):
         return [(tidy(key[:SHOWN]), member) for key, member in tree.items()]
     return [("", member) for member in tree] if isinstance(tree, list) else []
+
+
+def is_hidden(tree: Any) -> bool:
+    """Whether a mapping has a key such as `hidden: true`."""
+    switches = ((key, member) for key, member in members_of(tree) if isinstance(member, str | bool))
+    return any(hidden.is_switch(key) and hidden.in_value(key, words_of(member)) for key, member in switches)
 
 
 def unkept(tree: Any, *paths: str) -> str:

@@ -26,6 +26,8 @@ _LONGEST_NUMBER = 40
 # Terminals, web pages and word processors leave these in copied text.
 _INVISIBLE = re.compile(r"\x1b\[[0-9;]{0,20}m|[\x00\u00ad\u200b\u200e\u200f\u2060\ufeff]")
 _UNIT = re.compile(r"(?i)(?<![^\W\d])(?:dmg|damage|(?:de )?da[ñn]o)\b\.?")
+BLANK = ("", "-", "--", "–", "—", "n/a")
+NONE = ("none", "no", "ninguno", "ninguna", "nada", "no armor", "sin armadura")
 _BY_STRENGTH = re.compile(r"(?i)(?:str|strength|fue|fuerza) ?/ ?10(?: dmg)?")
 
 
@@ -136,8 +138,9 @@ def take_spare_shots(draft: Draft, id: str, facts: WeaponFacts, shots: int) -> N
     """Shots beyond those that are loaded are kept as whole magazines."""
     if shots >= 0 and (size := facts.get("shots", 0)) > 0:
         take_magazines(draft, id, facts, shots // size)
-        if shots % size:
-            draft.leave_out("loose_shots", weapon=Term("weapon", id), count=shots % size)
+        shots %= size
+    if shots > 0:
+        draft.leave_out("loose_shots", weapon=Term("weapon", id), count=shots)
 
 
 def weapon_id(name: str) -> str:

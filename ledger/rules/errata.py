@@ -17,6 +17,8 @@ ERRATA = {
     "group_choice": 2,
     # A stat line's abilities are kept, and only damage is read as an attack.
     "stat_lines": 2,
+    # In a stat line, `INST:65` and `3(20) Wounds` are figures, not abilities.
+    "stat_line_labels": 3,
     # Rounds are counted from 1 in each fight.
     "fight_rounds": 2,
     # More words are terms, and no longer names of the table's own.

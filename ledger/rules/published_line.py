@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from collections.abc import Callable
 from typing import Literal
 
 from ledger.errors import Refused, excerpt
@@ -56,14 +57,28 @@ _QUOTED = re.compile(r'(?:^|(?<=[;|]))\s*"([^"]*)"\s*(?=;|\||$)')
 _WRAPPED = re.compile(r"(?:(?<=[,:(])|(?<= or)|(?<= o))\s*\n|\n(?=\s*(?:[a-z(]|[0-9]+[dD]|DMG))(?!\s*\w+ ?:)")
 _BREAK = re.compile(r"[;|·•]|(?<=\.) (?=[A-ZÁÉÍÓÚÑ][^:.;,]{0,40}:)")
 
+# Read since rules revision 3, by rewriting them as the labels above.
+_ABBREVIATED = re.compile(r"(?i)\b(inst|comb?|cbt|wnds?|loy)\.?(?= ?[:=]? ?[0-9]++(?!d[0-9%]| ?dmg))")
+_IN_FULL = {"i": "Instinct", "c": "Combat", "w": "Wounds", "l": "Loyalty"}
+_HEALTH = r" ?\( ?[0-9]{1,7}(?i: ?(?:hp|health|salud))?(?: each| cada una)? ?\)"
+_NUMBER_FIRST = re.compile(
+    rf"(?<![\w.+-])(?P<number>[0-9]{{1,7}})(?P<before>{_HEALTH})? ?(?P<label>W|[^\W\d]{{2,12}})\b"
+    rf"(?P<after>{_HEALTH})?(?= ?(?:$|[,;|·•.\]]|[^\W\d]+ ?:)| [0-9])"
+)
 
-def read_stat_line(typed: str) -> gear.StatLine:
-    """The sheet fields that a stat line gives. Whatever is neither figure nor attack is an ability."""
+
+def read_stat_line(typed: str, may_respell: Callable[[], bool] = lambda: True) -> gear.StatLine:
+    """The sheet fields that a stat line gives. Whatever is neither figure nor attack is an ability.
+
+    `may_respell` is asked before `INST:65` or `3(20) Wounds` is read as a figure, which older rules did not.
+    """
     unquoted = _QUOTED.sub("", typed)
     if len(unquoted) > LONGEST:
         raise Refused("text_too_long", limit=LONGEST)
     quoted = [" ".join(text.split()) for text in _QUOTED.findall(typed) if text.strip()]
     line = _one_line(unicodedata.normalize("NFC", unquoted))
+    if (respelt := _respelt(line)) != line and may_respell():
+        line = respelt
     figures = _figures(line)
     fields: gear.StatLine = {}
     attacks = Attacks()
@@ -93,6 +108,42 @@ def _one_line(typed: str) -> str:
     lines = _WRAPPED.sub(" ", re.sub(r"[^\S\n]+", " ", re.sub(r"[*`]+|\b_+|_+\b", " ", typed)))
     line = "; ".join(" ".join(line.lstrip(" ->#").split()) for line in lines.split("\n"))
     return line.replace("−", "-").replace("[–]", "[-]").replace("：", ":").replace(" :", ":")
+
+
+def _respelt(line: str) -> str:
+    """The line with its abbreviated labels in full, and each label before its number."""
+    given = {_field(figure) for figure in _figures(line)}
+
+    def in_full(short: re.Match[str]) -> str:
+        label = _IN_FULL[short[0][0].lower()]
+        return short[0] if _FIELD_OF[label.lower()] in given else label
+
+    line = _ABBREVIATED.sub(in_full, line)
+    for _ in _LABELS:
+        if (found := _number_before_label(line)) is None:
+            break
+        figure = f"{found['label']}:{found['number']}{found['before'] or found['after'] or ''}"
+        line = f"{line[: found.start()]}{figure}{line[found.end() :]}"
+    return line
+
+
+def _number_before_label(line: str) -> re.Match[str] | None:
+    """The first figure such as `3 Hits` that is the creature's own, and that the line does not yet give."""
+    figures = _figures(line)
+    missing = _LABELS.keys() - {"speed", *map(_field, figures)}
+    for found in _NUMBER_FIRST.finditer(line):
+        start = max((figure.end() for figure in figures if figure.start() < found.start()), default=0)
+        if _field(found) not in missing or start > found.start():
+            continue
+        between = line[start : found.start()].rstrip()
+        lead = "" if between.endswith("[") else _BREAK.split(between)[-1]
+        # `Bite 2 Wounds` is an attack, so plain Wounds need punctuation before them.
+        may_be_dealt = re.fullmatch(r"(?i)[0-9]+ ?(?:wound|herida)s?", found[0])
+        if may_be_dealt and not between.endswith((",", ";", "|", "·", "•")):
+            continue
+        if not lead.strip(" ,") or ends_in_attack(lead.rstrip(",")):
+            return found
+    return None
 
 
 def _field(figure: re.Match[str]) -> _Labelled | None:

@@ -62,10 +62,10 @@ def test_calm_is_refused_by_name(table):
     assert "Actor 1 (Ana Ibáñez), Stress: This actor uses Calm" in table.refuse(exported(listed))
 
 
-def test_wounds_at_maximum_may_be_an_old_sheet_counting_down(table):
+def test_a_hurt_actor_with_wounds_at_maximum_gets_a_warning(table):
     ana = actors()[0]
     ana["system"]["hits"] = {"value": 2, "max": 2}
-    assert "before September 2023" in table.do(exported(ana))
+    assert "Wounds are at their maximum" in table.do(exported(ana))
     assert pick(table.sheet("ana"), "wounds status owed") == [2, "active", []]
 
 

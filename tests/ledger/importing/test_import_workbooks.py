@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 import zipfile
 from datetime import date
 
@@ -66,8 +67,30 @@ def test_a_cell_that_lost_its_figure_is_explained(table, cell, message):
     assert message in table.refuse(saved(packed(book_of(Crew=[HEADER, ["Ilse", *NUMBERS, cell]]))))
 
 
-def with_tab(xml):
-    with zipfile.ZipFile(io.BytesIO(packed(book_of(Crew=ROSTER)))) as source:
+@pytest.mark.parametrize("column", ["Stress", "Wounds", "Skills", "Max Health"])
+def test_a_formula_without_its_result_is_not_an_empty_cell(table, column):
+    rows = [[*HEADER, column], ["Ilse", *NUMBERS, 12, "=B2/9"]]
+    assert "without its result" in table.refuse(saved(packed(book_of(Crew=rows))))
+
+
+@pytest.mark.parametrize(("cell", "stress"), [("><f>B2/9</f><v>4</v>", 4), (' t="str"><f>""</f><v></v>', 2)])
+def test_a_formula_counts_as_its_saved_result(table, cell, stress):
+    book = packed(book_of(Crew=[[*HEADER, "Stress"], ["Ilse", *NUMBERS, 12, "=B2/9"]]))
+    with zipfile.ZipFile(io.BytesIO(book)) as archive:
+        xml = archive.read("xl/worksheets/sheet1.xml").decode()
+    xml, found = re.subn(r'<c r="J2".*?</c>', f'<c r="J2"{cell}</c>', xml)
+    assert found == 1
+    check(table, saved(with_tab(xml, book)), {"stress": stress})
+
+
+@pytest.mark.parametrize("others", [{}, {"Seen": [["Name", "Combat", "Instinct"], ["Rat", 10, 10]]}])
+def test_the_creatures_on_a_tab_called_hidden_enter_hidden(table, others):
+    book = book_of(Hidden=[["Name", "Combat", "Instinct"], ["Lurker", 50, 40]], **others)
+    check(table, saved(packed(book)), {"hidden": True}, *[{"hidden": False}] * len(others))
+
+
+def with_tab(xml, book=None):
+    with zipfile.ZipFile(io.BytesIO(book or packed(book_of(Crew=ROSTER)))) as source:
         parts = {name: source.read(name) for name in source.namelist()} | {"xl/worksheets/sheet1.xml": xml}
     with zipfile.ZipFile(file := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
         for name, content in parts.items():

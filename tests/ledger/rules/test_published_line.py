@@ -10,6 +10,8 @@ from ledger import Refused
 from ledger.declared import check_for
 from ledger.rules.gear import WEAPONS, StatLine
 from ledger.rules.published_line import LONGEST, read_stat_line
+from projections import audit
+from tests.ledger.rules.engine import Engine
 
 VENOM = "Venom: Body Save [-] or 1d10 DMG/round."
 
@@ -119,6 +121,47 @@ def test_an_ability_is_kept_whole_and_changes_nothing_else(ability):
 def test_figures(typed, expected):
     line = read_stat_line(typed)
     assert {field: line.get(field) for field in expected} == expected
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "C:50 Bite 1d10 INST:65 W:3(20)",
+        "COM:50 Bite 1d10 Inst. 65 WND:3(20)",
+        "C:50 Bite 1d10 I:65 3(20) Wounds",
+        "C:50 I:65 Bite 1d10 DMG, 3 Wounds (20)",
+        "C:50 I:65 3 Hits (20); Bite 1d10",
+        "[3W(20) C:50 Bite 1d10 I:65]",
+        "50 Combat, 65 Instinct, 3 Wounds, 20 Health, Bite 1d10",
+        "Combate 50 · Instinto 65 · 3 Heridas (20) · Bite 1d10",
+    ],
+)
+def test_abbreviated_labels_and_numbers_before_their_labels(typed):
+    line = read_stat_line(typed)
+    assert [line.get(field) for field in ("combat", "instinct", "max_wounds", "max_health")] == [
+        50,
+        65,
+        3,
+        20,
+    ]
+    assert (attacks(line), line.get("abilities")) == ({"Bite": "1d10"}, None)
+
+
+@pytest.mark.parametrize(
+    "words", ["Bite 2 Wounds", "Crush: Body Save, 2 Wounds", "Dies after 3 hits", "Heals, 2 Wounds per day"]
+)
+def test_wounds_in_an_attack_or_ability_are_not_the_creatures_own(words):
+    assert read_stat_line(f"C:50 I:65; {words}")["assumed_wounds"]
+
+
+def test_an_entry_of_revision_2_keeps_its_reading(monkeypatch):
+    game = Engine()
+    with monkeypatch.context() as patch:
+        patch.setattr("ledger.deciding.understanding.latest_revision", lambda: 2)
+        game.do("npc add Old 'C:50 INST:65 3 Hits'")
+    game.do("npc add New 'C:50 INST:65 3 Hits'")
+    assert [game.look(name, "instinct", "max_wounds") for name in ("old", "new")] == [(None, 1), (65, 3)]
+    assert "unexplained" not in [finding.verdict for finding in audit(game.ledger).findings]
 
 
 def test_a_spanish_block():
