@@ -9,6 +9,7 @@ from ledger import Entry, NeedsAccept, Receipt, Refused
 from ledger.application import begin
 from ledger.domain.commands.base import Command
 from ledger.domain.commands.campaign import EndSession, Init
+from ledger.domain.commands.corrections import Undo
 from ledger.domain.commands.harm import Attack, Damage
 from ledger.domain.events import each
 from ledger.domain.events.campaign import TimePassed
@@ -35,7 +36,12 @@ def record(ctx: Context, command: Command) -> None:
         _init(ctx, command)
         return
     try:
-        receipt = ctx.ledger.record_line(command, ctx.dry_run, ctx.script)
+        if isinstance(command, Undo) and not ctx.dry_run:
+            from cli.commands.undoing import undo
+
+            receipt = undo(ctx, command)
+        else:
+            receipt = ctx.ledger.record_line(command, ctx.dry_run, ctx.script)
     except NeedsAccept as refusal:
         if not ctx.json:
             ctx.out.line(ctx.say("preview"), "title")

@@ -57,7 +57,7 @@ def served(ctx: Context, request: Listening) -> Iterator[Serving]:
 def announcing(ctx: Context, server: Serving, lan: bool) -> Iterator[None]:
     """Tell the news from a thread, for a prompt that has no board to tell it above."""
     aside = Context(ctx.err if ctx.json else ctx.out, ctx.err, ctx.carry_out)
-    aside.chosen_lang = ctx.lang
+    aside.chosen_lang, aside.program = ctx.lang, ctx.program
     done = threading.Event()
     with Ledger.open(ctx.place()) as ledger:
         thread = threading.Thread(target=_follow, args=(News(aside, ledger, server, lan), done))

@@ -37,14 +37,13 @@ def act(ledger: Ledger, seat: Seat, line: str, key: str | None = None, owed: str
 
     `owed` is the key, on the sheet, of the roll that the line has to settle.
     """
-    # A key of the seat's own, which nobody else can have used or can test for.
-    key = key and hmac.new(seat.token.encode(), key.encode(), "sha256").hexdigest()
     with ledger.transaction():
         view = View(ledger, players=True)
-        # A seat's own entry is withheld from players if it struck a hidden creature.
-        if key and (earlier := View(ledger).history.marked("key", key_name(key))):
-            _check_same(ledger, seat, line, key, owed, earlier[0])
-            return earlier[0]
+        earlier = recorded_with(ledger, seat, key) if key else None
+        key = key and _own_key(seat, key)
+        if key and earlier:
+            _check_same(ledger, seat, line, key, owed, earlier)
+            return earlier
         own = _sheet(view, seat)
         command = permitted(view, own, line, owed).replace(key=key)
         # No sheet can owe a hidden ship's roll, so the ledger makes one that the table's dice leave wanting.
@@ -53,6 +52,17 @@ def act(ledger: Ledger, seat: Seat, line: str, key: str | None = None, owed: str
                 return ledger.record(attempt, by=own["name"]).entry.number
         # It passed on what players know, so the ledger's reason would be a secret.
         raise Refused("serve.ask_the_warden")
+
+
+def _own_key(seat: Seat, key: str) -> str:
+    """A key of the seat's own, which nobody else can have used or can test for."""
+    return hmac.new(seat.token.encode(), key.encode(), "sha256").hexdigest()
+
+
+def recorded_with(ledger: Ledger, seat: Seat, key: str) -> int | None:
+    """The entry that a seat recorded with this key, if any."""
+    # The Warden's view, because a seat's own entry is withheld from players if it struck a hidden creature.
+    return next(iter(View(ledger).history.marked("key", key_name(_own_key(seat, key)))), None)
 
 
 def permitted(view: View, own: Sheet, line: str, owed: str | None = None) -> Command:

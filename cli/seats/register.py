@@ -7,6 +7,7 @@ campaign's id, so they follow it through a move, a restore or a change of engine
 import os
 import secrets
 import sqlite3
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from hashlib import sha256
@@ -24,8 +25,10 @@ _TABLES = (
     "CREATE TABLE IF NOT EXISTS link (token TEXT NOT NULL, addresses TEXT NOT NULL)",
     "CREATE TABLE IF NOT EXISTS seats "
     "(character TEXT PRIMARY KEY, name TEXT, origin TEXT, token TEXT, key TEXT)",
+    "CREATE TABLE IF NOT EXISTS claims (character TEXT PRIMARY KEY, key TEXT, code TEXT, made REAL)",
 )
 _TOKEN_BYTES = 16
+_CLAIM_SECONDS = 600
 
 
 class Taken(Refused):
@@ -48,12 +51,23 @@ class Seat(NamedTuple):
         return sheet if sheet["name"] == self.name or _origin(view, sheet) == self.origin else None
 
 
+class Claim(NamedTuple):
+    """A phone's request for a seat that is taken, which waits for the Warden."""
+
+    character: str
+    key: str
+    # The phone and the Warden's terminal both show it, so the Warden can tell whose phone is asking.
+    code: str
+
+
 class Seating(NamedTuple):
     """The register at one moment. There is no link until the campaign is first served."""
 
     link: str | None = None
     addresses: Sequence[str] = ()
     seats: Sequence[Seat] = ()
+    # Oldest first.
+    claims: Sequence[Claim] = ()
 
     @property
     def urls(self) -> list[str]:
@@ -76,6 +90,13 @@ def _same(one: str, other: str) -> bool:
 
 def _origin(view: View, sheet: Sheet) -> str:
     return view.history.entry(stream_named(sheet["id"]).number).head
+
+
+def _playable(view: View, who: str) -> Sheet:
+    sheet, *others = view.named(who)
+    if others or sheet["kind"] != "player" or sheet["status"] in OUT_OF_PLAY:
+        raise Refused("serve.not_playable")
+    return sheet
 
 
 def campaign_id(view: View) -> str:
@@ -121,9 +142,7 @@ class Register:
 
     def take(self, view: View, who: str, key: str | None = None, leaving: Seat | None = None) -> Seat:
         """Seat someone for a living player character, and free the seat that they are `leaving`."""
-        sheet, *others = view.named(who)
-        if others or sheet["kind"] != "player" or sheet["status"] in OUT_OF_PLAY:
-            raise Refused("serve.not_playable")
+        sheet = _playable(view, who)
         with self._connection() as db:
             for seat in _seating(db).seats:
                 if seat.character == sheet["id"] and seat.sheet(view):
@@ -135,7 +154,25 @@ class Register:
             )
             db.execute("DELETE FROM seats WHERE token = ?", (leaving and leaving.token,))
             db.execute("REPLACE INTO seats VALUES (?, ?, ?, ?, ?)", seat)
+            db.execute("DELETE FROM claims WHERE character = ?", (seat.character,))
             return seat
+
+    def claim(self, view: View, who: str, key: str) -> Claim:
+        """Ask the Warden for a seat that is taken. It replaces any earlier claim to that seat."""
+        claim = Claim(_playable(view, who)["id"], key, f"{secrets.randbelow(10_000):04}")
+        with self._connection() as db:
+            db.execute("REPLACE INTO claims VALUES (?, ?, ?, ?)", (*claim, time.time()))
+        return claim
+
+    def grant(self, claim: Claim) -> None:
+        """End the seat's old token. Only the claim's key can `take` the new one."""
+        with self._connection() as db:
+            if claim in _seating(db).claims:
+                db.execute("DELETE FROM claims WHERE character = ?", (claim.character,))
+                db.execute(
+                    "UPDATE seats SET token = ?, key = ? WHERE character = ?",
+                    (secrets.token_hex(_TOKEN_BYTES), claim.key, claim.character),
+                )
 
     def free(self, seat: Seat) -> None:
         with self._connection() as db:
@@ -147,6 +184,7 @@ class Register:
             return Seating()
         with self._connection() as db:
             db.execute("DELETE FROM seats")
+            db.execute("DELETE FROM claims")
             db.execute("UPDATE link SET token = ?", (secrets.token_hex(_TOKEN_BYTES),))
             return _seating(db)
 
@@ -154,4 +192,6 @@ class Register:
 def _seating(db: sqlite3.Connection) -> Seating:
     link, addresses = db.execute("SELECT token, addresses FROM link").fetchone() or (None, "")
     seats = [Seat(*row) for row in db.execute("SELECT * FROM seats ORDER BY character")]
-    return Seating(link, addresses.split(), seats)
+    recent = "SELECT character, key, code FROM claims WHERE made > ? ORDER BY made"
+    claims = [Claim(*row) for row in db.execute(recent, (time.time() - _CLAIM_SECONDS,))]
+    return Seating(link, addresses.split(), seats, claims)

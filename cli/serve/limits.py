@@ -13,6 +13,8 @@ CONNECTIONS = 256
 # Requests that wait for the next entry, and for how long.
 WAITING = 100
 WAIT_SECONDS = 25
+# How many of each seat's withdrawn keys are remembered.
+WITHDRAWN = 100
 # One page of the chain. It has at least one entry.
 LOG_ENTRIES = 500
 LOG_BYTES = 500_000

@@ -38,6 +38,8 @@ class State(Shared):
     # It changes with the head or the seats.
     stamp: str
     taken: list[str]
+    # The codes of the claims that wait for the Warden.
+    claims: list[str]
     own: OwnSheet | None
     log: Proof
 
@@ -101,11 +103,12 @@ class Live:
         sheet = seat.sheet(view) if seat else None
         if sheet and (sheet["id"], lang) not in self._own:
             self._own[sheet["id"], lang] = own_sheet(view, lang, sheet)
-        taken = seating.taken(view)
+        taken, claims = seating.taken(view), [claim.code for claim in seating.claims]
         return {
             **self._shared[lang],
-            "stamp": ".".join((head, *taken)),
+            "stamp": ".".join((head, *taken, *claims)),
             "taken": taken,
+            "claims": claims,
             "own": self._own[sheet["id"], lang] if sheet else None,
             "log": proof(view, after),
         }

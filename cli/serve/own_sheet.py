@@ -246,7 +246,7 @@ class _OwnSheet(NamedTuple):
             "name": self.words.term(*item_term(id)),
             "about": " · ".join(filter(None, (say(lang, "serve.worn"), self._protection()))) if worn else "",
             "count": held(turn, sheet, id),
-            "usable": not is_gear,
+            "usable": not is_gear and sheet["status"] not in OUT_OF_PLAY,
             "hint": " ".join(say(lang, f"serve.use.{hint}") for hint in hints if hints[hint]),
             "fits": [{"id": gun, "name": self.words.term(*item_term(gun)), "about": ""} for gun in guns],
         }

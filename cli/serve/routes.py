@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from collections import defaultdict, deque
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from hmac import compare_digest
@@ -12,14 +13,14 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from cli.seats.acting import Unseated, act
+from cli.seats.acting import Unseated, act, recorded_with
 from cli.seats.permissions import Forbidden
 from cli.seats.register import Seat, Seating
 from cli.serve import feed, files, limits
 from cli.serve.assets import Assets
 from cli.serve.guard import Guard, Handler, NotFound, fields, json, number
 from cli.serve.live import Live
-from ledger import Ledger
+from ledger import Ledger, Refused
 from ledger import limits as ledger_limits
 from projections.sheets.json_types import EntryJson
 from projections.view import View
@@ -47,6 +48,8 @@ class Routes:
     def __init__(self, live: Live, guard: Guard) -> None:
         self._live, self._guard = live, guard
         self._allowances = limits.Allowances()
+        # By character, the keys of lines that must not be recorded if they arrive late.
+        self._withdrawn: dict[str, deque[str]] = defaultdict(lambda: deque(maxlen=limits.WITHDRAWN))
         # Whether anyone has come with a token.
         self.visited = False
 
@@ -66,7 +69,9 @@ class Routes:
             ("GET", "/api/files", self._files),
             ("POST", "/api/seats", self._sit),
             ("DELETE", "/api/seats", self._leave),
+            ("POST", "/api/claims", self._claim),
             ("POST", "/api/lines", self._line),
+            ("POST", "/api/withdrawals", self._withdraw),
             ("GET", "/files/{name}", self._file),
             ("GET", "/api/{rest:path}", self._unknown),
             ("GET", "/{name:path}", Assets().send),
@@ -81,24 +86,27 @@ class Routes:
 
         return Starlette(routes=routes, lifespan=watching, exception_handlers={405: wrong_method})
 
-    def _caller(self, request: Request, rate: limits.Rate = limits.REQUESTS) -> Caller:
+    async def _caller(self, request: Request, rate: limits.Rate = limits.REQUESTS) -> Caller:
         scheme, _, token = request.headers.get("authorization", "").partition(" ")
         seating = self._live.register.read()
         caller = Caller(seating, seating.seat_of(token.strip()))
         if scheme.lower() != "bearer" or not (caller.seat or seating.is_link(token.strip())):
             raise Unseated("serve.no_token")
         self._allowances.spend(rate, caller.name)
+        # A seat ends with its character, whom an undo or a restored backup may have removed.
+        if caller.seat and not await self._live.read(caller.seat.sheet):
+            raise Unseated("serve.no_token")
         self.visited = True
         return caller
 
     async def _unknown(self, request: Request) -> Response:
-        self._caller(request)
+        await self._caller(request)
         raise NotFound("serve.not_found")
 
     # ---- reading
 
     async def _table(self, request: Request) -> Response:
-        self._caller(request)
+        await self._caller(request)
         return await self._live.read(
             lambda view: json(
                 {"entry": view.at, "head": view.history.entry(view.at).head, "crew": view.crew()}
@@ -108,71 +116,84 @@ class Routes:
     async def _state(self, request: Request) -> Response:
         """All that a page shows. Given the `stamp` that the page has, it waits for something newer."""
         live, lang, after = self._live, self._guard.lang(request), number(request, "after")
-        deadline, waiting = time.monotonic() + limits.WAIT_SECONDS, True
+        seconds = min(number(request, "wait") or limits.WAIT_SECONDS, limits.WAIT_SECONDS)
+        deadline, waiting = time.monotonic() + seconds, True
         while True:
             change = live.next_change()
             # Asked each time round: a seat may be freed while its request waits.
-            seating, seat = self._caller(request)
+            seating, seat = await self._caller(request)
             state = await live.read(lambda view: live.state(view, seating, seat, lang, after))  # noqa: B023
             if not waiting or state["stamp"] != request.query_params.get("stamp"):
                 return json(state)
             waiting = await live.wait(change, deadline, _hang_up(request))
 
     async def _log(self, request: Request) -> Response:
-        self._caller(request)
+        await self._caller(request)
         return json(await self._live.read(lambda view: feed.proof(view, number(request, "after") or 0)))
 
     async def _feed(self, request: Request) -> Response:
-        self._caller(request)
+        await self._caller(request)
         lang, before = self._guard.lang(request), number(request, "before")
         return json(await self._live.read(lambda view: feed.feed(view, lang, before or view.at + 1)))
 
     async def _entry(self, request: Request) -> Response:
-        self._caller(request)
+        await self._caller(request)
         lang, entry = self._guard.lang(request), number(request, "entry") or 0
         return json(await self._live.read(lambda view: feed.explained(view, lang, entry)))
 
     async def _files(self, request: Request) -> Response:
-        link, lang = self._caller(request).seating.link or "", self._guard.lang(request)
+        link, lang = (await self._caller(request)).seating.link or "", self._guard.lang(request)
         return json(await self._live.read(lambda view: files.listed(view, lang, link)))
 
     async def _file(self, request: Request) -> Response:
         name, link = request.path_params["name"], self._live.register.read().link
         shown = request.query_params.get("pass", "").encode()
         if not (link and compare_digest(shown, files.pass_for(link, name).encode())):
-            self._caller(request)
+            await self._caller(request)
         self._allowances.spend(limits.FILES, "everyone")
         return await self._live.apart(lambda ledger: files.made(ledger, name, self._guard.lang(request)))
 
     # ---- acting
 
     async def _sit(self, request: Request) -> Response:
-        leaving = self._caller(request).seat
+        leaving = (await self._caller(request)).seat
         self._allowances.spend(limits.SEATS, "everyone")
         given = await fields(request, "character", {"character": ledger_limits.NAME, "key": limits.KEY})
         key = given["key"] if len(given.get("key", "")) >= _SHORTEST_SEAT_KEY else None
         # The link may have been replaced while the body came.
-        self._caller(request)
+        await self._caller(request)
         seat = await self._live.read(
             lambda view: self._live.register.take(view, given["character"], key, leaving)
         )
         return json({"seat": seat.token})
 
-    def _seat(self, request: Request, rate: limits.Rate = limits.REQUESTS) -> Seat:
-        if (seat := self._caller(request, rate).seat) is None:
+    async def _claim(self, request: Request) -> Response:
+        await self._caller(request)
+        self._allowances.spend(limits.SEATS, "everyone")
+        given = await fields(request, "character", {"character": ledger_limits.NAME, "key": limits.KEY})
+        if len(key := given.get("key", "")) < _SHORTEST_SEAT_KEY:
+            raise Refused("serve.short_key", least=_SHORTEST_SEAT_KEY)
+        await self._caller(request)
+        claim = await self._live.read(lambda view: self._live.register.claim(view, given["character"], key))
+        return json({"code": claim.code})
+
+    async def _seat(self, request: Request, rate: limits.Rate = limits.REQUESTS) -> Seat:
+        if (seat := (await self._caller(request, rate)).seat) is None:
             raise Forbidden("serve.no_seat")
         return seat
 
     async def _leave(self, request: Request) -> Response:
-        self._live.register.free(self._seat(request))
+        self._live.register.free(await self._seat(request))
         return json({"seat": None})
 
     async def _line(self, request: Request) -> Response:
-        self._seat(request, limits.LINES)
+        await self._seat(request, limits.LINES)
         given = await fields(request, "line", {"line": limits.LINE, "key": limits.KEY, "owed": limits.KEY})
-        seat = self._seat(request, limits.ENTRIES)
+        seat = await self._seat(request, limits.ENTRIES)
 
         def record(ledger: Ledger) -> tuple[EntryJson, bool]:
+            if given.get("key") in self._withdrawn[seat.character]:
+                raise Refused("serve.withdrawn")
             last = ledger.last()
             view = View(ledger, act(ledger, seat, given["line"], given.get("key"), given.get("owed")), True)
             return view.entry_json(view.history.entry(view.at)), view.at > last
@@ -184,3 +205,16 @@ class Routes:
             if not new:
                 self._allowances.spend(limits.ENTRIES, seat.character, -1)
         return json(entry)
+
+    async def _withdraw(self, request: Request) -> Response:
+        """The entry that a key recorded. If there is none, a line with that key is refused from now on."""
+        seat = await self._seat(request, limits.LINES)
+        key = (await fields(request, "key", {"key": limits.KEY}))["key"]
+
+        def look(ledger: Ledger) -> int | None:
+            if (entry := recorded_with(ledger, seat, key)) is None:
+                self._withdrawn[seat.character].append(key)
+            return entry
+
+        # It queues with the writers, because the line itself may still be waiting for the lock.
+        return json({"entry": await self._live.apart(look, writes=True)})

@@ -9,10 +9,11 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from cli.seats.pulse import Pulse
-from cli.seats.register import Register
+from cli.seats.register import Claim, Register
 from cli.terminal.context import Context
 from cli.terminal.entries import lead_of, print_lines
 from ledger import Ledger, LedgerError
+from projections.telling.command_lines import quoted
 from projections.view import View
 
 if TYPE_CHECKING:
@@ -34,6 +35,10 @@ class News:
         self._pulse = Pulse(ledger, self._register)
         self._advice_at = time.monotonic() + _LONELY_SECONDS if lan else None
         self._trouble = ""
+        # The claim that was announced last, and whether a prompt has a key that grants it.
+        self.claim: Claim | None = None
+        self.has_key = False
+        self._started = False
         self._pulse.changed()
         with ledger.reading():
             view = View(ledger, players=True)
@@ -47,13 +52,35 @@ class News:
         terminals too. Without `others`, only the players' are told.
         """
         news = self._from_server()
-        if not self._pulse.changed():
+        # A claim may have been waiting since before this terminal opened.
+        started, self._started = self._started, True
+        if not self._pulse.changed() and started:
             return news or None
         # A campaign that is out of reach is reported by the next line or request that needs it.
         with suppress(LedgerError), self._ledger.reading():
             view = View(self._ledger, players=True)
-            news += self._joins(view) + self._entries(view, others)
+            news += self._joins(view) + self._entries(view, others) + self._claims(view)
         return news
+
+    def grant_claim(self) -> None:
+        claim, self.claim = self.claim, None
+        try:
+            if claim:
+                self._register.grant(claim)
+        except LedgerError as error:
+            self._ctx.complain(error)
+
+    def _claims(self, view: View) -> list[Printing]:
+        """Only the latest is announced, so that the key has one meaning. The others follow in turn."""
+        seating, before = self._register.read(), self.claim
+        taken = seating.taken(view)
+        self.claim = next((claim for claim in reversed(seating.claims) if claim.character in taken), None)
+        if self.claim is None or self.claim == before:
+            return []
+        name = view.name(self.claim.character)
+        line = f"{self._ctx.program}{self._ctx.say('play.name.seats free')} {quoted(name or '')}"
+        key = "serve.claimed_key" if self.has_key else "serve.claimed"
+        return [self._line(key, "owed", name=name, code=self.claim.code, line=line)]
 
     def _line(self, key: str, tone: str, **fields: object) -> Printing:
         return partial(self._ctx.out.line, self._ctx.say(key, **fields), tone)
@@ -82,8 +109,9 @@ class News:
     def _joins(self, view: View) -> list[Printing]:
         before, now = self._seated, self._seats(view)
         self._seated = now
+        left = [name for name in before.values() if name not in now.values()]
         return [
-            *(self._line("serve.left", "detail", name=before[token]) for token in before if token not in now),
+            *(self._line("serve.left", "detail", name=name) for name in left),
             *(self._line("serve.joined", "good", name=now[token]) for token in now if token not in before),
         ]
 

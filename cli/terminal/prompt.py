@@ -67,6 +67,7 @@ def _history(ctx: Context) -> InMemoryHistory:
 class _Prompt:
     def __init__(self, ctx: Context, board: BoardSetting, news: News) -> None:
         self.ctx, self._board, self._news = ctx, board, news
+        news.has_key = True
         # The board as printed, and the window's size then.
         self._drawn = ""
         self._size = (0, 0)
@@ -116,6 +117,10 @@ class _Prompt:
         @keys.add("c-l")
         def clear(event: KeyPressEvent) -> None:
             self.above(self.ctx.clear)
+
+        @keys.add("c-y", filter=Condition(lambda: self._news.claim is not None))
+        def hand_seat_back(event: KeyPressEvent) -> None:
+            self.above(self._news.grant_claim)
 
         @keys.add("tab", filter=typing)
         def complete(event: KeyPressEvent) -> None:

@@ -73,18 +73,32 @@ export const date = (when) => new Date(when).toLocaleString(language.current, { 
 // The second half of a double tap must not land on whatever has just appeared.
 export const SETTLING_MS = 350;
 
+function ignoreTapsBriefly() {
+  byId("drawer").classList.add("fresh");
+  setTimeout(() => byId("drawer").classList.remove("fresh"), SETTLING_MS);
+}
+
 export function openDrawer(title, ...children) {
   const drawer = byId("drawer"), close = () => drawer.close();
   const cross = make("button.close", { type: "button", onclick: close, "aria-label": say("close") }, "×");
   const heading = make("h2", { id: "drawer-title", tabindex: -1 }, title);
-  drawer.replaceChildren(make("div.inside", make("header", heading, cross), children, make("p.problem", { role: "alert" })));
+  // An open drawer covers the page, so the notices move into it.
+  const notices = byId("notices");
+  drawer.onclose = () => { if (!drawer.open) byId("masthead").after(notices); };
+  drawer.replaceChildren(notices, make("div.inside", make("header", heading, cross), children, make("p.problem", { role: "alert" })));
   drawer.onclick = (event) => { if (event.target === drawer && !drawer.matches(".fresh")) close(); };
   if (!drawer.open) {
-    drawer.classList.add("fresh");
-    setTimeout(() => drawer.classList.remove("fresh"), SETTLING_MS);
+    ignoreTapsBriefly();
     drawer.showModal();
   }
   heading.focus();
+}
+
+// A second, deliberate tap, for what a player cannot take back.
+export function confirmFirst(title, text, verb, act) {
+  openDrawer(title, make("p", text),
+    make("div.row", button("quiet", () => byId("drawer").close(), say("cancel")), button("main.confirm", act, verb)));
+  ignoreTapsBriefly();
 }
 
 export function complain(text) {

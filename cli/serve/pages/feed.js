@@ -4,6 +4,9 @@ import { button, byId, complain, date, draw, make, openDrawer, rubric, say } fro
 import { ask } from "./server.js";
 import { table } from "./table.js";
 
+const SLOW_MS = 700;
+const closeButton = () => button("main.wide", () => byId("drawer").close(), say("close"));
+
 function lineOf([text, tone, loud]) {
   const start = loud ? text.lastIndexOf(loud) : -1;
   if (start < 0) return make(`span.line.${tone}`, text);
@@ -18,25 +21,52 @@ function item(told, lines = told.lines) {
     make("span.number", `#${told.entry}`), make("span.lines", lines.map(lineOf)));
 }
 
-// With `result`, it is the answer to the player's own line, and the working is folded away.
-export async function showEntry(number, result = false) {
-  let told;
+// `action` names the player's own line that this entry answers. The working is then folded away.
+export async function showEntry(number, action = null) {
+  const title = say("entry", { entry: number }), asOf = table.state?.entry ?? 0;
+  // The line is recorded whether or not its details arrive, so nothing may invite a second try.
+  const sayRecorded = () => openDrawer(title, make("p.good", say("recorded_as", { name: action, entry: number })), closeButton());
+  const slow = action && setTimeout(sayRecorded, SLOW_MS);
   try {
-    told = await ask(`entries/${number}`);
+    drawEntry(await ask(`entries/${number}`), action, asOf);
   } catch (trouble) {
-    openDrawer(say("entry", { entry: number }));
-    return complain(trouble.message);
+    if (action) return sayRecorded();
+    openDrawer(title);
+    complain(trouble.message);
+  } finally {
+    clearTimeout(slow);
   }
+}
+
+// An entry that is open in the drawer is read again after a correction or a reveal.
+async function refreshOpenEntry({ entry, feed }) {
+  const open = () => byId("drawer").open && byId("drawer").querySelector(".result");
+  const result = open();
+  if (!result || !feed.some((told) => told.revises && told.entry > result.asOf)) return;
+  const before = result.asOf;
+  result.asOf = entry;
+  try {
+    const told = await ask(`entries/${result.dataset.entry}`);
+    if (open() === result) drawEntry(told, result.action, entry);
+  } catch {
+    // The next answer from the server tries again.
+    result.asOf = before;
+  }
+}
+
+function drawEntry(told, action, asOf) {
   const [first] = told.dice;
   const working = [
     told.dice.length > 0 && [rubric("dice"), told.dice.map(({ faces, what, source }) => make("p", make("b.mono", faces.join(", ")), ` · ${what}, ${source}`))],
     told.rules.length > 0 && [rubric("rule"), told.rules.map((rule) => make("p", rule))],
     rubric("recorded"), make("p", date(told.at)), told.typed && make("p.mono.dim", told.typed),
   ];
-  openDrawer(say("entry", { entry: number }),
-    first && make(`div.thrown.${toneOf(told) ?? ""}`, first.faces.slice(0, 12).map((face) => make(`span.face.${first.kept === null || first.kept === Number(face) ? "" : "dropped"}`, face))),
-    make(`div.lines.result.${told.struck ? "struck" : ""}`, { "data-entry": number }, told.lines.map(lineOf)),
-    result ? button("main.wide", () => byId("drawer").close(), say("close")) : make("div.working", working));
+  const result = make(`div.lines.result.${told.struck ? "struck" : ""}`, { "data-entry": told.entry }, told.lines.map(lineOf));
+  const face = (value) => make(`span.face.${!told.struck && (first.kept === null || first.kept === Number(value)) ? "" : "dropped"}`, value);
+  openDrawer(say("entry", told),
+    first && make(`div.thrown.${toneOf(told) ?? ""}`, first.faces.slice(0, 12).map(face)),
+    Object.assign(result, { action, asOf }),
+    action ? closeButton() : make("div.working", working));
 }
 
 async function loadOlder(before) {
@@ -50,7 +80,8 @@ async function loadOlder(before) {
   }
 }
 
-export function drawFeed({ feed, own }) {
+export function drawFeed({ entry, feed, own }) {
+  refreshOpenEntry({ entry, feed });
   const entries = [...feed, ...table.older], oldest = entries.at(-1).entry;
   draw("feed", [entries, own?.id], () => [
     rubric("tab.feed"), make("div.entries", entries.map((told) => item(told))),

@@ -1,6 +1,6 @@
 // The drawers in which a player rolls, chooses, hands over and writes.
 
-import { button, complain, make, openDrawer, say } from "./dom.js";
+import { button, complain, confirmFirst, make, openDrawer, say } from "./dom.js";
 import { lineOf, send } from "./sending.js";
 import { table } from "./table.js";
 
@@ -35,7 +35,7 @@ export function aim(roll, bonus = 0) {
 // The command that makes a roll. An owed one is settled by its key, unless something is added to it.
 export function sendRoll(roll, options) {
   const plain = roll.key && roll.command !== "vitals" && !options.skill && !options.trauma;
-  send(plain ? lineOf("settle", [me()], options) : lineOf(roll.command, [me(), roll.stat].filter(Boolean), options), roll.key);
+  send(roll.title, plain ? lineOf("settle", [me()], options) : lineOf(roll.command, [me(), roll.stat].filter(Boolean), options), roll.key);
 }
 
 // `act` gets the options: the skill, and the faces or `roll`.
@@ -43,28 +43,35 @@ export function openRoll(roll, { title = roll.title, before = [], act = (options
   const own = table.state.own, goal = make("div.goal", aim(roll)), faces = make("div.faces");
   const bonuses = Object.entries(roll.skills).map(([id, bonus]) => [id, `${nameOf(id, own.skills)} +${bonus}`]);
   const skill = chips(bonuses, (id) => goal.replaceChildren(aim(roll, roll.skills[id] ?? 0)));
-  const layFaces = (dice) => faces.replaceChildren(...dice.map((sides) =>
-    digits({ maxlength: String(sides).length, placeholder: `d${sides}`, "aria-label": say("die", { sides }) })));
+  const layFaces = (dice) => faces.replaceChildren(...dice.map((sides, index) =>
+    digits({ value: faces.children[index]?.value, maxlength: String(sides).length, placeholder: `d${sides}`, "aria-label": say("die", { sides }) })));
   // Its [+] adds a die, or cancels a [-].
   const withTrauma = roll.mark === "[-]" ? [20] : [20, 20];
-  const trauma = chips([[true, say("trauma")]], (on) => layFaces(on ? withTrauma : roll.dice));
+  const trauma = chips([[true, say("trauma")]], (on) => {
+    layFaces(on ? withTrauma : roll.dice);
+    faces.oninput();
+  });
   const chosen = () => ({ skill: skill.chosen, trauma: trauma.chosen });
   const typed = () => {
     const values = [...faces.children].map((input) => input.value.trim());
     if (values.every((value) => /^[0-9]+$/.test(value))) act({ ...chosen(), dice: values.join() });
     else complain(say("need_faces"));
   };
+  // Once a face is typed, the large button records it. The ledger must not roll over a player's own dice.
+  const anyTyped = () => [...faces.children].some((input) => input.value.trim());
+  const large = button("main.wide.big", () => (anyTyped() ? typed() : act({ ...chosen(), roll: true })), say("roll"));
+  faces.oninput = () => { large.textContent = say(anyTyped() ? "use_my_roll" : "roll"); };
   layFaces(roll.dice);
   skill.classList.add("pairs");
   openDrawer(title, goal, roll.why.map((why) => make("p.why", why)), before,
     bonuses.length > 0 && [label("skill"), skill],
     roll.command === "panic" && own.trauma && roll.first !== false && trauma,
-    make("div.throwing", button("main.wide.big", () => act({ ...chosen(), roll: true }), say("roll")),
+    make("div.throwing", large,
       roll.dice.length > 0 && [make("p.or", say("or_faces")), form(typed, make("div.typed", faces, submitButton("quiet", "record")))]));
 }
 
 export function openChoice(owed) {
-  const settle = (choice) => send(lineOf("settle", [me()], { choice }), owed.key);
+  const settle = (choice) => send(owed.title, lineOf("settle", [me()], { choice }), owed.key);
   if (!owed.points) {
     return openDrawer(owed.title, owed.choices.map(({ id, name }) => button("quiet.wide", () => settle(id), name)));
   }
@@ -87,10 +94,12 @@ const byName = (cards, first, changed) => chips(cards.map(({ name }) => [name, n
 export function openAttack(weapon, combat) {
   const creatures = others("creature");
   const target = byName(others("creature", "contractor", "player"), creatures.length === 1 ? creatures[0].name : null);
+  const title = `${say("attack")} · ${weapon.name}`;
+  const attack = (options) => send(`${title} → ${target.chosen}`, lineOf("attack", [me(), target.chosen], { weapon: weapon.id, ...options }));
   openRoll(combat, {
-    title: `${say("attack")} · ${weapon.name}`,
+    title,
     before: [label("target"), target, make("p.hint", say("unseen_target"))],
-    act: (options) => (target.chosen ? send(lineOf("attack", [me(), target.chosen], { weapon: weapon.id, ...options })) : complain(say("need_target"))),
+    act: (options) => (target.chosen ? attack(options) : complain(say("need_target"))),
   });
 }
 
@@ -99,28 +108,45 @@ const needing = (who, act) => () => (who.chosen ? act() : complain(say("need_som
 
 // The buttons that use an item: on whoever is chosen, or else on each weapon that it may be for.
 function uses(item, on) {
-  const use = (options) => () => send(lineOf("use", [me(), item.id], options));
+  const use = (classes, text, options) => button(classes, () => {
+    const name = `${text} · ${item.name}`;
+    confirmFirst(name, item.hint, say("use"), () => send(name, lineOf("use", [me(), item.id], options)));
+  }, text);
   if (!item.usable || others("ship").some(({ name }) => name === on)) return [];
-  const buttons = on ? [button("main.wide", use({ on }), say("use_on", { name: on }))]
-    : item.fits.length ? item.fits.map(({ id, name }) => button("quiet.hot.wide", use({ weapon: id }), say("use_with", { name })))
-    : [button("main.wide", use({}), say("use"))];
+  const buttons = on ? [use("main.wide", say("use_on", { name: on }), { on })]
+    : item.fits.length ? item.fits.map(({ id, name }) => use("quiet.hot.wide", say("use_with", { name }), { weapon: id }))
+    : [use("main.wide", say("use"), {})];
   return [...buttons, make("p.hint", item.hint)];
 }
 
 export function openItem(item) {
-  const using = make("div", uses(item, null)), who = someone((on) => using.replaceChildren(...uses(item, on)));
   const count = digits({ value: 1, maxlength: 7, "aria-label": say("count") });
-  const counted = () => ({ count: count.value.trim() === "1" ? null : count.value.trim() || "0" });
+  const many = () => count.value.trim() || "0";
+  const counted = () => ({ count: many() === "1" ? null : many() });
+  const named = (verb) => `${say(verb)} · ${item.name}${many() === "1" ? "" : ` ×${many()}`}`;
+  const drop = button("quiet", () => confirmFirst(named("drop"), say("drop_sure"), say("drop"),
+    () => send(named("drop"), lineOf("drop", [me(), item.id], counted()))), say("drop"));
+  const give = () => send(`${named("give")} → ${who.chosen}`, lineOf("give", [who.chosen, item.id], { from: me(), ...counted() }));
+  const using = make("div", uses(item, null));
+  const who = someone((on) => {
+    using.replaceChildren(...uses(item, on));
+    // A dropped item goes to nobody, so it is no choice once someone is chosen.
+    drop.disabled = Boolean(on);
+  });
   openDrawer(item.name, item.about && make("p.why", item.about), label("to"), who, item.count > 1 && [label("count"), count],
-    make("div.row",
-      button("quiet", () => send(lineOf("drop", [me(), item.id], counted())), say("drop")),
-      button("quiet", needing(who, () => send(lineOf("give", [who.chosen, item.id], { from: me(), ...counted() }))), say("give"))),
-    using);
+    make("div.row", drop, button("quiet", needing(who, give), say("give"))), using);
+}
+
+export function reload(weapon) {
+  const name = `${say("reload")} · ${weapon.name}`, act = () => send(name, lineOf("reload", [me(), weapon.id]));
+  if (table.state.own.items.some(({ id }) => id === "magazine")) confirmFirst(name, say("reload_sure"), say("reload"), act);
+  else act();
 }
 
 export function openPay() {
   const who = someone(), amount = digits({ maxlength: 15, placeholder: say("in_credits"), "aria-label": say("amount") });
-  const pay = () => (amount.value.trim() ? send(lineOf("pay", [who.chosen, amount.value], { from: me() })) : complain(say("need_amount")));
+  const name = () => `${say("pay")} · ${amount.value.trim()} → ${who.chosen}`;
+  const pay = () => (amount.value.trim() ? send(name(), lineOf("pay", [who.chosen, amount.value], { from: me() })) : complain(say("need_amount")));
   openDrawer(`${say("credits")} · ${table.state.own.credits}`,
     form(needing(who, pay),
       label("to"), who, label("amount"), amount, submitButton("main.wide", "pay")));
@@ -128,14 +154,14 @@ export function openPay() {
 
 export function openNote() {
   const text = make("textarea", { rows: 4, maxlength: 900, "aria-label": say("note") });
-  openDrawer(say("note"), form(() => text.value.trim() && send(lineOf("note", [text.value.trim()], { who: me() })),
+  openDrawer(say("note"), form(() => text.value.trim() && send(say("note"), lineOf("note", [text.value.trim()], { who: me() })),
     text, make("p.hint", say("note_hint")), submitButton("main.wide", "record")));
   text.focus();
 }
 
 export function openDice() {
   const expression = make("input", { maxlength: 40, autocapitalize: "off", placeholder: say("expression"), "aria-label": say("expression") });
-  const roll = (dice) => send(lineOf("roll", [dice], { roll: true }));
+  const roll = (dice) => send(`${say("roll")} · ${dice}`, lineOf("roll", [dice], { roll: true }));
   openDrawer(say("any_dice"), make("div.chips", ["1d5", "1d10", "2d10", "1d20", "1d100"].map((dice) => button("chip", () => roll(dice), dice))),
     form(() => roll(expression.value), make("div.typed", expression, submitButton("main", "roll"))));
 }

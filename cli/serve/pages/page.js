@@ -1,11 +1,11 @@
 // The page as a whole: its heading, its notices and its tabs.
 
-import { drawCrew } from "./crew.js";
+import { drawCrew, followClaim } from "./crew.js";
 import { button, byId, clock, draw, language, make, say, storage } from "./dom.js";
 import { drawFeed } from "./feed.js";
 import { alarmNotice, drawMore, unheard } from "./more.js";
-import { unanswered, unansweredNotice } from "./sending.js";
-import { takeLink, tokens } from "./server.js";
+import { doubt, doubtNotice, mayResend, resolveDoubt } from "./sending.js";
+import { network, takeLink, tokens } from "./server.js";
 import { drawOwed, drawSheet } from "./sheet.js";
 import { campaignId, followTable, isOffline, refresh, table } from "./table.js";
 
@@ -32,9 +32,10 @@ function drawNotices(state) {
     : isOffline() ? say("offline", { time: clock(trouble.since) })
     : trouble ? trouble.message
     : !state ? say("connecting")
+    : network.overdue ? say("overdue")
     : table.seatLost && !state.own && say("seat_lost");
-  draw("notices", [text, unheard(id).map((finding) => finding.name), unanswered()], () =>
-    [alarmNotice(id), text && make("p.banner.connection", text), unansweredNotice()]);
+  draw("notices", [text, unheard(id).map((finding) => finding.name), doubt(), mayResend()], () =>
+    [text && make("p.banner.connection", text), doubtNotice(), alarmNotice(id)]);
 }
 
 // A roll that is newly owed comes to the player, wherever they have scrolled to.
@@ -67,6 +68,7 @@ function redraw() {
   document.title = `${owing ? `(${owing}) ` : ""}${own ? `${own.name} · ` : ""}${state.campaign}`;
   drawOwed(state);
   drawSheet(state, show);
+  followClaim(state);
   drawCrew(state);
   drawFeed(state);
   drawMore(state);
@@ -76,9 +78,10 @@ function redraw() {
 }
 
 takeLink();
-table.redraw = redraw;
+table.redraw = network.changed = redraw;
 redraw();
 if (tokens.link) followTable();
+resolveDoubt();
 addEventListener("hashchange", () => location.reload());
 // A phone that slept, or changed networks, has lost its request without being told.
 addEventListener("pageshow", (event) => event.persisted && refresh());

@@ -1,12 +1,12 @@
 // Sending a line. Nothing is shown as rolled until the ledger has answered with its entry.
 
-import { SETTLING_MS, button, byId, complain, make, openDrawer, say, storage } from "./dom.js";
+import { SETTLING_MS, button, byId, complain, make, say, storage } from "./dom.js";
 import { showEntry } from "./feed.js";
 import { ask, newKey, tokens } from "./server.js";
 import { isOffline, refresh, table } from "./table.js";
 
-const TRIES = 2;
-let busy = false;
+const ASK_AGAIN_MS = 1500;
+let busy = false, resolving = false;
 
 const quoted = (word) => `"${String(word).replace(/["\\]/g, "\\$&")}"`;
 
@@ -17,9 +17,10 @@ export function lineOf(command, values, options = {}) {
   return [command, ...flags, "--", ...values.map(quoted)].join(" ");
 }
 
-// A line that got no answer keeps its key, through a reload too, so that sending it again is safe.
-export const unanswered = () => (tokens.seat && !busy ? storage.get(`unanswered.${tokens.seat}`) : null);
-const remember = (body) => storage.set(`unanswered.${tokens.seat}`, body);
+// The line whose fate is unknown, kept through a reload too: `{ name, body, head }`.
+// It gains `lost` once the server has said that it was not recorded.
+export const doubt = () => (tokens.seat && !busy ? storage.get(`doubt.${tokens.seat}`) : null);
+const remember = (action) => storage.set(`doubt.${tokens.seat}`, action);
 
 export async function once(work) {
   if (busy) return;
@@ -37,40 +38,66 @@ export async function once(work) {
   }
 }
 
-export function send(line, owed) {
+// `name` is what the page calls the action, should no answer come.
+export async function send(name, line, owed) {
   if (busy) return;
-  if (unanswered()) openDrawer("", unansweredNotice());
-  else if (isOffline()) complain(say("not_sent"));
-  else deliver({ line, key: newKey(), owed });
+  if (doubt() && !doubt().lost) {
+    // It may be the line of another tab, which has since been closed.
+    resolveDoubt();
+    return complain(say("still_in_doubt"));
+  }
+  if (isOffline()) return complain(say("not_sent"));
+  const action = { name, body: { line, key: newKey(), owed }, head: table.state.head };
+  await once(() => deliver(action));
+  resolveDoubt();
 }
 
-const deliver = (body) => once(async () => {
-  remember(body);
-  for (let tries = 1; ; tries++) {
+async function deliver(action) {
+  remember(action);
+  let entry;
+  try {
+    ({ entry } = await ask("lines", { method: "POST", body: action.body, seconds: 10 }));
+  } catch (trouble) {
+    refresh();
+    // A server in trouble may have recorded it all the same.
+    if (trouble.status === 0 || trouble.status >= 500) return byId("drawer").close();
+    remember(null);
+    throw trouble;
+  }
+  remember(null);
+  refresh();
+  await showEntry(entry, action.name);
+}
+
+// The log says whether the line's key was recorded. If it was not, the server sees to it that it never is.
+export async function resolveDoubt() {
+  if (resolving) return;
+  resolving = true;
+  for (let action; (action = doubt()) && !action.lost; table.redraw()) {
     try {
-      const { entry } = await ask("lines", { method: "POST", body });
-      remember(null);
+      const { entry } = await ask("withdrawals", { method: "POST", body: { key: action.body.key }, seconds: 10 });
+      remember(entry ? null : { ...action, lost: true });
       refresh();
-      return showEntry(entry, true);
-    } catch (trouble) {
-      // A server in trouble may have recorded it all the same.
-      const unknown = trouble.status === 0 || trouble.status >= 500;
-      if (!unknown) remember(null);
-      if (trouble.status === 0 && tries < TRIES) continue;
-      refresh();
-      if (trouble.status) throw trouble;
-      return byId("drawer").close();
+      if (entry) showEntry(entry, action.name);
+    } catch {
+      await new Promise((resume) => setTimeout(resume, ASK_AGAIN_MS));
     }
   }
-});
+  resolving = false;
+}
 
-export function unansweredNotice() {
-  const body = unanswered();
+// After any newer entry, the Warden may have recorded the same thing by hand.
+export const mayResend = () => !table.trouble && doubt()?.head === table.state?.head;
+
+export function doubtNotice() {
+  const action = doubt();
+  if (!action) return null;
+  if (!action.lost) return make("p.banner.doubt", say("in_doubt", action));
   const forget = () => {
     remember(null);
-    byId("drawer").close();
     table.redraw();
   };
-  return body && make("div.banner.unanswered", make("p", say("unconfirmed")),
-    make("div.row", button("quiet", forget, say("forget")), button("main", () => deliver(body), say("retry"))));
+  return make("div.banner.doubt", make("p", say("not_recorded", action), !mayResend() && ` ${say("check_feed")}`),
+    make("div.row", button("quiet", forget, say("seen")),
+      mayResend() && button("main", () => send(action.name, action.body.line, action.body.owed), say("retry"))));
 }

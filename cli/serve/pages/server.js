@@ -29,9 +29,20 @@ export function takeLink() {
 export const newKey = () =>
   Array.from(crypto.getRandomValues(new Uint8Array(16)), (byte) => byte.toString(16).padStart(2, "0")).join("");
 
+// How many requests are overdue. The page says so long before it gives up on them.
+export const network = { overdue: 0, changed: () => {} };
+const OVERDUE_SECONDS = 2;
+
+// `query.wait` is how many seconds the server may hold the request on purpose.
 export async function ask(route, { query = {}, method = "GET", body, seconds = 15, stop = new AbortController() } = {}) {
   const given = Object.entries({ lang: language.current, ...query }).filter(([, value]) => value !== null);
-  const timer = setTimeout(() => stop.abort(), seconds * 1000);
+  const after = (delay, act) => setTimeout(act, ((query.wait ?? 0) + delay) * 1000);
+  let overdue = false;
+  const timers = [after(seconds, () => stop.abort()), after(OVERDUE_SECONDS, () => {
+    overdue = true;
+    network.overdue++;
+    network.changed();
+  })];
   let response, answer;
   try {
     response = await fetch(`api/${route}?${new URLSearchParams(given)}`, {
@@ -44,7 +55,11 @@ export async function ask(route, { query = {}, method = "GET", body, seconds = 1
   } catch {
     throw new Trouble(0);
   } finally {
-    clearTimeout(timer);
+    timers.forEach(clearTimeout);
+    if (overdue) {
+      network.overdue--;
+      network.changed();
+    }
   }
   if (!response.ok) throw new Trouble(response.status, answer);
   return answer;

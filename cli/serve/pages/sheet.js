@@ -2,8 +2,7 @@
 
 import { facts, gauges, tags } from "./crew.js";
 import { button, draw, make, rubric, say } from "./dom.js";
-import { aim, openAttack, openChoice, openDice, openItem, openNote, openPay, openRoll, sendRoll } from "./forms.js";
-import { lineOf, send } from "./sending.js";
+import { aim, openAttack, openChoice, openDice, openItem, openNote, openPay, openRoll, reload, sendRoll } from "./forms.js";
 
 const MOST_OWED = 6, LONG_TITLE = 22;
 
@@ -29,6 +28,7 @@ const thing = ({ name, about, count }, ...extras) => [
   make("span.what", make("b", name, count > 1 && make("span.shots", `\u00a0×${count}`)), about && make("span.about", about)), extras,
 ];
 const list = (key, rows) => rows.length > 0 && [rubric(key), make("div.things", rows)];
+const itemRow = (item) => button("thing", () => openItem(item), thing(item));
 
 function tiles(own) {
   // A roll of a kind that is owed would settle that one, so its own target is the one to show.
@@ -45,10 +45,10 @@ function tiles(own) {
 function weaponRow(own, weapon) {
   const combat = own.stats.find(([, , roll]) => roll.stat === "combat")[2];
   const shots = weapon.most && make(`span.shots.${weapon.shots ? "" : "empty"}`, `${weapon.shots}/${weapon.most}`);
-  const reload = weapon.shots < weapon.most && button("quiet", () => send(lineOf("reload", [own.name, weapon.id])), say("reload"));
+  const reloading = weapon.shots < weapon.most && button("quiet", () => reload(weapon), say("reload"));
   const handOver = () => openItem(weapon);
   return make("div.thing", weapon.id === "unarmed" ? thing(weapon) : button("what", handOver, thing(weapon)), shots || null,
-    make("span.actions", reload, weapon.shots !== 0 && button("quiet.hot", () => openAttack(weapon, combat), say("attack"))));
+    make("span.actions", reloading, weapon.shots !== 0 && button("quiet.hot", () => openAttack(weapon, combat), say("attack"))));
 }
 
 export function drawSheet({ own, crew }, show) {
@@ -59,10 +59,10 @@ export function drawSheet({ own, crew }, show) {
     card.out ? make("div.banner", make("p", say("gone", own)), button("main.wide", () => show("crew"), say("take_new"))) : tiles(own),
     !card.out && make("div.row", button("quiet", openDice, say("any_dice")), button("quiet", openNote, say("note"))),
     list("conditions", own.conditions.map((condition) => make("div.thing.condition", thing(condition)))),
-    !card.out && list("weapons", own.weapons.map((weapon) => weaponRow(own, weapon))),
+    list("weapons", card.out ? own.weapons.filter(({ id }) => id !== "unarmed").map(itemRow) : own.weapons.map((weapon) => weaponRow(own, weapon))),
     list("gear", [
       ...(own.credits ? [button("thing", openPay, thing({ name: say("credits") }, make("span.shots", own.credits)))] : []),
-      ...own.items.map((item) => button("thing", () => openItem(item), thing(item))),
+      ...own.items.map(itemRow),
     ]),
     list("skills", own.skills.map(({ name, about }) => make("div.thing.fact", make("b", name), make("span.about", about)))),
     list("details", facts(own.facts)),

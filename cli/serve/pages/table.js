@@ -15,8 +15,8 @@ export const table = {
   redraw: () => {},
 };
 
-// The server answers within 25 seconds. A phone can drop a request without a word.
-const PATIENCE = 35, LONGEST_PAUSE = 4000;
+// A network can hang without a word, so the server is asked to answer every few seconds even with no news.
+const WAIT_SECONDS = 5, LONGEST_PAUSE = 4000;
 let interrupt = () => {}, interrupted = false;
 
 // Ask afresh now: after sleep, a change of seat or language, or a line of our own.
@@ -42,8 +42,8 @@ function stillOlder({ entry, feed }) {
 async function poll(stamp) {
   const stop = new AbortController(), id = campaignId(), memory = memoryOf(id);
   interrupt = () => stop.abort();
-  const query = { stamp, after: memory?.entry ?? null };
-  const state = await ask("live", { query, stop, seconds: stamp ? PATIENCE : 10 });
+  const query = { stamp, after: memory?.entry ?? null, wait: stamp && WAIT_SECONDS };
+  const state = await ask("live", { query, stop, seconds: 10 });
   if (state.id !== id) {
     storage.set(`campaign.${tokens.link}`, state.id);
     // A new link to a campaign that this device already knows is checked from the head that it has.

@@ -10,8 +10,10 @@ from tests.support.terminal import PATIENCE
 
 
 class Phone:
-    def __init__(self, browser, url, locale="en", width=390, **options):
-        self.context = browser.new_context(viewport={"width": width, "height": 760}, locale=locale, **options)
+    def __init__(self, browser, url, locale="en", width=390, height=760, **options):
+        self.context = browser.new_context(
+            viewport={"width": width, "height": height}, locale=locale, **options
+        )
         self.context.set_default_timeout(PATIENCE * 1000)
         self.page = self.context.new_page()
         self.errors, self.requests = [], []
@@ -64,6 +66,18 @@ class Phone:
         self.page.locator("#witness", has_text=f"entry {entry}, at").wait_for(state="attached")
         self.page.locator(".status.checked, .status.alarm").wait_for()
         return not self.page.locator(".changed").count()
+
+    def in_view(self, text):
+        """Wait for a notice, and say whether all of it is on the screen with nothing over it."""
+        self.sees(text, "#notices")
+        return self.page.locator("#notices .banner", has_text=text).evaluate("""(notice) => {
+            const { left, top, right, bottom } = notice.getBoundingClientRect();
+            return [[left + 2, top + 2], [right - 2, bottom - 2]]
+                .every(([x, y]) => notice.contains(document.elementFromPoint(x, y)));
+        }""")
+
+    def confirm(self):
+        self.page.locator("dialog .confirm").click()
 
     def fits(self):
         return self.page.evaluate("document.documentElement.scrollWidth <= innerWidth")

@@ -53,7 +53,8 @@ def test_a_scene_with_the_wardens_prompt_and_three_phones(crew, phone):
         assert (rolled["by"], {event.get("source") for event in rolled["events"]}) == ("Cy", {"app", None})
         warden.until("Recorded by Cy's player")
         # Whatever the ledger rolled for Cy, the fight starts from a known sheet.
-        warden.enter("undo", "#12")
+        warden.answer("undo", "#11", "[y/N]")
+        warden.enter("y", "#12")
         warden.enter("waive cy --reason Calm", "#13")
 
         # A fight with a hidden creature.
@@ -122,7 +123,7 @@ def test_a_scene_with_the_wardens_prompt_and_three_phones(crew, phone):
         assert ana.checked(24) and "There were 23 entries" in ana.text("#witness")
 
 
-def test_a_double_tap_and_a_lost_answer_record_once(host, crew, phone):
+def test_a_double_tap_records_once(host, crew, phone):
     ana = phone(host.url).sit("Ana")
     crew.do("save ana fear", "save ana body")
     ana.sees("Body Save", "#owed")
@@ -134,28 +135,6 @@ def test_a_double_tap_and_a_lost_answer_record_once(host, crew, phone):
     ana.page.locator(".tile.panic").dblclick(delay=60)
     ana.tap("Close", "dialog")
     assert len(crew.json("log")) == 6
-
-    def lose_the_answer(route):
-        request = route.request
-        headers = {"Authorization": request.headers["authorization"]}
-        assert host.request("POST", "/api/lines", headers=headers, content=request.post_data).is_success
-        route.abort()
-
-    ana.page.route("**/api/lines?*", lose_the_answer)
-    ana.tap("Speed")
-    ana.tap("Roll", "dialog")
-    ana.sees("may or may not be recorded")
-    ana.page.unroute("**/api/lines?*")
-    ana.page.reload()
-    ana.tap("Try again")
-    assert "Entry 7" in ana.result()
-
-    ana.page.route("**/api/lines?*", lambda route: route.abort())
-    ana.tap("Intellect")
-    ana.tap("Roll", "dialog")
-    ana.sees("may or may not be recorded")
-    assert "Intellect Check" not in ana.text("#feed") and not ana.page.locator("dialog[open]").count()
-    assert len(crew.json("log")) == 7
 
 
 def test_a_player_uses_their_whole_sheet(host, crew, phone):
@@ -179,6 +158,7 @@ def test_a_player_uses_their_whole_sheet(host, crew, phone):
 
     ana.tap("stimpak", "#sheet")
     ana.tap("Use", "dialog")
+    ana.confirm()
     ana.result()
     ana.settle("1d10", 4)
     ana.tap("stimpak ×2", "#sheet")
@@ -219,6 +199,7 @@ def test_gear_that_needs_a_choice_and_gear_that_is_worn_or_thrown(host, crew, ph
     for item, weapon in (("magazine", "revolver"), ("smart-link", "pulse rifle")):
         ana.tap(item, "#sheet")
         ana.tap(f"Use with: {weapon}")
+        ana.confirm()
         ana.result()
     ana.sees("6/6", "#sheet")
     ana.sees("3d10+5", "#sheet")

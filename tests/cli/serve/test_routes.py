@@ -161,6 +161,17 @@ def test_a_claim_whose_answer_was_lost_gets_the_same_seat(host):
     assert claim("b" * 32).status_code == 409
 
 
+def test_asking_for_a_taken_seat_gives_nothing_and_lapses(host, monkeypatch):
+    host.sit("ana")
+    body = {"character": "ana", "key": "a" * 32}
+    assert host.request("POST", "/api/claims", json={**body, "key": "short"}).status_code == 422
+    code = host.request("POST", "/api/claims", json=body).json()["code"]
+    assert host.get("/api/live")["claims"] == [code]
+    assert host.request("POST", "/api/seats", json=body).status_code == 409
+    monkeypatch.setattr("cli.seats.register._CLAIM_SECONDS", 0)
+    assert host.get("/api/live")["claims"] == []
+
+
 def test_a_flood_is_refused_and_holds_up_no_other_seat(host, monkeypatch):
     monkeypatch.setattr(limits, "ENTRIES", limits.Rate("entries", 3, 0))
     ana, bo = host.sit("ana"), host.sit("bo")
