@@ -123,6 +123,8 @@ class FileStore(SQLiteStore):
                 self.sql("PRAGMA locking_mode = EXCLUSIVE")
             self._check_header()
             self.flush_every_commit()
+            # SQLite's automatic checkpoint runs after the write lock is released: see `_checkpoint`.
+            self.sql("PRAGMA wal_autocheckpoint = 0")
         except BaseException as error:
             self._db.close()
             if not is_damage(error):
@@ -165,11 +167,30 @@ class FileStore(SQLiteStore):
             with suppress(LedgerError):
                 if self._continues_what_was_seen():
                     self._seen = self.sql(f"{_SEALS} ORDER BY 1 DESC LIMIT 1", [SEALS])
-            # Closing does this too, but not when two connections close at once. It waits for no reader:
-            # the last to finish does what is left. The log beside another file is not ours to move.
+            # Closing does this too, but only if no other connection is open. The log beside another file
+            # is not ours to move.
             if not self._unwritable and self._waiting() and self._is_in_place():
-                self._db.execute("PRAGMA busy_timeout = 0")
-                self._db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+                self._checkpoint()
+
+    def _checkpoint(self) -> None:
+        """Move the write-ahead log into the file and empty it, without waiting for anyone.
+
+        If another command is still reading or writing, that command does what is left as it ends.
+
+        Up to SQLite 3.51.2, a checkpoint corrupts the file if a writer restarts the log under it (the
+        "WAL-reset bug"). A connection cannot checkpoint inside a transaction, so another holds the locks.
+        """
+        self._db.execute("PRAGMA busy_timeout = 0")
+        with closing(sqlite3.connect(uri_of(self._file, "rw"), uri=True, timeout=0)) as guard:
+            guard.execute("BEGIN IMMEDIATE")
+            self._db.execute("PRAGMA wal_checkpoint(PASSIVE)")
+            guard.rollback()
+            # TRUNCATE takes the write lock itself, but carries on without it if a writer got there first.
+            # An open reader makes that safe: one that uses the log stops it from being restarted, and one
+            # that does not stops anything from being copied into the file.
+            guard.execute("BEGIN")
+            guard.execute("PRAGMA user_version").fetchall()
+            self._db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
     def last(self) -> int:
         """Polling opens no file that has not changed, so that nothing flickers beside an idle campaign."""

@@ -49,10 +49,14 @@ def beside(table):
 
 @contextmanager
 def prompt(table):
-    """A function that types a note into a real `mledger play`, and gives the first line of its answer."""
+    """A function that types a note into a real `mledger play`, and gives the first line of its answer.
+
+    Output is buffered as it is for any program that pipes `play`, so an answer arrives when its command has
+    ended. Unbuffered, the first line would arrive while the command still has the file open.
+    """
     with subprocess.Popen(
-        [sys.executable, "-u", "-m", "cli", "-c", table.where, "play"],
-        env={**os.environ, "PYTHONPATH": str(REPOSITORY)},
+        [sys.executable, "-m", "cli", "-c", table.where, "play"],
+        env={**os.environ, "PYTHONPATH": str(REPOSITORY), "PYTHONUNBUFFERED": ""},
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
@@ -221,3 +225,70 @@ def test_readers_and_writers_who_come_and_go_meet_no_error_and_leave_the_file_wh
 
     together(4, work)
     assert entries_in_the_file_alone(table) == 121
+
+
+# ---- SQLite's WAL-reset bug: a writer must not restart the log under a checkpoint
+
+
+@pytest.fixture
+def before_checkpoint(monkeypatch):
+    """A list of functions, each called with the statement just before the ledger runs a checkpoint."""
+    hooks, connect = [], sqlite3.connect
+
+    class Watched(sqlite3.Connection):
+        def execute(self, statement, *values):
+            for hook in hooks if "wal_checkpoint" in statement else ():
+                hook(statement)
+            return super().execute(statement, *values)
+
+    monkeypatch.setattr(sqlite3, "connect", lambda *args, **named: connect(*args, **named, factory=Watched))
+    return hooks
+
+
+def test_the_log_is_moved_into_the_file_under_the_write_lock(table, before_checkpoint):
+    locked = []
+
+    def try_to_write(statement):
+        if not locked:
+            with pytest.raises(sqlite3.OperationalError, match="locked"):
+                other.execute("BEGIN IMMEDIATE")
+            locked.append(statement)
+
+    with closing(sqlite3.connect(table.where, timeout=0)) as other:
+        other.execute("SELECT * FROM stored_events").fetchall()
+        before_checkpoint.append(try_to_write)
+        table.do("note one")
+        assert locked and Path(f"{table.where}-wal").stat().st_size == 0
+        assert entries_in_the_file_alone(table) == 2
+
+
+def test_no_checkpoint_runs_while_another_writer_has_the_lock(table, before_checkpoint):
+    checkpoints = []
+    before_checkpoint.append(checkpoints.append)
+    with closing(sqlite3.connect(table.where)) as other:
+        other.execute("CREATE TABLE scribbles (text)")
+        other.execute("BEGIN IMMEDIATE")
+        table.do("crew")
+    assert checkpoints == []
+
+
+def test_nothing_is_copied_from_a_log_that_a_writer_restarts_just_before_it_is_emptied(
+    table, before_checkpoint
+):
+    def restart(statement):
+        if "TRUNCATE" in statement and not files:
+            other.execute("CREATE TABLE scribbles (text)")
+            other.execute("BEGIN IMMEDIATE")
+            files.append(table.where.stat().st_size)
+
+    files = []
+    with closing(sqlite3.connect(table.where)) as other:
+        before_checkpoint.append(restart)
+        table.do("note one")
+        assert files == [table.where.stat().st_size]
+    assert entries_in_the_file_alone(table) == 2
+
+
+def test_the_automatic_checkpoint_is_off(table):
+    with Ledger.open(table.where) as ledger, ledger.transaction():
+        assert ledger.log.store.sql("PRAGMA wal_autocheckpoint") == [(0,)]
