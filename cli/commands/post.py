@@ -4,7 +4,7 @@ import os
 import sys
 import time
 from contextlib import AbstractContextManager
-from typing import TypedDict
+from typing import NotRequired, TypedDict
 
 from cli.discord.cursor import Cursor, held_cursor
 from cli.discord.delivery import deliver
@@ -12,8 +12,9 @@ from cli.discord.webhook import Rejected, Webhook
 from cli.language.requests.sharing import Post
 from cli.terminal.context import Context
 from ledger import LedgerError, Refused
+from ledger.errors import excerpt
 from ledger.words import Cited
-from projections.posting.messages import Draft
+from projections.posting.messages import Draft, Message
 from projections.posting.start import LONG_CAMPAIGN, latest_session, start_of
 from projections.view import View
 
@@ -28,6 +29,8 @@ class PostJson(TypedDict):
     last: int | None
     sent: int
     checkpoint: str
+    # What Discord's filters blocked: an entry's number, or None for any other passage.
+    blocked: NotRequired[list[int | None]]
 
 
 class _Interrupted(LedgerError):
@@ -70,7 +73,7 @@ class _Poster:
         self.ctx.err.line(self.ctx.say(key, **fields))
 
     def _cursor(self) -> AbstractContextManager[Cursor]:
-        return held_cursor(self.webhook.digest, lambda: self._remark("post.waiting"))
+        return held_cursor(self.webhook, lambda: self._remark("post.waiting"))
 
     def one_off(self, session: int | None, recap: bool) -> None:
         with self._cursor() as cursor:
@@ -110,7 +113,7 @@ class _Poster:
             if draft.entries or start.replaced:
                 self._send(draft, cursor)
             elif not quiet:
-                self._answer(draft, 0)
+                self._answer(draft, 0, [])
 
     def follow(self, asked: int | None, recaps: bool) -> None:
         if self.ledger.is_export:
@@ -138,18 +141,25 @@ class _Poster:
             time.sleep(pause)
 
     def _send(self, draft: Draft, cursor: Cursor, one_off: str = "") -> None:
+        def notice_for(passage: Message) -> str:
+            blocked.append(entry := passage.entry())
+            key = "post.blocked_entry" if entry else "post.blocked_passage"
+            self._remark(key, entry=entry, text=excerpt(passage.text))
+            return self.ctx.say(f"{key}_notice", entry=entry)
+
+        blocked: list[int | None] = []
         sent = told = 0
         with self.ctx.progress(len(draft.entries) or None) as progress:
-            for message in deliver(draft, self.webhook, cursor, one_off):
+            for message in deliver(draft, self.webhook, cursor, notice_for, one_off):
                 sent += 1
                 if message.heads:
                     self.has_moved = True
                     told = min(told + len(message.heads), len(draft.entries))
                 if progress:
                     progress(told)
-        self._answer(draft, sent)
+        self._answer(draft, sent, blocked)
 
-    def _answer(self, draft: Draft, sent: int) -> None:
+    def _answer(self, draft: Draft, sent: int, blocked: list[int | None]) -> None:
         first, last = min(draft.entries, default=None), max(draft.entries, default=None)
         key = (
             "nothing_new"
@@ -161,6 +171,7 @@ class _Poster:
             else "entries"
         )
         text = self.ctx.say(f"post.{key}", first=first, last=last, sent=sent)
-        self.ctx.answer(PostJson(first=first, last=last, sent=sent, checkpoint=draft.checkpoint), text)
+        answer = PostJson(first=first, last=last, sent=sent, checkpoint=draft.checkpoint)
+        self.ctx.answer({**answer, "blocked": blocked} if blocked else answer, text)
         # Whoever reads `--follow` through a pipe is waiting for this line.
         sys.stdout.flush()

@@ -14,9 +14,8 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from typer import get_app_dir
-
-from cli.discord.webhook import Rejected, Unavailable
+from cli.discord.webhook import Rejected, Unavailable, Webhook
+from cli.state import state_folder
 
 _TURN_SECONDS = 60
 _TABLES = """
@@ -67,12 +66,14 @@ class Cursor:
 
 
 @contextmanager
-def held_cursor(webhook: str, waiting: Callable[[], None]) -> Iterator[Cursor]:
-    """The cursor of the webhook with this digest. No other `post` can use it until the block ends."""
-    folder = Path(os.environ.get("MLEDGER_STATE") or get_app_dir("mledger")).expanduser()
-    path = folder / f"discord-{webhook}.sqlite"
+def held_cursor(webhook: Webhook, waiting: Callable[[], None]) -> Iterator[Cursor]:
+    """The cursor of a webhook. No other `post` can use it until the block ends."""
+    folder = state_folder()
+    path, *former = (folder / f"discord-{name}.sqlite" for name in (webhook.digest, *webhook.former_digests))
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        if not path.exists() and (stored := [file for file in former if file.exists()]):
+            max(stored, key=os.path.getmtime).rename(path)
     except OSError as error:
         raise Rejected("post.no_cursor", path=path, why=error.strerror) from None
     try:

@@ -1,23 +1,38 @@
 """Sending a post's messages so that a second attempt goes on where the first one stopped."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from hashlib import sha256
 
 from cli.discord.cursor import Cursor
-from cli.discord.webhook import Webhook
+from cli.discord.webhook import Blocked, Webhook
 from projections.posting.messages import Draft, Message
 
 
-def deliver(draft: Draft, webhook: Webhook, cursor: Cursor, one_off: str = "") -> Iterator[Message]:
-    """Yield each message once it is sent. `one_off` names a post that leaves the cursor where it is."""
+def deliver(
+    draft: Draft, webhook: Webhook, cursor: Cursor, blocked: Callable[[Message], str], one_off: str = ""
+) -> Iterator[Message]:
+    """Yield each message once it is sent. `one_off` names a post that leaves the cursor where it is.
+
+    A message that Discord's filters block is sent again a passage at a time. `blocked` is called with each
+    passage that is blocked by itself, and gives the notice to post in its place.
+    """
     post = f"{draft.campaign} {one_off}"
     earlier = cursor.unfinished(post)
     digests: list[str] = []
-    for message in draft.messages():
-        digests.append(sha256(message.text.encode()).hexdigest())
-        repeated = digests == earlier[: len(digests)]
+    waiting = list(draft.messages())[::-1]
+    while waiting:
+        message = waiting.pop()
+        digest = sha256(message.text.encode()).hexdigest()
+        repeated = [*digests, digest] == earlier[: len(digests) + 1]
         if not repeated:
-            webhook.send(message.text)
+            try:
+                webhook.send(message.text)
+            except Blocked:
+                if len(passages := message.passages()) > 1:
+                    waiting += reversed(passages)
+                    continue
+                webhook.send(blocked(message))
+        digests.append(digest)
         if message.heads and not one_off:
             cursor.move(draft.campaign, message.heads)
             earlier, digests = [], []

@@ -1,17 +1,19 @@
 """Discord's webhook protocol. The URL is a password, so no error here repeats it or a reply's text."""
 
 import math
+import platform
 import re
+import ssl
 import time
 import urllib.request
 from collections.abc import Callable
 from hashlib import sha256
 from http.client import HTTPException, HTTPResponse
-from importlib.metadata import PackageNotFoundError, version
 from urllib.error import URLError
 from urllib.parse import parse_qs, urlencode, urlsplit
 
 import orjson
+import truststore
 
 from ledger import LedgerError, Refused
 
@@ -21,13 +23,25 @@ _TRIES = 4
 _LONGEST_WAIT = 60
 _SUPPRESS_EMBEDS = 1 << 2
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
-_PATH = re.compile(r"/webhooks/[0-9]+/[\w-]+$")
+_PATH = re.compile(r"(?P<api>.*?)(?:/v[0-9]+)?(?P<webhook>/webhooks/(?P<id>[0-9]+)/[\w-]+)")
+# Discord answers a URL that has no version with the deprecated version 6.
+_VERSION = "/v10"
+_HOSTS = ("discord.com", "ptb.discord.com", "canary.discord.com", "discordapp.com")
+# Discord asks for the URL and the version of the client's library.
+_USER_AGENT = f"DiscordBot (https://docs.python.org/3/library/urllib.html, {platform.python_version()})"
+# Discord's error codes: blocked by AutoMod or as a harmful link, and the refusals that have their own remedy.
+_BLOCKED = (200000, 240000)
+_REFUSALS = {160005: "post.locked_thread", 220001: "post.needs_thread"}
 
 
 class Rejected(LedgerError):
     """Sending again would not help, and Discord bans an address that insists."""
 
     exit_status = 3
+
+
+class Blocked(Rejected):
+    """One of Discord's filters stopped this text. Other text may get through."""
 
 
 class Unavailable(LedgerError):
@@ -46,33 +60,45 @@ class Webhook:
             host, port = (parts.hostname or "").encode("idna").decode(), parts.port
         except ValueError:
             raise Refused("post.bad_webhook") from None
-        path, local = parts.path.rstrip("/"), host in _LOOPBACK
-        fits = parts.scheme in ("http", "https") if local else parts.scheme == "https" and _PATH.search(path)
-        if not (fits and host and re.fullmatch("[!-~]+", url)) or "@" in parts.netloc:
+        path, local = _PATH.fullmatch(parts.path.rstrip("/")), host in _LOOPBACK
+        fits = parts.scheme == "https" or (local and parts.scheme == "http")
+        if not (path and fits and host and re.fullmatch("[!-~]+", url)) or "@" in parts.netloc:
             raise Refused("post.bad_webhook")
         thread = parse_qs(parts.query).get("thread_id", [])
         # Without `wait`, a message that Discord loses gives no error.
         query = urlencode({"wait": "true", "thread_id": thread}, doseq=True)
-        self._url = f"{parts.scheme}://{parts.netloc}{path}?{query}"
-        # It names the channel without giving the URL away.
-        self.digest = sha256(orjson.dumps([host, port, path, thread])).hexdigest()[:32]
+        self._url = f"{parts.scheme}://{parts.netloc}{path['api']}{_VERSION}{path['webhook']}?{query}"
+        # It names the channel however the URL is spelt, without giving the URL away.
+        self.digest = _digest(path["id"], thread)
+        # Places that version 1.0 stored are named for the URL as it was spelt then.
+        self.former_digests = [
+            _digest(name, port, f"{path['api']}{version}{path['webhook']}", thread)
+            for name in {host, *_HOSTS}
+            for version in ("", *(f"/v{number}" for number in range(6, 11)))
+        ]
         self._waiting = waiting
         self._ready_at = 0.0
-        self._headers = {"Content-Type": "application/json", "User-Agent": _user_agent()}
+        self._headers = {"Content-Type": "application/json", "User-Agent": _USER_AGENT}
         # With these handlers alone, no redirect is followed and no status raises an error that holds the URL.
         self._opener = urllib.request.OpenerDirector()
         self._opener.add_handler(urllib.request.ProxyHandler({} if local else None))
         self._opener.add_handler(urllib.request.HTTPHandler())
-        self._opener.add_handler(urllib.request.HTTPSHandler())
+        # The system's root certificates: python.org's Python for macOS comes with none.
+        context = truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+        self._opener.add_handler(urllib.request.HTTPSHandler(context=context))
 
     def send(self, text: str) -> None:
         """Return only when Discord has confirmed the message."""
         body = orjson.dumps({"content": text, "allowed_mentions": {"parse": []}, "flags": _SUPPRESS_EMBEDS})
         for attempt in range(_TRIES):
             self._wait_for_turn()
-            status = self._request(body)
+            status, code = self._request(body)
             if 200 <= status < 300:
                 return
+            if code in _BLOCKED:
+                raise Blocked("post.all_blocked")
+            if code in _REFUSALS:
+                raise Rejected(_REFUSALS[code])
             if status in (401, 403, 404):
                 raise Rejected("post.webhook_gone", status=status)
             if status != 429 and status < 500:
@@ -91,18 +117,22 @@ class Webhook:
             self._waiting(seconds)
             time.sleep(seconds)
 
-    def _request(self, body: bytes) -> int:
+    def _request(self, body: bytes) -> tuple[int, int]:
+        """The HTTP status, and Discord's own error code or 0."""
         request = urllib.request.Request(self._url, body, self._headers)
         try:
             reply: HTTPResponse = self._opener.open(request, timeout=TIMEOUT_SECONDS)
             with reply:
+                details = reply.read(10_000) if 400 <= reply.status < 500 else b""
                 if reply.headers.get("X-RateLimit-Remaining") == "0":
-                    self._hold_off(_seconds(reply.headers.get("X-RateLimit-Reset-After")))
+                    self._hold_off(_number(reply.headers.get("X-RateLimit-Reset-After")))
                 if reply.status == 429:
-                    self._hold_off(_seconds(reply.headers.get("Retry-After")))
-                    self._hold_off(_retry_after(reply.read(10_000)))
-                return reply.status
+                    self._hold_off(_number(reply.headers.get("Retry-After")))
+                    self._hold_off(_number_in(details, "retry_after"))
+                return reply.status, int(_number_in(details, "code"))
         except URLError as error:
+            if isinstance(error.reason, ssl.SSLCertVerificationError):
+                raise Rejected("post.bad_certificate", why=error.reason.verify_message) from None
             why = getattr(error.reason, "strerror", None) or type(error.reason).__name__
             raise Unavailable("post.unreachable", why=why) from None
         except (OSError, HTTPException):
@@ -110,24 +140,20 @@ class Webhook:
             raise Unavailable("post.no_answer") from None
 
 
-def _seconds(given: object) -> float:
+def _number(given: object) -> float:
     try:
-        seconds = float(str(given))
+        number = float(str(given))
     except ValueError:
         return 0
-    return seconds if math.isfinite(seconds) else 0
+    return number if math.isfinite(number) else 0
 
 
-def _retry_after(body: bytes) -> float:
+def _number_in(body: bytes, key: str) -> float:
     try:
-        return _seconds(orjson.loads(body)["retry_after"])
+        return _number(orjson.loads(body)[key])
     except (ValueError, LookupError, TypeError):
         return 0
 
 
-def _user_agent() -> str:
-    try:
-        number = version("mothership-ledger")
-    except PackageNotFoundError:
-        number = "unknown"
-    return f"DiscordBot (mothership-ledger, {number})"
+def _digest(*parts: object) -> str:
+    return sha256(orjson.dumps(parts)).hexdigest()[:32]

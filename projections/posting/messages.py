@@ -1,5 +1,6 @@
 """The messages of one post. All of it is read at once, so that nothing is read while sending."""
 
+import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
@@ -17,6 +18,16 @@ class Message(NamedTuple):
     text: str
     # The heads, by entry, of what has been told in full once this message is sent.
     heads: dict[int, str]
+
+    def passages(self) -> list["Message"]:
+        """Each entry or beat as a message of its own. The lines inside an entry are indented."""
+        *leading, last = re.split(r"\n\n(?=\S)", self.text)
+        return [*(Message(words, {}) for words in leading), Message(last, self.heads)]
+
+    def entry(self) -> int | None:
+        """The entry that it begins with, if it begins with one."""
+        found = re.match(r"\*\*#([0-9]+)\*\*", self.text)
+        return int(found[1]) if found else None
 
 
 class _Part(NamedTuple):

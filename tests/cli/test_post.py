@@ -3,7 +3,10 @@
 import json
 import re
 import shutil
+import ssl
+import subprocess
 from contextlib import ExitStack, closing
+from hashlib import sha256
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -100,7 +103,9 @@ def test_each_webhook_and_thread_has_its_own_cursor(crew, discord, monkeypatch):
     for url, told in (
         (discord.url, [1, 2, 3]),
         (f' "{discord.url}/?wait=false"\r\n', []),
-        (f"{discord.url}2", [1, 2, 3]),
+        (discord.url.replace("/api/", "/api/v10/"), []),
+        (discord.url.replace("/api/", "/api/v9/").replace(TOKEN, "another-token"), []),
+        (discord.other_url(2), [1, 2, 3]),
         (f"{discord.url}?thread_id=77", [1, 2, 3]),
     ):
         monkeypatch.setenv("MLEDGER_DISCORD_WEBHOOK", url)
@@ -114,7 +119,7 @@ def test_campaigns_that_differ_only_in_their_secrets_post_the_same(tmp_path, dis
         ("Stalker", "C:65 I:55 W:3(20)", 99, "Hush"),
         ("Maw", "C:9 I:1 W:9(50)", 1, "x" * 900),
     ):
-        monkeypatch.setenv("MLEDGER_DISCORD_WEBHOOK", discord.url + name)
+        monkeypatch.setenv("MLEDGER_DISCORD_WEBHOOK", discord.other_url(face))
         table = Table.new(tmp_path / f"{name}.mledger")
         table.add("Ana")
         table.do("session start", f'npc add {name} "{line}" --hidden', f"save ana body --secret -d {face}")
@@ -176,7 +181,7 @@ def test_the_first_post_of_a_long_campaign_begins_at_its_latest_game_session(tab
     assert "--from 1" in table.run("post").err
     assert numbers(text := discord.take()) == list(range(11, 211)) and "#1 to #10" in text
     table.do("session start", "note Now")
-    monkeypatch.setenv("MLEDGER_DISCORD_WEBHOOK", f"{discord.url}2")
+    monkeypatch.setenv("MLEDGER_DISCORD_WEBHOOK", discord.other_url(2))
     assert numbers(posted(table, discord)) == [211, 212]
     assert discord_recap(table, "--session 1") in posted(table, discord, "--recap")
     assert numbers(posted(table, discord, "--from 1")) == list(range(1, 213))
@@ -264,7 +269,7 @@ def test_what_takes_several_messages_goes_on_from_any_of_them(table, discord, mo
     count, whole = table.json(f"post {options}")["sent"], discord.take()
     assert count > 2
     for sent in range(count):
-        monkeypatch.setenv("MLEDGER_DISCORD_WEBHOOK", f"{discord.url}{sent}")
+        monkeypatch.setenv("MLEDGER_DISCORD_WEBHOOK", discord.other_url(sent))
         discord.answers = [*[None] * sent, 404]
         assert table.run(f"post {options}").status == 3
         discord.clock.now += 60
@@ -298,7 +303,7 @@ def test_a_second_post_sends_nothing_while_the_first_is_sending(crew, discord):
 
 def test_a_second_post_takes_its_turn_when_the_first_ends(crew, discord, monkeypatch):
     with ExitStack() as first:
-        first.enter_context(cursor.held_cursor(webhook.Webhook(discord.url, print).digest, print))
+        first.enter_context(cursor.held_cursor(webhook.Webhook(discord.url, print), print))
         monkeypatch.setattr(cursor, "time", SimpleNamespace(sleep=lambda seconds: first.close()))
         assert "Waiting for it" in crew.run("post").err
     assert numbers(discord.take()) == [1, 2, 3]
@@ -382,3 +387,72 @@ def test_an_address_that_is_no_webhook_is_refused_before_any_connection(start):
 def test_the_start_of_a_game_session_stands_out_and_its_title_stays_text(crew, discord):
     crew.do("session start 'The **hold'")
     assert "**#4** **Game session 1 begins: The \\*\\*hold**" in posted(crew, discord)
+
+
+@pytest.mark.parametrize("version", ["", "/v10"])
+def test_a_place_stored_under_the_spelling_of_a_url_is_kept(crew, discord, monkeypatch, version):
+    crew.do("post", "note New")
+    discord.take()
+    [kept] = discord.state.iterdir()
+    spelling = ["127.0.0.1", discord.server_port, f"/api{version}/webhooks/123/{TOKEN}", []]
+    digest = sha256(json.dumps(spelling, separators=(",", ":")).encode()).hexdigest()[:32]
+    kept.rename(discord.state / f"discord-{digest}.sqlite")
+    assert numbers(posted(crew, discord)) == [4]
+
+
+@pytest.mark.parametrize("code", [200000, 240000])
+def test_a_blocked_entry_is_named_and_holds_up_no_other(crew, discord, code):
+    crew.do("note Before", ["note", "One\n\nForbidden"], "note After")
+    discord.filters = {"Forbidden": code}
+    result = crew.run("post --json")
+    assert (result.status, result.json["blocked"]) == (0, [5])
+    assert "#5" in result.err and "URL" not in result.err
+    text = discord.take()
+    assert numbers(text) == [1, 2, 3, 4, 5, 6] and "**#5** Discord's filter blocked" in text
+    assert "Before" in text and "After" in text and ends_with_checkpoint(text, crew)
+    crew.do("note Later")
+    assert numbers(posted(crew, discord)) == [7]
+    assert "Forbidden" in crew.run("post --recap").err and "blocked a passage" in discord.take()
+
+
+@pytest.mark.parametrize("sent", range(6))
+def test_a_post_that_stops_among_the_passages_of_a_blocked_message_repeats_none(crew, discord, sent):
+    crew.do("note Forbidden", "note After")
+    discord.filters, discord.answers = {"Forbidden": 200000}, [*[None] * sent, 404]
+    assert crew.run("post").status == 3
+    discord.clock.now += 60
+    assert numbers(posted(crew, discord)) == [1, 2, 3, 4, 5]
+
+
+@pytest.mark.parametrize(
+    ("status", "code", "cause"), [(403, 160005, "locked"), (400, 160005, "locked"), (400, 220001, "forum")]
+)
+def test_a_refusal_is_explained_by_its_code(crew, discord, status, code, cause):
+    discord.answers = [(status, {"code": code})]
+    assert cause in crew.refuse("post", status=3)
+    assert numbers(posted(crew, discord)) == [1, 2, 3]
+
+
+def test_a_filter_that_blocks_everything_stops_the_post_and_loses_nothing(crew, discord):
+    discord.filters = {"": 200000}
+    assert "AutoMod rules" in crew.refuse("post", status=3)
+    discord.filters = {}
+    assert numbers(posted(crew, discord)) == [1, 2, 3]
+
+
+@pytest.mark.skipif(not shutil.which("openssl"), reason="openssl makes the certificate")
+def test_an_untrusted_certificate_is_named_and_ends_follow(crew, discord, follow, monkeypatch):
+    making = "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=localhost -keyout key.pem -out cert.pem"
+    subprocess.run(making.split(), check=True, capture_output=True)
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain("cert.pem", "key.pem")
+
+    def accept(plain=discord.get_request):
+        connection, address = plain()
+        return context.wrap_socket(connection, server_side=True), address
+
+    monkeypatch.setattr(discord, "get_request", accept)
+    monkeypatch.setenv("MLEDGER_DISCORD_WEBHOOK", discord.url.replace("http:", "https:"))
+    result = follow(crew)
+    assert result.status == 3 and "certificate was not accepted" in result.err and TOKEN not in result.err
+    assert discord.queries == []

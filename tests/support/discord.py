@@ -37,6 +37,8 @@ class MockDiscord(ThreadingHTTPServer):
         self.url = f"http://127.0.0.1:{self.server_port}/api/webhooks/123/{TOKEN}"
         self.clock = clock
         self.answers = []
+        # Words that a filter blocks, each with Discord's error code.
+        self.filters = {}
         self.queries = []
         self.messages = []
         # The limits that a client broke.
@@ -49,6 +51,10 @@ class MockDiscord(ThreadingHTTPServer):
         self.closing.set()
         self.shutdown()
         self.server_close()
+
+    def other_url(self, number):
+        """The URL of another webhook."""
+        return self.url.replace("/123/", f"/456{number}/")
 
     def take(self):
         """What has been posted since the last call, as one text. Rate limits start afresh."""
@@ -74,12 +80,15 @@ class _Handler(BaseHTTPRequestHandler):
             "previews": body.get("flags") == 4,
             "wait": query.get("wait") == ["true"],
             "type": self.headers["Content-Type"] == "application/json",
-            "agent": re.fullmatch(r"DiscordBot \(\S+, \S+\)", self.headers["User-Agent"]),
+            "agent": re.fullmatch(r"DiscordBot \(https://\S+, [0-9.]+\)", self.headers["User-Agent"]),
+            "version": self.path.startswith("/api/v10/webhooks/"),
             "rate": mock.left and now >= mock.barred_until,
         }
         if broken := [limit for limit, ok in kept.items() if not ok]:
             mock.offences += broken
             return self.reply(*((429, {"retry_after": BUCKET_SECONDS}) if "rate" in broken else (400, {})))
+        if codes := [code for word, code in mock.filters.items() if word in body["content"]]:
+            return self.reply(400, {"code": codes[0]})
         answer = mock.answers.pop(0) if mock.answers else None
         answer = answer() if callable(answer) else answer
         if answer == "hang":
