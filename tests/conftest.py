@@ -21,6 +21,7 @@ def empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     for name in [name for name in os.environ if name.startswith("MLEDGER_") and "_TEST_" not in name]:
         monkeypatch.delenv(name)
+    monkeypatch.setenv("MLEDGER_STATE", f"{tmp_path}-state")
 
 
 @pytest.fixture

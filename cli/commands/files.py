@@ -1,13 +1,9 @@
 """`export`, `verifier`, `backup`, `restore` and `rebuild`: the campaign as files."""
 
 import io
-import platform
-import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import BinaryIO, TypedDict
+from typing import TypedDict
 
-from cli.language.requests.base import Writing
+from cli.commands.outputs import Output, binary_output, replacing
 from cli.language.requests.sharing import Export
 from cli.language.requests.trust import WriteVerifier
 from cli.language.requests.upkeep import Backup, Rebuild, Restore
@@ -17,23 +13,6 @@ from ledger.store import locations
 from ledger.words import Cited
 from projections.exports.json_lines import Exported, export
 from projections.view import View
-
-
-@contextmanager
-def binary_output(ctx: Context, request: Writing) -> Iterator[BinaryIO]:
-    """The file named by -o, written atomically, or else standard output."""
-    if request.to_file:
-        with ctx.output(str(request.output)) as draft, open(draft, "xb") as file:
-            yield file
-    elif ctx.nested:
-        with io.BytesIO() as held:
-            yield held
-            ctx.out.write(held.getvalue().decode())
-    else:
-        if platform.system() == "Windows" and not sys.stdout.isatty():
-            ctx.err.line(ctx.say("use_output"))
-        sys.stdout.flush()
-        yield sys.stdout.buffer
 
 
 def write_export(ctx: Context, request: Export) -> None:
@@ -54,7 +33,8 @@ def _as_csv(ctx: Context, request: Export) -> None:
         ctx.out.json_list(row for _, rows in entries for row in rows)
         return
     separator = "comma" if request.separator is None else request.separator
-    with binary_output(ctx, request) as file, ctx.progress(ledger.last()) as progress:
+    output = Output("csv", ledger, request.warden)
+    with binary_output(ctx, request, output) as file, ctx.progress(ledger.last()) as progress:
         done = export_csv(ledger, file, request.warden, lang=ctx.lang, separator=separator, progress=progress)
     _report_export(ctx, request, done)
     if request.to_file and not ctx.json and request.separator is None:
@@ -70,7 +50,8 @@ def _as_jsonl(ctx: Context, request: Export) -> None:
             export(ledger, held, request.warden, request.salvage)
             ctx.out.write(f"[{b','.join(held.getvalue().splitlines()).decode()}]\n")
         return
-    with binary_output(ctx, request) as file, ctx.progress() as progress:
+    output = Output("salvage" if request.salvage else "jsonl", ledger, request.warden)
+    with binary_output(ctx, request, output) as file, ctx.progress() as progress:
         done = export(ledger, file, request.warden, request.salvage, progress)
     _report_export(ctx, request, done)
 
@@ -104,7 +85,7 @@ def _summary(ctx: Context, ledger: Ledger, path: str) -> _Summary:
 
 def backup(ctx: Context, request: Backup) -> None:
     ledger = ctx.ledger
-    with ctx.output(request.file, replace=False) as draft:
+    with replacing(ctx, request.file, Output("backup", ledger), request.force) as draft:
         ledger.backup(draft)
         with Ledger.open(draft) as copy:
             summary = _summary(ctx, copy, request.file)
@@ -131,7 +112,7 @@ def write_verifier(ctx: Context, request: WriteVerifier) -> None:
     if ctx.json and not request.to_file:
         ctx.out.json({"html": page})
         return
-    with binary_output(ctx, request) as file:
+    with binary_output(ctx, request, Output("verifier")) as file:
         file.write(page.encode())
     if request.to_file:
         ctx.answer({"path": request.output}, ctx.say("verifier.written", path=request.output))

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from cli.commands.files import binary_output
+from cli.commands.outputs import Output, binary_output
 from cli.language.requests.sharing import WriteRecap
 from cli.terminal.context import Context
 from ledger import Refused
@@ -21,6 +21,8 @@ def write_recap(ctx: Context, request: WriteRecap) -> None:
         raise Refused("cli.either", one=Cited("--brief"), other=Cited("--full"))
     if request.brief and format in ("html", "obsidian"):
         raise Refused("recap.brief_format", format=format)
+    if request.force and format == "obsidian":
+        raise Refused("output.force_vault")
     if request.output == "" or (format == "obsidian" and not request.to_file):
         raise Refused("recap.needs_folder" if format == "obsidian" else "recap.needs_file")
     with ctx.progress(ctx.ledger.last()) as progress:
@@ -63,7 +65,7 @@ def _text(ctx: Context, request: WriteRecap, recap: Recap, format: str) -> dict[
             text = {"markdown": recap.markdown, "bbcode": recap.bbcode, "html": recap.html}[format]()
         answer = {"format": format} if request.to_file else {"format": format, "text": text}
     if request.to_file or not ctx.json:
-        with binary_output(ctx, request) as file:
+        with binary_output(ctx, request, Output(f"recap {format}", ctx.ledger, request.warden)) as file:
             file.write(text.encode())
     if request.to_file and not ctx.json:
         ctx.out.line(ctx.say("written", path=request.output))

@@ -56,7 +56,7 @@ def _print_motivation(ctx: Context, view: View, hired_at: int) -> None:
 
 
 def _write_page(ctx: Context, request: ShowSheet) -> None:
-    from cli.commands.files import binary_output
+    from cli.commands.outputs import Output, binary_output
     from projections.recap.sheet_page import sheet_page
 
     if request.output == "":
@@ -65,7 +65,7 @@ def _write_page(ctx: Context, request: ShowSheet) -> None:
     if ctx.json and not request.to_file:
         ctx.out.json({"format": "html", "text": page})
         return
-    with binary_output(ctx, request) as file:
+    with binary_output(ctx, request, Output("sheet", ctx.ledger, not request.players)) as file:
         file.write(page.encode())
     if request.to_file:
         ctx.answer({"format": "html", "path": request.output}, ctx.say("written", path=request.output))

@@ -42,6 +42,8 @@ class Context:
         self.script: Fingerprint | None = None
         # In a script, the files that wait for it to commit.
         self.pending_files: ExitStack | None = None
+        # The drafts made for each output file. Only those that wait for a script to commit still exist.
+        self.drafts: dict[Path, list[Path]] = {}
         # In the prompt, the lines that the last refusal offered.
         self.offered: list[str] = []
         self._watched = False
@@ -146,14 +148,20 @@ class Context:
     # ---- files
 
     @contextmanager
-    def output(self, name: str | Path, replace: bool = True) -> Iterator[Path]:
-        """A draft that becomes the file in one step: at once, or in a script when the script commits."""
+    def output(self, name: str | Path, backup: bool = False) -> Iterator[Path]:
+        """A draft that becomes the file in one step: at once, or in a script when the script commits.
+
+        It never replaces the open campaign, and only a `backup` may replace another.
+        """
         path = Path(name).expanduser()
         campaign = Path(str(path).removesuffix("-wal").removesuffix("-shm"))
-        if replace and os.path.isfile(campaign) and (is_database(campaign) or self._is_open(campaign)):
+        may_be_copy = backup and campaign == path
+        if os.path.isfile(campaign) and (
+            self._is_open(campaign) or (is_database(campaign) and not may_be_copy)
+        ):
             raise Refused("cli.would_overwrite", path=path)
         with ExitStack() as stack:
-            yield stack.enter_context(drafted(path, replace))
+            yield stack.enter_context(drafted(path, replace=True))
             if self.pending_files is not None:
                 self.pending_files.push(stack.pop_all())
 

@@ -50,6 +50,7 @@ class Viewing(Reading):
 class Writing(Request):
     _: KW_ONLY
     output: str | None = None
+    force: bool = False
 
     @property
     def to_file(self) -> bool:

@@ -9,6 +9,8 @@ from cli.language.requests.base import Batch, Request
 
 class Backup(Request, words="backup", handler="files.backup"):
     file: str
+    _: KW_ONLY
+    force: bool = False
 
 
 class Restore(Request, words="restore", handler="files.restore"):
