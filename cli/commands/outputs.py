@@ -112,6 +112,7 @@ def _admit(ctx: Context, path: Path, draft: Path, output: Output, force: bool) -
             _check_record(path, current[0], output)
         else:
             _check_content(ctx, path, draft, output, was_recorded=bool(records))
+            current = [_Record(digest, output.kind, output.warden, 0, "")]
     # The old version stays on record, since a script may yet fail and leave it in place.
     _save_records(path, [*_record_of(draft, output), *current])
 

@@ -163,8 +163,8 @@ def test_what_is_not_a_file_is_not_replaced(game):
     assert "not an ordinary file" in game.refuse("export -o out --force") and OUT.is_fifo()
 
 
-def test_a_failed_script_leaves_its_output_replaceable(game):
-    game.do("recap -o out")
+def test_a_failed_script_leaves_its_output_replaceable(game, write):
+    write(game, "recap -o out")
     Path("night.txt").write_text("note Fresh\nrecap -o out\nheal nobody 1\n")
     for _ in range(2):
         refused(game, "run night.txt")

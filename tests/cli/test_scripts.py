@@ -82,7 +82,7 @@ def test_json_lines_with_reading_commands_that_see_the_lines_above(crew):
 
 def test_files_appear_only_when_the_script_commits(crew, tmp_path):
     Path("copy.jsonl").write_text("older")
-    lines = "ana stress 1\nexport -o copy.jsonl\nbackup copy.mledger\n"
+    lines = "ana stress 1\nexport -o copy.jsonl --force\nbackup copy.mledger\n"
     crew.refuse(script(lines + "nonsense"))
     assert sorted(path.name for path in tmp_path.iterdir()) == ["campaign.mledger", "copy.jsonl", "scene.txt"]
     assert Path("copy.jsonl").read_text() == "older"

@@ -147,7 +147,7 @@ class Evening:
             self.do(self.public_line(), self.public)
 
     def seen(self):
-        self.table.do("export -o players.jsonl")
+        self.table.do("export -o players.jsonl --force")
         seen = {line: self.table.do(line) for line in READINGS}
         seen["audit"] = Table("players.jsonl").do("audit --discretion")
         return {line: HASHES.sub("HASH", text).splitlines() for line, text in seen.items()}

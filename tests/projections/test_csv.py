@@ -14,7 +14,7 @@ from tests.support.driver import Table, mledger
 
 
 def rows_of(table, options="", delimiter=","):
-    table.do(f"export --format csv -o log.csv {options}")
+    table.do(f"export --format csv -o log.csv --force {options}")
     with open("log.csv", encoding="utf-8-sig", newline="") as file:
         return list(csv.DictReader(file, delimiter=delimiter))
 

@@ -149,7 +149,8 @@ def test_a_backup_is_one_sqlite_file_with_the_same_head(engine):
     assert Path("copy.mledger").read_bytes().startswith(b"SQLite format 3\0")
     assert not list(Path().glob("copy.mledger-*"))
     assert verdict("copy.mledger") == verdict(table.where)
-    assert "already exists" in table.refuse("backup copy.mledger")
+    table.do("note later", "backup copy.mledger")
+    assert verdict("copy.mledger") == verdict(table.where)
 
 
 def test_text_is_stored_as_it_was_typed(engine):

@@ -13,7 +13,7 @@ class Forger:
     """The export of a table, to edit. `audit` seals it afresh."""
 
     def __init__(self, table, warden):
-        table.do(f"export -o copy.jsonl {'--warden' * warden}")
+        table.do(f"export -o copy.jsonl --force {'--warden' * warden}")
         self.entries = opened("copy.jsonl")
 
     def rows(self, number):

@@ -254,7 +254,7 @@ def test_a_failed_write_leaves_the_old_file_whole(crew, monkeypatch):
 
     Path("story.md").write_text("last week")
     monkeypatch.setattr("os.fsync", full_disk)
-    assert "No space left" in crew.refuse("recap -o story.md", status=3)
+    assert "No space left" in crew.refuse("recap -o story.md --force", status=3)
     assert Path("story.md").read_text() == "last week" and not list(Path().glob(".*"))
 
 

@@ -30,12 +30,12 @@ def demo(tmp_path):
 
 
 def visit(page, table, options=""):
-    table.do(f"recap -o recap.html {options}")
+    table.do(f"recap -o recap.html --force {options}")
     page.goto(Path("recap.html").resolve().as_uri())
 
 
 def show(browser, table, options="", fragment=""):
-    table.do(f"recap -o recap.html {options}")
+    table.do(f"recap -o recap.html --force {options}")
     browser.visit("recap.html", fragment)
 
 
