@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import stat
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -35,6 +36,9 @@ def drafted(path: Path, replace: bool = False) -> Iterator[Path]:
         with open(draft, "r+b") as file:
             _flush(file.fileno())
         if replace:
+            # A file that its owner made private stays private. Memory sticks have no permissions to copy.
+            with suppress(OSError):
+                draft.chmod(stat.S_IMODE(path.stat().st_mode))
             os.replace(draft, path)
         else:
             _claim(draft, path)

@@ -74,11 +74,14 @@ _NOT_LEFT_AS_TEXT = re.compile(
     r"[\s\ufeff\u200b]*(?:[=+\-@＝＋－＠]|[(.$€]*\d[\d\s.,:/%e$€)+-]*\Z|(?:true|false|verdadero|falso)\s*\Z)",
     re.IGNORECASE,
 )
+# Opened with another separator than it was written with, a row is cut at the separators and line breaks
+# inside its text. This is a formula that would then begin a cell. A whole number in a JSON list is not one.
+_INNER_FORMULA = re.compile(r'(?<=[,;\n])("*)(?!-[0-9]+[,\]])([=+\-@])')
 
 
 def _text(text: str) -> str:
     """Text that a spreadsheet shows as typed."""
-    text = harmless(text)
+    text = _INNER_FORMULA.sub(r"\1'\2", harmless(text))
     if len(text) > _CELL_UNITS // 2 and len(units := text.encode("utf-16-le")) > 2 * _CELL_UNITS:
         text = units[: 2 * _CELL_UNITS].decode("utf-16-le", "ignore") + " […]"
     return f"'{text}" if _NOT_LEFT_AS_TEXT.match(text) else text
@@ -93,6 +96,10 @@ def _cells(row: Row) -> list[object]:
     cells = [
         (_word if len(cell) < 60 else _text)(cell) if type(cell) is str else cell for cell in row.values()
     ]
+    if row["data"] and _INNER_FORMULA.search(row["data"]):
+        # An escape hides the sign from a spreadsheet and leaves the JSON's value as it is.
+        data = _INNER_FORMULA.sub(lambda found: f"{found[1]}\\u{ord(found[2]):04x}", row["data"])
+        cells[COLUMNS.index("data")] = _text(data)
     for name in ("recorded_at", "played_at"):
         # Even these are looked at, because an export can come from anybody.
         if _DATE.fullmatch(date := row[name] or ""):

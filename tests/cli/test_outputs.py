@@ -191,3 +191,12 @@ def test_a_script_that_writes_a_file_twice_leaves_the_later_version_for_the_same
     game.do("note Later", "recap -o out")
     Path("night.txt").write_text("export -o new.jsonl\nexport --warden -o new.jsonl\n")
     assert "is the players' copy" in game.refuse("run night.txt") and not Path("new.jsonl").exists()
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no such permissions")
+@pytest.mark.parametrize("line", ["export --warden -o out", "backup out"])
+def test_a_private_file_stays_private(game, line):
+    game.do(line)
+    OUT.chmod(0o600)
+    game.do("note Later", line)
+    assert OUT.stat().st_mode & 0o777 == 0o600

@@ -2,6 +2,7 @@
 
 import codecs
 import csv
+import json
 import io
 from pathlib import Path
 
@@ -68,6 +69,18 @@ def test_what_a_spreadsheet_would_run_or_convert_gains_an_apostrophe(crew, text)
 def test_other_text_reads_as_typed(crew, text):
     crew.do(["stress", "ana", "1", "--note", text])
     assert rows_of(crew)[-1]["note"] == text
+
+
+@pytest.mark.parametrize("written", ["comma", "semicolon", "tab"])
+def test_no_cell_is_a_formula_when_the_file_is_opened_with_another_separator(crew, written):
+    text = 'a;=1+1;b,@SUM(A1),c\n-2+3;"+4'
+    crew.do(["note", text], f"export --format csv --separator {written} -o log.csv")
+    for delimiter in ",;\t":
+        with open("log.csv", encoding="utf-8-sig", newline="") as file:
+            assert not [
+                c for row in csv.reader(file, delimiter=delimiter) for c in row if c[:1] in set("=+-@")
+            ]
+    assert json.loads(rows_of(crew)[-1]["data"])["text"] == text
 
 
 def test_control_codes_are_spelt_out(crew):
