@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 
 from ledger.deciding.decide import decide
 from ledger.deciding.dice import BorrowedDice, Dice
+from ledger.deciding.kept_dice import rolls_of
 from ledger.deciding.overruling import need_reason
 from ledger.deciding.replay import Fork, facts
 from ledger.deciding.secrecy import (
@@ -111,7 +112,7 @@ def _target(turn: Turn, command: Void | Amend) -> Entry:
 def _void(turn: Turn, command: Void) -> None:
     entry = _target(turn, command)
     _mark(turn, entry, EntryVoided, command.reason)
-    fork = Fork(turn.past, entry.number)
+    fork = Fork(turn.past, entry.number, turn.mended("kept_dice"))
     fork.advance(entry.number, entry.events, None)
     _replay(turn, fork, entry)
 
@@ -130,7 +131,7 @@ def _amend(turn: Turn, command: Amend) -> None:
         raise Refused("amends_revealed", entry=entry.number)
     if is_wholly_secret(entry) and turn.mended("secret_amendments"):
         new = as_secret(new)
-    fork = Fork(turn.past, entry.number)
+    fork = Fork(turn.past, entry.number, turn.mended("kept_dice"))
     redone = _in_place_of(turn, fork, entry, new)
     # The old reveal would show the players what has just been asked to stay hidden.
     asked = secrets and not kept and turn.revision > 1 and as_secret(command.command) == command.command
@@ -171,7 +172,11 @@ def _with_the_same_start(entry: Entry, new: StartSession) -> StartSession:
 
 
 def _in_place_of(turn: Turn, fork: Fork, entry: Entry, new: Command) -> Turn:
-    dice = Dice(new.dice) if isinstance(new, Rolling) and new.dice else BorrowedDice(entry.events)
+    played = entry.events
+    if turn.mended("kept_dice"):
+        # The last has no command, because only a correction of an earlier entry can have changed it.
+        played = rolls_of([*turn.past.versions_of(entry.number), entry._replace(command=None)])
+    dice = Dice(new.dice) if isinstance(new, Rolling) and new.dice else BorrowedDice(played)
     fork.now.begin()
     redone = decide(fork.now, entry.number, new, dice, turn.past, turn.known, entry.revision)
     fork.now.roll_back()

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from ledger.deciding.decide import decide
 from ledger.deciding.dice import PlayedDice, verdict_of
+from ledger.deciding.kept_dice import answers_in, is_for_a_ship, with_present_stand_ins
 from ledger.domain.commands.base import Command
 from ledger.domain.commands.campaign import Note, Roll
 from ledger.domain.entry import Entry
@@ -71,7 +72,9 @@ def again(
     called = {(event.who, call["key"]) for event in entry.events if (call := event.of(OwedCalled))}
     for event in turn.events:
         if (call := event.of(OwedCalled)) and call["after"] and (event.who, call["key"]) not in called:
-            dice.question(event.who, "newly_owed", call["after"]["kind"])
+            passed_on = is_for_a_ship(call["after"]["step"]) and any(key == call["key"] for _, key in called)
+            if not (passed_on and turn.mended("kept_dice")):
+                dice.question(event.who, "newly_owed", call["after"]["kind"])
     # Revision 1 let a settled amount stand for a ruling.
     settled = Counter(
         event.who
@@ -89,7 +92,9 @@ def again(
 class Fork:
     """The corrected history from one entry on, with and without a new correction, side by side."""
 
-    def __init__(self, history: History, first: int) -> None:
+    def __init__(self, history: History, first: int, keeps_dice: bool) -> None:
+        # Whether the correction has the erratum `kept_dice`.
+        self._keeps_dice = keeps_dice
         self.was = history.corrected_world(first - 1)
         self.now = self.was.copy()
         # The streams that the correction has changed an event of, and those whose states differ at present.
@@ -144,13 +149,28 @@ class Fork:
                 self.advance(entry.number, entry.events, entry)
 
     def play(self, entry: Entry) -> Played:
-        return again(self.now, entry, self._changed, was=self.was)
+        return self._play_on(self.now, entry, self._changed, self.was)
+
+    def _play_on(self, world: World, entry: Entry, history: History, was: World | None = None) -> Played:
+        if not self._keeps_dice:
+            return again(world, entry, history, was=was)
+        played = again(world, with_present_stand_ins(entry, world), history, was=was)
+        fate = self._history.fate(entry.number)
+        typed = self._history.versions_of(entry.number)[-1] if fate.retold_by else entry
+        if typed is entry or answers_in(typed.events) <= answers_in(played.events):
+            return played
+        # An earlier correction left some of its dice unused, and they may be called for again.
+        typed_in = self._history.until((fate.amended_by or entry.number) - 1).corrected_world(
+            entry.number - 1
+        )
+        restored = again(world, with_present_stand_ins(typed, world), history, was=typed_in)
+        return restored if answers_in(restored.events) > answers_in(played.events) else played
 
     def only_new(self, entry: Entry, played: Played) -> Played:
         """Without what an earlier correction has changed or questioned already."""
         if not played.questions and facts(played.events) == facts(entry.events):
             return played
-        before = again(self.was, entry, self._history)
+        before = self._play_on(self.was, entry, self._history)
         events = entry.events if facts(played.events) == facts(before.events) else played.events
         return Played(events, [q for q in played.questions if q not in before.questions], played.about)
 

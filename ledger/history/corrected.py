@@ -187,21 +187,19 @@ class History:
         fixes = self._fixes.naming(number, self.last)
         return [self.entry(fix) for fix in fixes if self._fixes.fate(number, fix).amended_by == fix]
 
+    def versions_of(self, number: int) -> list[Entry]:
+        """An entry as it was recorded and as each standing amendment left it, oldest first."""
+        recorded = self.entry(number)
+        fixes = filter(self.stands, self._fixes.naming(number, self.last))
+        fates = {fix: self._fixes.fate(number, fix) for fix in fixes}
+        return [recorded, *(_after(recorded, fate) for fix, fate in fates.items() if fate.amended_by == fix)]
+
     def corrected(self, entry: Entry) -> Entry | None:
         """The entry as it stands in the corrected history: None if it is struck, or is a correction."""
         if entry.number in self._replaced:
             return self._replaced[entry.number]
         fate = self.fate(entry.number)
-        if fate.struck_by or entry.is_correction:
-            return None
-        if fate.events is not None:
-            entry = entry._replace(events=fate.events)
-        if fate.amendment is not None:
-            command = fate.amendment.get("command")
-            private: HiddenOpening = {**entry.private, "read": fate.amendment.get("read", {})}
-            public: Opening = {**entry.public, "read": {}}
-            entry = entry._replace(command=command, private=private, public=public, withheld=command is None)
-        return entry
+        return None if fate.struck_by or entry.is_correction else _after(entry, fate)
 
     def told(self, first: int = 1, last: int | None = None) -> Iterator[Entry]:
         """The corrected history."""
@@ -238,3 +236,15 @@ class History:
 
     def _events_of(self, entry: Entry) -> Sequence[Event]:
         return corrected.events if (corrected := self.corrected(entry)) else ()
+
+
+def _after(entry: Entry, fate: Fate) -> Entry:
+    """The entry with the events and the command that corrections have given it."""
+    if fate.events is not None:
+        entry = entry._replace(events=fate.events)
+    if fate.amendment is not None:
+        command = fate.amendment.get("command")
+        private: HiddenOpening = {**entry.private, "read": fate.amendment.get("read", {})}
+        public: Opening = {**entry.public, "read": {}}
+        entry = entry._replace(command=command, private=private, public=public, withheld=command is None)
+    return entry

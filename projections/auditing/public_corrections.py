@@ -13,6 +13,7 @@ from ledger.domain.events.corrections import EntryUndone, EntryVoided
 from ledger.domain.streams import stream_named
 from ledger.domain.world import World
 from ledger.history.corrected import History
+from ledger.rules.errata import ERRATA
 
 
 class Checked(NamedTuple):
@@ -32,7 +33,7 @@ def check_correction(history: History, world: World, correction: Entry) -> Check
     if any(each(correction.events, EntryUndone)):
         return Checked(_public(restated) == _public(history.log.world(named[0] - 1)))
     before, after = history.until(number - 1), history.until(number)
-    fork = Fork(before, min(named))
+    fork = Fork(before, min(named), correction.revision >= ERRATA["kept_dice"])
     on_trust = False
     for recorded in before.entries(min(named)):
         old, new = before.corrected(recorded), after.corrected(recorded)
