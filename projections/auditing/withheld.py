@@ -111,7 +111,7 @@ class PlayersCheck:
             )
         for opened in each(entry.events, SecretRevealed):
             secret = stream_named(opened["secret"])
-            if secret.number in self._withheld:
+            if secret.number in self._withheld or self._amended_in_secret(secret.number, opened["entries"]):
                 return True
             # Under revision 1, a reveal did not say that a withheld entry had amended its secret.
             if entry.revision == 1 and secret.kind == SECRET and self._last_withheld > secret.number:
@@ -119,6 +119,13 @@ class PlayersCheck:
         return turn is not None and self._without_withheld(entry.events) == self._without_withheld(
             turn.events
         ) != list(entry.events)
+
+    def _amended_in_secret(self, number: int, opened: Sequence[int]) -> bool:
+        """Whether a withheld amendment may have put a secret in the place of entry `number`."""
+        amendments = [amendment.number for amendment in self._history.amendments_of(number)]
+        # An amendment shows no marker if neither version has a public event.
+        unmarked = (n for n in opened if n in self._withheld and not self._history.entry(n).events)
+        return not self._withheld.isdisjoint(amendments) or any(unmarked)
 
     def _half_known(self, entry: Entry, id: str) -> bool:
         """A hidden stream numbers its events, so a withheld entry cannot change it without leaving a gap."""
