@@ -24,7 +24,15 @@ function tell(state, lines = [], facts = []) {
   );
 }
 
+// A players' export that has lost its end has lost the reveals there too, and then looks like the Warden's.
+// Only a players' export leaves a secret part out.
+function warnOfSecrets(cut) {
+  byId("secrets").hidden = !chosen?.secrets || chosen.chain?.withheld > 0;
+  byId("secrets").textContent = say(cut ? "secrets_unknown" : "secrets");
+}
+
 function tellVerdict(chain, verdict) {
+  if (verdict.faults.some((fault) => fault.key === "tail_cut")) warnOfSecrets(true);
   const { entries, witnessed_through: entry, withheld } = verdict;
   const facts = chain.campaign ? [["campaign", chain.campaign.name]] : [];
   facts.push([chain.whole ? "entries" : "sound", entries]);
@@ -46,7 +54,7 @@ function tellVerdict(chain, verdict) {
 
 function show() {
   byId("chosen").textContent = chosen ? chosen.name : say("choose");
-  byId("secrets").hidden = !chosen?.secrets;
+  warnOfSecrets(chosen?.chain?.whole === false);
   try {
     if (chosen?.trouble) throw chosen.trouble;
     const checkpoints = checkpointsIn(byId("checkpoint").value);

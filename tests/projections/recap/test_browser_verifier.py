@@ -110,6 +110,29 @@ def test_a_player_chooses_the_demo_and_pastes_a_message_from_the_chat(browser, t
     assert not browser.run("secrets.hidden") and "secrets in it" in browser.text("#secrets")
 
 
+def test_a_cut_players_export_is_not_called_the_wardens(verifier, crew):
+    def warning(text, state):
+        verifier.reload()
+        verifier.fill("#checkpoint", "")
+        choose(verifier, text.encode())
+        told(verifier, state)
+        return verifier.inner_text("#secrets") if verifier.is_visible("#secrets") else None
+
+    def without_last_entry():
+        return "".join(crew.do("export").splitlines(keepends=True)[:-1])
+
+    crew.do("note a --secret", "note b", "reveal 4")
+    unknown = say("en", "verifier.page.secrets_unknown")
+    assert warning(crew.do("export"), "unwitnessed") is None
+    assert warning(without_last_entry()[:-40], "incomplete") == unknown
+    assert "its end is missing" in warning(without_last_entry(), "unwitnessed")
+    verifier.fill("#checkpoint", crew.json("checkpoint")["checkpoint"])
+    told(verifier, "failed")
+    assert verifier.inner_text("#secrets") == unknown
+    crew.do("note c --secret", "note d --secret", "reveal 8")
+    assert warning(without_last_entry(), "unwitnessed") is None
+
+
 def test_a_checkpoint_may_be_broken_anywhere(verifier):
     pasted = [f"see {TOKEN[:at]}{gap}{TOKEN[at:]}\nface" for at in range(len(TOKEN)) for gap in ("\r\n", " ")]
     found = verifier.evaluate("(texts) => texts.map((text) => checkpointsIn(text)[0].word)", pasted)
