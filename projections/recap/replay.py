@@ -62,20 +62,25 @@ def _lines(view: View, wording: Wording, entry: Entry, standing: Entry | None) -
         if not (correction := max(fate.amended_by or 0, fate.retold_by or 0)):
             return lines
         recorded = _dice_of(wording, entry, standing) if view.players else words.entry(entry)
-        label = [Line(wording.say("page.first_recorded"), "version")] if recorded else []
-        return [
-            *label,
-            *recorded,
-            Line(wording.say("page.as_corrected", entry=correction), "version"),
-            *lines,
-        ]
+        corrected = [Line(wording.say("page.as_corrected", entry=correction), "version"), *lines]
+        if recorded:
+            return [Line(wording.say("page.first_recorded"), "version"), *recorded, *corrected]
+        return corrected + _uncorrected(wording, correction, entry, standing)
+    if fate.struck_by:
+        said = [] if view.players else words.entry(entry)
+        return said + words.fate(fate) + _uncorrected(wording, fate.struck_by, entry)
     if not view.players:
         return words.entry(entry) + words.fate(fate)
-    if fate.struck_by:
-        return words.fate(fate)
     quoting = words.say("was", text="")
     entry = entry._replace(events=[_if_standing(view, entry.number, event) for event in entry.events])
     return [line for line in words.entry(entry) if not line.text.startswith(quoting)]
+
+
+def _uncorrected(wording: Wording, correction: int, *versions: Entry) -> list[Line]:
+    """The label for sheets that do not show what the lines above them say."""
+    if not any(event.assigns and event.who for version in versions for event in version.events):
+        return []
+    return [Line(wording.say("page.sheets_uncorrected", entry=correction), "version")]
 
 
 def _dice_of(wording: Wording, entry: Entry, standing: Entry) -> list[Line]:
