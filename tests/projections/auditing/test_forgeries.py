@@ -2,6 +2,7 @@
 
 import pytest
 
+from ledger.history.schema import SCHEMA
 from tests.support.driver import Table
 from tests.support.forge import opened, reseal
 
@@ -32,7 +33,7 @@ class Forger:
     def withhold(self, number):
         opening = self.data(number, "entry.opened")
         del opening["command"], opening["read"]
-        opening["schema"] = 2
+        opening["schema"] = SCHEMA
         self.entries[number - 1]["withheld"] = "0" * 64
 
     def audit(self, options=""):
