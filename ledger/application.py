@@ -15,12 +15,12 @@ from ledger.domain import names
 from ledger.domain.commands.base import Command
 from ledger.domain.commands.campaign import Init
 from ledger.domain.commands.corrections import Amend, Void
-from ledger.domain.entry import Entry, HiddenOpening, Opening, Told
+from ledger.domain.entry import Entry, HiddenOpening, Opening, ScriptMark, Told
 from ledger.domain.events.campaign import SessionEnded
 from ledger.domain.events.corrections import EntryRetold, RulingQuestioned
 from ledger.domain.stored_command import Reading
 from ledger.domain.world import World
-from ledger.errors import Refused, StorageTrouble, excerpt
+from ledger.errors import Damaged, Refused, StorageTrouble, excerpt
 from ledger.history import caches, codec
 from ledger.history.batches import Progress
 from ledger.history.corrected import History
@@ -60,6 +60,17 @@ class Receipt(NamedTuple):
     owed: list[Due]
     # The names of the characters in play, by id.
     names: dict[str, str]
+
+
+class Original(NamedTuple):
+    """What a merged entry keeps from the other copy. Ids and entry numbers are already this copy's."""
+
+    identity: str
+    at: str
+    by: str | None
+    script: ScriptMark | None
+    # A script's fingerprint covers the salts of its secret entries, so they must not change.
+    salt: str | None
 
 
 class NeedsAccept(Refused):
@@ -185,6 +196,23 @@ class Ledger:
                 script.note(repeat.entry.number, repeat.entry.private.get("salt"))
             return repeat or self._record(world, head, command, dry_run, script, by)
 
+    def record_merged(self, command: Command, original: Original, roller: Roller) -> Entry:
+        """Decide another copy's command here, with the faces that `roller` gives. See `ledger.merging`."""
+        with self.transaction():
+            world, head = self.log.now()
+            return self._record(world, head, command, False, original=original, roller=roller).entry
+
+    def append_unchanged(self, sealed: Sealed) -> Entry:
+        """Append the next entry of a copy that continues this one, keeping its seal."""
+        with self.transaction():
+            world, head = self.log.now()
+            if chain.seal(head, world.entry + 1, sealed.rows).head != sealed.head:
+                raise Damaged(sealed.number, "changed")
+            entry = codec.entry_of(sealed)
+            self.log.apply(world, entry)
+            self.log.append(sealed, entry, world)
+            return entry
+
     def _record(
         self,
         world: caches.LoggedWorld,
@@ -193,18 +221,23 @@ class Ledger:
         dry_run: bool,
         script: Fingerprint | None = None,
         by: str | None = None,
+        original: Original | None = None,
+        roller: Roller | None = None,
     ) -> Receipt:
         from ledger.deciding.decide import decide, dice_for
 
-        command = _tidy(command, datetime.now(UTC))
         number = world.entry + 1
-        issuer = None if by is None else names.resolve(world, by)
+        if original:
+            issuer = original.by
+        else:
+            command = _tidy(command, datetime.now(UTC))
+            issuer = None if by is None else names.resolve(world, by)
         read: Reading = {} if head else {"campaign:id": os.urandom(16).hex()}
         world.begin()
         try:
-            dice = dice_for(world, command, self._roller, issuer)
+            dice = dice_for(world, command, roller or self._roller, issuer)
             turn = decide(world, number, command, dice, History(self.log, world.entry), read)
-            sealed, entry = _seal(turn, command, head, script, issuer)
+            sealed, entry = _seal(turn, command, head, script, issuer, original)
             sheets = world.sheets()
             owed = [due for sheet in sheets if sheet["owed"] for due in dues(world, sheet, number)]
             receipt = Receipt(entry, False, False, owed, {sheet["id"]: sheet["name"] for sheet in sheets})
@@ -291,7 +324,12 @@ def _tidy(command: Command, now: datetime) -> Command:
 
 
 def _seal(
-    turn: Turn, command: Command, head: str, script: Fingerprint | None, by: str | None
+    turn: Turn,
+    command: Command,
+    head: str,
+    script: Fingerprint | None,
+    by: str | None,
+    original: Original | None,
 ) -> tuple[Sealed, Entry]:
     session = turn.world.campaign.state["session"]
     ended = any(event.of(SessionEnded) for event in turn.events)
@@ -306,13 +344,18 @@ def _seal(
         "schema": SCHEMA,
     }
     if turn.secret:
-        private = {**told, "about": sorted(turn.about), "salt": os.urandom(_SALT_BYTES).hex()}
+        salt = (original and original.salt) or os.urandom(_SALT_BYTES).hex()
+        private = {**told, "about": sorted(turn.about), "salt": salt}
     else:
         public = {**public, **told}
     if script and (mark := script.note(turn.number, private.get("salt"))):
         public["script"] = mark
     if by:
         public["by"] = by
+    if original:
+        public["at"], public["merged"] = original.at, original.identity
+        if original.script:
+            public["script"] = original.script
     draft = Entry(
         turn.number, "", None, told["command"], turn.events, "", turn.secret, False, public, private
     )

@@ -35,6 +35,8 @@ class Opening(Told):
     script: NotRequired[ScriptMark]
     # The id of the character whose player issued it. Nobody means the Warden.
     by: NotRequired[Annotated[str, Since(2)]]
+    # Only on an entry that `merge` recorded: the head that it had in the copy where it was first recorded.
+    merged: NotRequired[Annotated[str, Since(3)]]
 
 
 class HiddenOpening(Told, total=False):
@@ -63,6 +65,11 @@ class Entry(NamedTuple):
     @property
     def by(self) -> str | None:
         return self.public.get("by")
+
+    @property
+    def identity(self) -> str:
+        """The same in every copy of the campaign that holds this entry, whatever its number there."""
+        return self.public.get("merged", self.head)
 
     @property
     def revision(self) -> int:

@@ -81,10 +81,10 @@ def verify(
 ) -> Verification:
     """Check a campaign or export, and that it continues each checkpoint and the older copy `extends`."""
     pins = [Checkpoint.parse(token) for token in checkpoints]
-    older = _heads_of(extends) if extends is not None else None
+    older = _read_older(extends) if extends is not None else None
     if older:
-        pins.append(older[0])
-    check = _Check({pin.entries for pin in pins}, older[1] if older else b"", progress)
+        pins.append(older.checkpoint)
+    check = _Check({pin.entries for pin in pins}, older, progress)
     try:
         with walking(where) as (entries, store):
             check.run(entries, store)
@@ -100,22 +100,37 @@ def verify(
     )
 
 
-def _heads_of(where: Where) -> tuple[Checkpoint, bytes]:
-    """An older copy's checkpoint, and enough of each of its heads to tell where a history parts from it."""
-    heads = bytearray()
+class _Older(NamedTuple):
+    """The copy that `--extends` names."""
+
+    checkpoint: Checkpoint
+    # The start of each head, which is enough to tell where a history parts from this one.
+    heads: bytes
+    # The last entry with each opening, by `_opening_of`.
+    openings: dict[int, int]
+
+
+def _opening_of(sealed: Sealed) -> int:
+    """Equal for entries with the same command and time, wherever they stand in a history."""
+    return hash((sealed.rows[0][3], sealed.hidden))
+
+
+def _read_older(where: Where) -> _Older:
+    heads, openings = bytearray(), {}
     try:
         with walking(where) as (entries, _):
             for sealed in entries:
                 if sealed.number == 1:
                     campaign = campaign_in(entry_of(sealed))[0]
                 heads += sealed.head[:16].encode()
+                openings[_opening_of(sealed)] = sealed.number
     except Damaged as damage:
         raise Refused("older_copy_damaged", why=damage) from None
-    return Checkpoint.of(campaign, sealed.number, sealed.head), bytes(heads)
+    return _Older(Checkpoint.of(campaign, sealed.number, sealed.head), bytes(heads), openings)
 
 
 class _Check:
-    def __init__(self, pinned: set[int], older_heads: bytes, progress: Progress | None) -> None:
+    def __init__(self, pinned: set[int], older: _Older | None, progress: Progress | None) -> None:
         self.entries = self.withheld = 0
         self.head: str | None = None
         self.first_bad: int | None = None
@@ -123,8 +138,10 @@ class _Check:
         self.campaign: str | None = None
         self.lang = "en"
         self._heads = dict.fromkeys(pinned, "")
-        self._older_heads = older_heads
+        self._older = older
         self._parted_at: int | None = None
+        # Whether an entry of the older copy comes again under another head, which playing on never causes.
+        self._resealed = False
         self._progress = progress
         self._broken = False
 
@@ -147,9 +164,11 @@ class _Check:
                 self.withheld += 1
             if number in self._heads:
                 self._heads[number] = head
-            if self._older_heads and not self._parted_at:
-                older = self._older_heads[16 * number - 16 : 16 * number]
+            if self._older and not self._parted_at:
+                older = self._older.heads[16 * number - 16 : 16 * number]
                 self._parted_at = number if older and older != head[:16].encode() else None
+            if self._older and self._parted_at:
+                self._resealed |= self._older.openings.get(_opening_of(sealed), 0) >= self._parted_at
             if self._progress and number % 500 == 0:
                 self._progress(number)
         if cached and (fault := cached.fault(self.entries)):
@@ -164,7 +183,11 @@ class _Check:
                 self.fail(LedgerError("tail_cut", pinned=pin.entries, entries=self.entries), self.entries + 1)
             return False
         if self._heads[pin.entries][:32] != pin.head:
-            self.fail(LedgerError("rewritten", pinned=self._parted_at or pin.entries), self._parted_at)
+            parted = self._parted_at or pin.entries
+            if self._older and pin is self._older.checkpoint and parted > 1 and not self._resealed:
+                self.fail(LedgerError("diverged", shared=parted - 1), self._parted_at)
+            else:
+                self.fail(LedgerError("rewritten", pinned=parted), self._parted_at)
             return False
         return True
 

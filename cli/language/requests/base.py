@@ -17,7 +17,7 @@ HOMES = {
     ),
     "sharing": ("export", "recap", "post"),
     "trust": ("audit", "verify", "checkpoint", "verifier"),
-    "upkeep": ("backup", "restore", "rebuild", "import", "run", "demo", "help", "completion"),
+    "upkeep": ("backup", "restore", "merge", "rebuild", "import", "run", "demo", "help", "completion"),
 }  # fmt: skip
 REQUESTS: Registry[type[Request]] = Registry("cli.language.requests", HOMES)
 

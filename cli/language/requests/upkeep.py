@@ -17,6 +17,12 @@ class Restore(Request, words="restore", handler="files.restore"):
     file: str
 
 
+class Merge(Request, words="merge", handler="merge.merge_copy"):
+    file: str
+    _: KW_ONLY
+    accept: bool = False
+
+
 class Rebuild(Request, words="rebuild", handler="files.rebuild"):
     pass
 

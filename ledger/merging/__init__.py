@@ -1,0 +1,1 @@
+"""Joining two copies of one campaign that both have new entries."""

@@ -1,0 +1,142 @@
+"""Giving a merged command the faces that were thrown for it in the other copy."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from random import Random
+from typing import NamedTuple
+
+from ledger.deciding.decide import decide, dice_for
+from ledger.deciding.dice import AnyTerms, Dice, Rolled, Roller, purpose_of, verdict_of
+from ledger.domain.commands.base import Command, Rolling
+from ledger.domain.entry import Entry
+from ledger.domain.events.corrections import EntryAmended
+from ledger.domain.events.rolls import Thrown
+from ledger.domain.world import World
+from ledger.errors import Refused
+from ledger.history.corrected import History
+from ledger.merging.translation import Numbers
+from ledger.rules.dice import Die
+
+
+class Roll(NamedTuple):
+    who: str | None
+    purpose: str
+    topic: str
+    faces: list[int]
+    by_ledger: bool
+    verdict: str
+
+
+def rolls_in(entry: Entry, numbers: Numbers) -> list[Roll]:
+    """An entry's rolls or, for an amendment, those of the command that it puts in place."""
+    amendments = [event.retold for event in entry.events if event.of(EntryAmended)]
+    return [
+        Roll(
+            event.who and numbers.id(event.who),
+            purpose_of(event.topic, event.data),
+            event.topic,
+            thrown["dice"],
+            thrown["source"] == "app",
+            verdict_of(event),
+        )
+        for event in (amendments[-1] if amendments else entry.events)
+        if (thrown := event.thrown)
+    ]
+
+
+def take(rolls: list[Roll], who: str | None, purpose: str) -> Roll | None:
+    """Remove and return the first roll that this character made for this purpose."""
+    found = next((roll for roll in rolls if (roll.who, roll.purpose) == (who, purpose)), None)
+    if found:
+        rolls.remove(found)
+    return found
+
+
+class _Sorter(Dice):
+    """Gives each roll the faces that were thrown for it, and notes them in the order that they are needed."""
+
+    def __init__(
+        self, played: list[Roll], ledger_rolls: Callable[[str], bool], fresh: Roller, asked: bool
+    ) -> None:
+        super().__init__(asked=asked)
+        self.typed: list[int] = []
+        self.generated: list[int] = []
+        self._played = [roll for roll in played if roll.faces]
+        self._ledger_rolls = ledger_rolls
+        self._fresh = fresh
+        # Typed faces go to a command's first rolls, so none can follow a roll that had none.
+        self._typing = True
+
+    def more(self, who: str) -> bool:
+        return self._has_typed_faces() or self._ledger_rolls(who)
+
+    def offered(self) -> bool:
+        return self._has_typed_faces() or super().offered()
+
+    def _has_typed_faces(self) -> bool:
+        return self._typing and not all(roll.by_ledger for roll in self._played)
+
+    def roll(
+        self,
+        who: str | None,
+        topic: str,
+        about: AnyTerms,
+        shape: Sequence[Die],
+        judge: Callable[[Thrown], Rolled],
+    ) -> Rolled | None:
+        if not shape:
+            return super().roll(who, topic, about, shape, judge)
+        played = take(self._played, who, purpose_of(topic, about))
+        thrown = zip(shape, played.faces if played else (), strict=False)
+        faces = [face for die, face in thrown if die.lowest <= face <= die.highest]
+        if self._typing and played and not played.by_ledger and len(faces) == len(shape):
+            self.typed += faces
+            return judge({"dice": faces, "source": "table"})
+        self._typing = False
+        if not self._ledger_rolls(who or ""):
+            return None
+        faces += map(self._fresh, shape[len(faces) :])
+        self.generated += faces
+        return judge({"dice": faces, "source": "app"})
+
+
+def with_faces(
+    command: Command, played: list[Roll], world: World, past: History, by: str | None, seed: str
+) -> tuple[Command, Roller]:
+    """The command with the table's faces that it needs here, and a roller that repeats the ledger's own.
+
+    The entry is then decided like any other, so the audit needs no rule for merged entries. Dice that only
+    this copy needs come from `seed`, so that the preview shows what will be recorded.
+    """
+    random = Random(seed)
+
+    def fresh(die: Die) -> int:
+        return random.randint(die.lowest, die.highest)
+
+    if not isinstance(command, Rolling) or not played:
+        return command, fresh
+    generated = [roll for roll in played if roll.by_ledger]
+    untyped = command.replace(dice=())
+    # The copies may differ in who rolls.
+    if not all(dice_for(world, untyped, fresh, by).more(roll.who or "") for roll in generated):
+        command, untyped = command.replace(roll=True), untyped.replace(roll=True)
+    usual = dice_for(world, untyped, fresh, by)
+    sorter = _Sorter(played, lambda who: bool(generated) and usual.more(who), fresh, command.roll)
+    world.begin()
+    try:
+        # Recording the command will give the same refusal.
+        with suppress(Refused):
+            decide(world, world.entry + 1, command, sorter, past)
+            if sorter.typed != [face for roll in played if not roll.by_ledger for face in roll.faces]:
+                command = command.replace(dice=sorter.typed)
+    finally:
+        world.roll_back()
+    faces = iter(sorter.generated)
+
+    def roller(die: Die) -> int:
+        face = next(faces, None)
+        return face if face is not None and die.lowest <= face <= die.highest else fresh(die)
+
+    return command, roller

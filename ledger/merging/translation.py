@@ -1,0 +1,115 @@
+"""Rewording another copy's command, so that it means the same entries, characters and owed rolls here."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+
+from ledger.domain import names
+from ledger.domain.character import in_order
+from ledger.domain.commands.base import Command
+from ledger.domain.commands.campaign import Reveal, StartSession
+from ledger.domain.commands.corrections import Amend, Void
+from ledger.domain.commands.rolls import Settle, Waive
+from ledger.domain.counter import Counter
+from ledger.domain.entry import Entry
+from ledger.domain.events.characters import OwedCalled, OwedSettled, OwedWaived
+from ledger.domain.stored_command import Reading
+from ledger.domain.streams import COUNTER, SHIP, stream_named
+from ledger.domain.world import World
+from ledger.errors import Refused, excerpt
+
+# The fields that hold the user's own text, which stays as typed even when it is only a name.
+_OWN_TEXT = ("text", "note", "reason", "key", "link")
+
+
+class Numbers(dict[int, int]):
+    """The number here of each entry of the other copy. An entry that both copies share keeps its own."""
+
+    def __missing__(self, number: int) -> int:
+        return number
+
+    def id(self, id: str) -> str:
+        """An id holds the number of the entry that added the character, ship or counter."""
+        stream = stream_named(id)
+        return stream._replace(number=self[stream.number]).id
+
+    def owed_key(self, key: str) -> str:
+        number, _, rest = key.partition(".")
+        return f"{self[int(number)]}.{rest}"
+
+    def in_command(self, command: Command) -> Command:
+        if isinstance(command, Amend):
+            command = command.replace(command=self.in_command(command.command))
+        if isinstance(command, Void | Amend):
+            return command.replace(entry=self[command.entry], accept=True)
+        if isinstance(command, StartSession) and command.from_:
+            return command.replace(from_=self[command.from_])
+        if isinstance(command, Reveal) and (typed := str(command.what).strip().removeprefix("#")).isdecimal():
+            return command.replace(what=str(self[int(typed)]))
+        return command
+
+    def meanings(self, read: Reading) -> dict[str, list[str]]:
+        """The ids that an entry's words stood for, by the keys of its reading."""
+        meant = {}
+        for key, meaning in read.items():
+            kind = key.partition(":")[0]
+            if kind == "who" and isinstance(meaning, list):
+                meant[key] = [self.id(str(id)) for id in meaning]
+            elif (kind, stream_named(str(meaning)).kind) in (("counter", COUNTER), ("place", SHIP)):
+                meant[key] = [self.id(str(meaning))]
+        return meant
+
+
+def with_names(command: Command, meant: dict[str, list[str]], world: World) -> tuple[Command, list[str]]:
+    """The command with full names wherever a word would mean someone else here, and whom `all` has lost."""
+    lost: list[str] = []
+    for key, ids in meant.items():
+        kind, _, word = key.partition(":")
+        if kind == "who":
+            if names.is_everyone(word):
+                lost += [id for id in ids if id not in names.active(world)]
+                ids = [id for id in ids if id not in lost]
+            spelt = _spelling(world, word, ids)
+        else:
+            # The crew boards a hidden ship by its label, and both copies may have begun one counter.
+            state = world.party(ids[0]) or world.state_of(Counter, ids[0])
+            if not state or state["void"] or (kind == "place" and state["hidden"]):
+                continue
+            spelt = state["name"]
+        fields = [field for field, value in vars(command).items() if value == word and field not in _OWN_TEXT]
+        command = command.replace(**dict.fromkeys(fields, spelt))
+    return command, lost
+
+
+def _spelling(world: World, word: str, ids: list[str]) -> str:
+    """The word itself if it names exactly these characters here, and otherwise their full names."""
+    for spelt in (word, ",".join(world.name_of(id) or "" for id in ids)):
+        with suppress(Refused):
+            if names.resolve_group(world, spelt) == ids:
+                return spelt
+    raise Refused("merge_someone_else", text=excerpt(word))
+
+
+def answered_in(entry: Entry) -> list[tuple[str, str]]:
+    """Whose owed rolls an entry settled, waived or gave a wound type, and their keys."""
+    return [
+        (event.who, answer["key"])
+        for event in entry.events
+        if (answer := event.of(OwedSettled, OwedWaived, OwedCalled)) and answer["before"] and event.who
+    ]
+
+
+def with_owed_roll(command: Settle | Waive, answered: list[tuple[str, str]], world: World) -> Command:
+    """Point the command at the roll that it answered, when this copy owes others before that one."""
+    queues = {
+        who: [key for key, _ in in_order(sheet["owed"])] for who, _ in answered if (sheet := world.find(who))
+    }
+    owed = [(who, key) for who, key in answered if key in queues.get(who, ())]
+    if not owed:
+        raise Refused("merge_answered")
+    who, key = owed[0]
+    which = queues[who].index(key) + 1
+    # `--which` reaches one roll, so a command that answered several goes through them in order as it did.
+    if command.which or (len(owed) == 1 and which > 1 and not getattr(command, "all", False)):
+        return command.replace(which=which)
+    return command
