@@ -12,7 +12,7 @@ from ledger.merging.differences import Difference
 from ledger.merging.merge import Conflicts, Merge, merge
 from ledger.merging.other_copy import read_other_copy
 from ledger.store import locations
-from ledger.words import Cited, Term
+from ledger.words import Term
 from projections.telling.command_lines import command_line
 from projections.telling.entries import EntryTeller
 from projections.telling.lines import details
@@ -21,7 +21,7 @@ from projections.view import View
 
 def merge_copy(ctx: Context, request: MergeRequest) -> None:
     if ctx.script:
-        raise Refused("cli.not_here", command=Cited("merge"))
+        raise Refused("merge_in_script")
     ledger = ctx.ledger
     other = read_other_copy(ledger, request.file)
     report = partial(_print_json if ctx.json else _print, ctx, locations.shown(request.file), other.shared)

@@ -267,6 +267,11 @@ def test_a_script_that_ran_in_both_copies_is_listed(crew, other):
     assert reasons(merged(crew)) == [(6, "script_again")]
 
 
+def test_a_script_cannot_merge(crew, other):
+    Path("scene.txt").write_text("merge other.mledger --accept\n")
+    assert "inside a script" in crew.refuse("run scene.txt")
+
+
 def test_files_that_cannot_be_merged_are_refused(crew, other):
     other.do("note hush --secret", "export -o players.jsonl", "export --warden -o all.jsonl")
     Path("bad.jsonl").write_text(Path("all.jsonl").read_text().replace("hush", "loud"))
