@@ -2,8 +2,8 @@
 
 import codecs
 import csv
-import json
 import io
+import json
 from pathlib import Path
 
 import pytest
