@@ -1,4 +1,5 @@
 """Characters from the files that Wardens already have.
 
-A reader turns a file into drafts, a plan turns the drafts into ordinary commands, and those are recorded.
+`formats` picks a reader, which turns the file into one draft for each character. `plans` turns the drafts
+into ordinary commands, and `recording` records them.
 """

@@ -66,7 +66,7 @@ def entries_in(reading: Reading, trees: list[Any]) -> list[Any]:
 
 
 def _is_entry(tree: Any) -> bool:
-    """Anybody's JSON may have a `strength`, so that counts only inside the program's wrapping."""
+    """Whether this is the program's export. Stats alone count only inside its `value` wrapper."""
     wrapped = at(tree, "value")
     if isinstance(wrapped, dict):
         return _is_game(wrapped) or any(key in wrapped for key in ("characterClass", "maxHealth", *STATS))

@@ -14,7 +14,7 @@ from ledger.rules.gear import ARMOR
 from ledger.rules.options import OPTIONS
 from ledger.words import Term
 
-# Of a list or a background.
+# The most characters in a list or a background.
 LONGEST = 10_000
 # Stands in a workbook cell whose formula was saved without its result.
 NO_RESULT = "#FORMULA"
@@ -103,7 +103,7 @@ def figure(draft: Draft, field: Number, text: str) -> None:
     elif field != "stress":
         draft.leave_out("no_maximum", field=Term("field", field), text=text)
     elif second <= current and second != OPTIONS["max_stress"]:
-        # It can be no maximum, and the printed sheet has current and minimum side by side.
+        # Too low for a maximum. The printed sheet has current and minimum Stress side by side.
         draft.give("min_stress", second)
         draft.warn("stress_minimum", text=text, minimum=second)
     else:
@@ -123,7 +123,7 @@ def _without_working(draft: Draft, field: Number, text: str) -> str:
 
 
 def settle_armor(draft: Draft) -> None:
-    """Listed armor brings the figures that no cell gave. Any other needs its own."""
+    """Give listed armor its usual AP and DR unless the file has them. Leave out other armor with neither."""
     name = draft.texts.get("armor") or ""
     if name in ARMOR:
         draft.numbers = {"ap": ARMOR[name]["ap"], "dr": ARMOR[name]["dr"], **draft.numbers}

@@ -1,4 +1,4 @@
-"""The labels that mean something else on a creature's sheet. Its words are read as a stat line's are."""
+"""The fields that are read differently for a creature, mostly by the stat line reader."""
 
 from __future__ import annotations
 
@@ -16,9 +16,11 @@ from ledger.rules.published_attacks import Attacks
 from ledger.rules.published_line import HIGHEST_AP, LONGEST, read_stat_line
 from ledger.rules.terms import SAVES
 
-# Read here, had by no creature, and had by no player character. A creature's story is the Warden's to tell.
+# The fields that `take` reads.
 FIELDS: tuple[Field, ...] = ("line", "wounds", "armor", "weapons", "abilities", "skills")
+# Fields that a creature lacks. Its background is among them, because players could read it on the sheet.
 LACKED: tuple[Field, ...] = ("strength", "speed", "intellect", *SAVES, "stress", "min_stress", "class", "bio")
+# Fields that only a creature has.
 ONLY: tuple[Field, ...] = ("instinct", "loyalty", "abilities")
 
 _FROM_A_LINE: tuple[Literal["combat", "instinct", "loyalty", "ap", "dr", "max_wounds", "max_health"], ...] = (
@@ -43,7 +45,7 @@ def name_in(line: str) -> str:
 
 
 def is_ability(text: str) -> bool:
-    """Whether words under no known label are rules, and not a note's tags or its story."""
+    """Whether text without a known label is an ability: it mentions dice or a Save."""
     return bool(re.search(r"(?i)\b(?:[0-9]*d[0-9]+|save|salvaci[oó]n)\b", text))
 
 
@@ -57,7 +59,7 @@ def take(draft: Draft, field: Field, text: str) -> None:
             count, draft.count = draft.count, 1
             raise refusal("alike", count=count, limit=limits.ALIKE)
     elif field == "wounds" and "/" not in text and text.strip():
-        # A creature's bare Wounds are those that it can take.
+        # On a creature, a single Wounds figure is the maximum.
         _take_line(draft, read_stat_line(f"I:— W:{tidy(text)}"))
     elif cells.is_blank(text):
         return

@@ -1,4 +1,4 @@
-"""What a file says about each character, whatever its format, and what is wrong with it."""
+"""The characters read from a file, in one form for all formats, with the file's faults and warnings."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ from ledger.words import Term, comparable
 CHARACTERS = 1_000
 ITEMS = 50_000
 ENTRIES = 5_000
-# Every entry reads every name.
+# Deciding an entry compares all the names, so their total length bounds the time.
 NAME_LETTERS = 30_000
 _FAULTS = 20
 _LISTED = 12
@@ -32,7 +32,7 @@ Value = TypeVar("Value")
 
 
 def phrase(key: str, /, **fields: object) -> LedgerError:
-    """Words of the import catalogue, to be put into the reader's language later."""
+    """A message from the import catalogue, translated when it is printed."""
     return LedgerError(f"import.{key}", **fields)
 
 
@@ -43,7 +43,7 @@ def refusal(key: str, /, **fields: object) -> Refused:
 def some(things: Sequence[object]) -> list[object]:
     """The start of a list that may be too long to print."""
     shown: list[object] = [
-        # JSON can spell half of a surrogate pair, which cannot be printed.
+        # JSON text may hold lone surrogates, which cannot be printed.
         thing if isinstance(thing, Term) else excerpt(thing).encode(errors="replace").decode()
         for thing in things[:_LISTED]
     ]
@@ -51,12 +51,12 @@ def some(things: Sequence[object]) -> list[object]:
 
 
 def apart(texts: Sequence[object]) -> str:
-    """The same for texts that may have commas of their own."""
+    """Like `some`, but joined with dots, since the texts may contain commas."""
     return " · ".join(map(str, some(texts)))
 
 
 def is_item(name: str) -> bool:
-    """A number or a sum of money is none."""
+    """Whether the text can name an item. A number or a sum of money cannot."""
     is_money = terms.known("field", name) == "credits" or re.fullmatch(
         r"(?i)[0-9., ]*(?:[kmb]?cr|cr[eé]dit\w*)", name
     )
@@ -88,7 +88,7 @@ class Remarked:
 
 
 class Draft(Remarked):
-    """One character as read. What the file does not give is absent, or None for a whole list."""
+    """One character as read. A field that the file omits is absent, and an omitted list is None."""
 
     def __init__(self, place: LedgerError, creature: bool = False) -> None:
         super().__init__()
@@ -102,7 +102,7 @@ class Draft(Remarked):
         self.weapons: dict[str, WeaponFacts | None] | None = None
         # Each with the skill that it takes away, if any.
         self.conditions: list[tuple[str, str | None]] | None = None
-        # Apart from the weapons in hand and the armor that is worn. With `all_items` there are no others.
+        # Excludes weapons in hand and worn armor. `all_items` means that the file lists the whole inventory.
         self.items: dict[str, int] = {}
         self.all_items = False
         self.tallies: dict[Tally, int] = {}
@@ -176,12 +176,12 @@ class Faults(Refused):
 
 
 class Reading(Remarked):
-    """One file being read."""
+    """The state of reading one file: its drafts, its faults and its use of the limits."""
 
     def __init__(self, path: str, bonuses: Sequence[int], lang: str) -> None:
         super().__init__()
         self.path = path
-        # The campaign's, which settles what `1,250kcr` means.
+        # The campaign's language, which decides whether the comma in `1,250kcr` is a decimal mark.
         self.lang = lang
         # The campaign's skill bonuses. The lowest tier wins where two share one.
         self.tiers = dict(zip(reversed(bonuses), reversed(TIERS), strict=True))
@@ -190,7 +190,6 @@ class Reading(Remarked):
         self.unread: list[str] = []
         # The tab being read, in a workbook of several.
         self.tab = ""
-        self.workbook = False
         # Set when the file says that all its creatures are hidden.
         self.all_hidden = False
         self._faults: list[LedgerError] = []
@@ -203,7 +202,7 @@ class Reading(Remarked):
         return self.drafts[-1]
 
     def add_alike(self, draft: Draft) -> None:
-        """The others of `6 Guards`, numbered as `npc add` numbers them."""
+        """Copy a draft such as `6 Guards`, numbering the copies as `npc add` does."""
         for number in range(2, draft.count + 1):
             self.begin(draft.place)
             self.drafts[-1] = other = copy(draft)
@@ -211,7 +210,7 @@ class Reading(Remarked):
         draft.name += " 1" * (draft.count > 1)
 
     def count(self, items: int = 1) -> None:
-        """Account for skills, gear, and anything skipped."""
+        """Count rows, values and items towards the limit of one import."""
         self._items += items
         if self._items > ITEMS:
             raise self.too_much("items", ITEMS)
@@ -245,7 +244,7 @@ class Reading(Remarked):
             raise Faults(self.path, self._faults)
 
     def finish(self, draft: Draft) -> None:
-        """Check that a draft is whole."""
+        """Fill in Health or Maximum Health from the other, and report missing fields and overlong lists."""
         numbers = draft.numbers
         if "health" in numbers:
             numbers.setdefault("max_health", numbers["health"])

@@ -1,4 +1,4 @@
-"""What a file can say about a character, by the names of a sheet's fields."""
+"""The sheet fields that an import can fill, grouped by the type of their value."""
 
 from typing import Literal, TypedDict, get_args
 
@@ -15,12 +15,12 @@ NUMBERS: tuple[Number, ...] = get_args(Number)
 TEXTS: tuple[Text, ...] = get_args(Text)
 TALLIES: tuple[Tally, ...] = get_args(Tally)
 LISTS: tuple[Listing, ...] = get_args(Listing)
-# No roll depends on these, so one that cannot be read is left out and stops nothing.
+# No roll depends on these fields, so an unreadable one is reported and the import goes on.
 EXTRAS: tuple[Field, ...] = (*TALLIES, "pronouns", "trinket", "patch", "bio", "items")
 
 
 class WeaponFacts(TypedDict, total=False):
-    """What a file says of a weapon, as options of `equip`."""
+    """A weapon's details from the file, as options for `equip`."""
 
     damage: str
     range: Band

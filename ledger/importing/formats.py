@@ -162,7 +162,6 @@ def _is_note_with_table(text: str, header: roster.Header) -> bool:
 def _read_workbook(reading: Reading, raw: bytes) -> Format:
     if len(raw) > limits.FILE_BYTES:
         raise Refused("file_too_big", path=reading.path, limit=limits.FILE_BYTES // 1_000_000)
-    reading.workbook = True
     tabs = [tab for tab in tabs_in(reading, raw) if tab[1]]
     unread = []
     for name, rows in tabs:

@@ -16,14 +16,14 @@ from ledger.importing.sheets import Value
 from ledger.importing.values import tier_of
 from ledger.rules import terms
 
-# A longer line is a story, not part of a sheet.
+# Longer lines are treated as prose and not searched for labels.
 _LONGEST_LINE = 2_000
 _WORDS_IN_LABEL = 4
-# These may have another label in brackets after them: `Name: Ana (Player: Sam)`.
+# Fields that may have another label in brackets after them: `Name: Ana (Player: Sam)`.
 _ABOUT = ("name", "player", "class")
-# These are free text, in which a colon or a bar means nothing.
+# Free-text fields, in which a colon or a bar does not start a new value.
 _FREE = ("bio", "abilities")
-# A bullet with one of these does not end the list of items that it is in.
+# These labels may appear as bullets in a list of gear without ending the list.
 _AMONG_ITEMS = ("trinket", "patch", "credits")
 _NUMERIC_FIELDS: tuple[Field, ...] = (*FIGURES, *TALLIES, "armor")
 
@@ -37,7 +37,7 @@ _BULLET = re.compile(r"[\s>]*(?:[-+•*·–—▪◦‣] |\[\*\]|[0-9]{1,3}[.)]
 _NUMBERING = re.compile(r"^[0-9]{1,3}[.)] (?=\w)")
 _BETWEEN = re.compile(r"[|•·]")
 _NEXT_LABEL = re.compile(r"(?:[|•·,;\t]|\s\s)([^|•·,;\t:]{1,30}):")
-# Where the label before a colon can begin at the earliest.
+# Matches up to the last separator before a colon. The label is in the text after it.
 _BREAK = re.compile(r".*(?:[,;(\t]|\s\s|\s[-–—/]\s|[0-9%)](?=\s+[^\W\d]))", re.DOTALL)
 _BARE_FIGURE = re.compile(
     r"(?P<label>[^\W\d][^0-9,;]{0,30}?) ?"
@@ -55,7 +55,7 @@ _LINK = re.compile(
     r"!\[\[([^\[\]|]{1,200})[^\[\]]{0,20}\]\]"
     r"|\[\[(?:[^\[\]|]{0,200}\|)?([^\[\]]{1,200})\]\]|!?\[([^\[\]]{2,200})\]\([^() ]*[/.#][^() ]*\)"
 )
-# A label that only its emphasis sets apart: `**Class** Marine`, or `Clase **Marine**`.
+# A label marked by bold text instead of a colon: `**Class** Marine`, or `Clase **Marine**`.
 _SET_APART = re.compile(
     r"((?:^|[|•·])[\s>+-]*)(?:\*\*([^*:]{1,30})\*\* +(?=[^\s:|•·])|([^\W\d][\w ]{0,30}) (?=\*\*))"
 )
@@ -64,12 +64,12 @@ Opening = Literal["inline", "colon", "alone", "heading"]
 
 
 def without_links(text: str) -> str:
-    """A link is its words, and a picture is its file."""
+    """Replace each link with its text, and each embedded picture with its file name."""
     return _LINK.sub(lambda link: link[1] or link[2] or link[3], text)
 
 
 def plain_text(raw: str) -> str:
-    """Without the marks of Markdown and BBCode."""
+    """Remove Markdown and BBCode markup."""
     text = without_links(_TAG.sub("", raw))
     return _EMPHASIS.sub("", text).replace("::", ":").replace("\\", "").strip()
 
@@ -83,8 +83,8 @@ def _with_colon(found: re.Match[str]) -> str:
     return f"{found[1]}{label}: " if field_of(label) not in (None, *FIGURES) else found[0]
 
 
-class Lines:
-    """Reads a line at a time. A value that was handed out may grow with the lines below it."""
+class LineReader:
+    """Reads a note line by line. Later lines may append text to a value that was already returned."""
 
     def __init__(self, reading: Reading) -> None:
         self._reading = reading
@@ -102,7 +102,7 @@ class Lines:
         return bool(self.last and self.last.field and not self._gap and self._opening != "inline")
 
     def open(self, place: LedgerError, label: str, opening: Opening) -> list[Value]:
-        """Begin what stands below a label, or with no label end what went before."""
+        """Start a value whose text is on the following lines. An empty label only ends the previous value."""
         field = field_of(label)
         self.last = Value(place, label, field) if field else None
         self._opening, self._indent, self._gap = opening, -1, False
@@ -135,7 +135,7 @@ class Lines:
             return []
         if is_bare_tier(label) and not rest.strip() and not (last and _is_listed(last, line)):
             return self.open(place, f"{label} skills", "alone")
-        # Somebody may be called Patch.
+        # The line below `Name:` is a name, even if it is also a label, such as Patch.
         named = (
             last and last.field in ("name", "player") and self._opening == "colon" and not last.text.strip()
         )
@@ -216,13 +216,13 @@ def _is_listed(last: Value, line: str) -> bool:
 
 
 def _trimmed(text: str) -> str:
-    """Without what set it apart from the next label. A list's last comma says that it goes on."""
+    """Remove the separator before the next label. A final comma stays: it shows that a list continues."""
     text = re.sub(r" [-—/]$", "", text.rstrip(" \t(").lstrip(" \t,;"))
     return text if "(" in text else text.removesuffix(")")
 
 
 def _in_part(reading: Reading, place: LedgerError, part: str, last: Value | None) -> Iterator[Value]:
-    """The values in a stretch of a line. `last` comes first if the stretch continues it."""
+    """The values in one part of a line. If the part continues `last`, that value is yielded first."""
     pieces = part.replace("：", ":").split(":")
     if len(pieces) == 1 and (figures := bare_figures(place, part)):
         yield from figures
@@ -248,8 +248,10 @@ def _in_part(reading: Reading, place: LedgerError, part: str, last: Value | None
 
 
 def _finished(value: Value) -> list[Value]:
-    """`Saves: Sanity 30, Fear 25` is two values."""
-    return (value.field is None and bare_figures(value.place, value.text.strip())) or [value]
+    """Split a value such as `Saves: Sanity 30, Fear 25` into its figures."""
+    figures = [] if value.field else bare_figures(value.place, value.text.strip())
+    # Under a label such as `Notes`, figures among other words are prose.
+    return figures if figures and (is_group(value.label) or all(f.field for f in figures)) else [value]
 
 
 def bare_figures(where: LedgerError, text: str) -> list[Value]:
@@ -264,7 +266,9 @@ def bare_figures(where: LedgerError, text: str) -> list[Value]:
         field = terms.one_of(_NUMERIC_FIELDS, field_of(found["label"]))
         values.append(Value(where, found["label"], field, found["number"]))
         place = found.end()
-    known = sum(value.field not in (None, *TALLIES) for value in values)
+    if place == len(text) and all(value.field in (*FIGURES, "armor") for value in values):
+        return values
+    known = sum(value.field in FIGURES for value in values)
     if place < len(text):
         # One figure and then other words is more likely a sentence.
         return [*values, Value(where, "", None, text[place:])] if known > 1 and ":" not in text else []
@@ -285,7 +289,7 @@ def _is_inner_colon(reading: Reading, value: Value, before: str, after: str) -> 
 
 
 def _is_tier_colon(reading: Reading, value: Value, before: str, after: str) -> bool:
-    """In a list of skills, the colon of `Hacking: expert` or `Expert: Hacking` follows no label."""
+    """Whether a colon joins a skill and its tier, as in `Hacking: expert` or `Expert: Hacking`."""
     if value.field != "skills":
         return False
     item = re.split(r"[,;]", before[-labels.LONGEST :])[-1].strip()
@@ -305,7 +309,7 @@ def _label_ending(piece: str, before: Value) -> tuple[str, Field | None]:
     starts = [word.start() for word in re.finditer(r"\S+", tail)][-_WORDS_IN_LABEL:]
     options = [tail[start:] for start in starts]
     if before.field in ("name", "player") and options[:1] == [whole]:
-        # In `Player: Max Health: 12`, Max is somebody.
+        # In `Player: Max Health: 12`, Max is the player's name.
         options = [*options[1:], whole]
     for label in options:
         if field := field_of(label, before.field):

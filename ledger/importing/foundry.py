@@ -119,7 +119,7 @@ def _read_actor(reading: Reading, draft: Draft, actor: Any) -> None:
         _character(reading, draft, system)
     with reading.field(draft, None):
         _items(reading, draft, actor)
-    # A creature's story is the Warden's, and a sheet's background is shown to the players.
+    # A creature's biography is left out, because players can read a sheet's background.
     paths = ["notes", "rank.value", *["biography"] * draft.creature]
     if others := unkept(system, *paths, *["description"] * (at(system, "description") != _PLACEHOLDER)):
         draft.leave_out("fields", fields=others)

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import count, takewhile
 
 from ledger.importing import hidden
 from ledger.importing.drafts import REQUIRED, Reading, phrase
 from ledger.importing.fields import LISTS, NUMBERS, Field
-from ledger.importing.forum import Lines, bare_figures
+from ledger.importing.forum import LineReader, bare_figures
 from ledger.importing.labels import LONGEST, detail, field_of, is_column, is_group, tier_in
 from ledger.importing.sheets import Heading, Value
 from ledger.rules import terms
@@ -26,7 +27,7 @@ _NUMERIC = re.compile(r"['+-]?[0-9]|[—–]$")
 
 
 def figures_labelled(rows: Sequence[Row]) -> set[Field]:
-    """The figures that every character has, of those that some cell is the label of."""
+    """The required figures whose labels appear in these rows."""
     labels = {field_of(cell) for _, row in rows for cell in row}
     return {field for field in (*REQUIRED, "instinct") if field in labels}
 
@@ -43,7 +44,7 @@ def values_in(reading: Reading, rows: Sequence[Row], unit: str, above: Sequence[
     for part in parts:
         found = list(_Form(reading, part, unit).values())
         heading = (Heading(""),) * (len(parts) > 1)
-        values += [Value(value.place, value.label, value.field, value.text, heading) for value in found]
+        values += [replace(value, under=heading) for value in found]
     return values
 
 
@@ -102,7 +103,7 @@ class _Form:
                 value = Value(place, label.rstrip(":"), field)
                 yield from self._list(value, spot) if field in LISTS else self._single(value, spot)
             elif ":" in label.rstrip(":") and field_of(label.partition(":")[0]):
-                lines = Lines(self._reading)
+                lines = LineReader(self._reading)
                 yield from [value for line in label.split("\n") for value in lines.read(place, line)]
             elif figures := bare_figures(place, label):
                 yield from figures
@@ -154,7 +155,7 @@ class _Form:
             is_merged = value.field in _PAIRS and (spot[0], spot[1] + 1) not in self._filled
             if is_merged and text.isdigit() and self._cells.get(second, "").isdigit():
                 text += f"/{self._cells.pop(second)}"
-            yield Value(value.place, value.label, value.field, text)
+            yield replace(value, text=text)
 
     def _figures(self, value: Value, first: _Spot) -> Iterator[Value]:
         """The numbers after a label, such as a current and a maximum, or the parts of a total."""
@@ -189,7 +190,7 @@ class _Form:
             items = [self._cells.pop(beside)]
             while (row := row + 1, column) not in self._cells and self._is_value((row, beside[1])):
                 items.append(self._cells.pop((row, beside[1])))
-            yield Value(value.place, value.label, value.field, "\n".join(items))
+            yield replace(value, text="\n".join(items))
             return
         # The list may have a header of its own below the label: `Name | Damage`.
         if field_of(self._cells.get((row + 1, column), "")) in ("name", value.field):
@@ -202,12 +203,12 @@ class _Form:
         rows = list(takewhile(lambda below: self._is_value((below, column)), count(row + 1)))
         after = [self._cells.get((row, column + 1), "") for row in rows]
         if any(after) and all(text.lower() in (*_TICKED, *_UNTICKED) for text in after):
-            # A list of everything, with a box beside each.
+            # A checklist: only the ticked rows count.
             for row, tick in zip(rows, after, strict=True):
                 name = self._cells.pop((row, column))
                 self._cells.pop((row, column + 1), None)
                 if tick.lower() in _TICKED:
-                    yield Value(value.place, value.label, value.field, name)
+                    yield replace(value, text=name)
             return
         if (
             not heads
@@ -223,6 +224,4 @@ class _Form:
                     yield Value(value.place, f"{name}, {head}", None, text)
                 elif said:
                     details.append(said)
-            yield Value(
-                value.place, value.label, value.field, f"{name} ({', '.join(details)})" if details else name
-            )
+            yield replace(value, text=f"{name} ({', '.join(details)})" if details else name)

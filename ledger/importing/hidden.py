@@ -13,13 +13,19 @@ _HIDDEN = r"(?<!not )(?<!no )\b(?:hidden|ocult[oa]s?|escondid[oa]s?)\b"
 _WORD = rf"(?:{_HIDDEN}|(?<!not )(?<!no )\b(?:secret[oa]?s?|unrevealed|(?:gm|warden)[ -]only)\b)"
 _KINDS = r"(?:creatures|monsters|npcs|enemies|threats|criaturas|monstruos|pnjs?|enemigos|amenazas)"
 _CAPTION = re.compile(rf"{_WORD} ?:|{_WORD} {_KINDS} ?:?|{_KINDS} \(?{_WORD}\)? ?:?|ocult[oa]s")
-_TAG = re.compile(rf"(?i) ?(?:[(\[]{_WORD}[)\]]|#{_WORD}|(?:,| [-–—]) {_WORD}$)")
-_HIDING_LABEL = re.compile(rf"(?:is ?|esta )?(?:hidden|hide|{_WORD})(?: from (?:the )?players)?")
+_TAG = re.compile(
+    rf"(?i) ?(?:[(\[]{_WORD}(?: (?:from|until|hasta) [\w ]+)?[)\]]|#{_WORD}|(?:,| [-–—]) {_WORD}$)"
+)
+_HIDING_LABEL = re.compile(
+    rf"(?:is ?|starts? |keep |esta )?(?:hidden|hide|{_WORD})"
+    r"(?: (?:from|a|para) (?:the |los )?(?:players|jugadores))?(?: ?\(\w+/\w+\))?"
+)
 _SHOWING_LABEL = re.compile(
     r"(?:is ?)?(?:visible(?: ?to ?(?:all|players))?|visibility|visibilidad|revealed|revelad[oa]|public[oa]?)"
 )
 _YES = re.compile(r"yes|y|true|si|s|verdadero|1|x|[✓✔☑☒]|visible|public[oa]?|all|todos")
 _NO = re.compile(r"no|n|false|falso|0|☐|none|visible|public[oa]?")
+_STATEMENT = re.compile(rf"{_HIDING_LABEL.pattern}(?:[ =]+(?:{_YES.pattern})| (?:until|hasta) .*)?")
 
 
 def _plain(text: str) -> str:
@@ -36,9 +42,13 @@ def in_value(label: str, text: str) -> bool:
     if is_switch(label):
         shows = _NO if _HIDING_LABEL.fullmatch(_plain(label)) else _YES
         return bool(_plain(text)) and not shows.fullmatch(_plain(text))
-    phrases = (phrase.partition(":") for phrase in re.split(r"[\n,;|()\[\]#]", text))
+    if re.search(_HIDDEN, _plain(label)) and _YES.fullmatch(_plain(text)):
+        return True
+    # An unticked box says nothing.
+    text = re.sub(r"\[ \].*", "", text)
+    phrases = (phrase.partition(":") for phrase in re.split(r"[\n,;.|()\[\]#]", text))
     return any(
-        is_switch(start) and in_value(start, answer) if colon else re.fullmatch(_WORD, _plain(start))
+        is_switch(start) and in_value(start, answer) if colon else _STATEMENT.fullmatch(_plain(start))
         for start, colon, answer in phrases
     )
 

@@ -15,7 +15,7 @@ LONGEST = 60
 FIGURES = tuple(field for field in NUMBERS if field != "max_stress")
 _READ: tuple[Field, ...] = (*FIGURES, *LISTS, *TEXTS, *TALLIES, "name")
 
-# Besides the spellings in the catalogues, without the words that say nothing.
+# Extra spellings of each field, beyond those in the catalogues. Spaces and filler words are removed.
 _OTHERS = {
     "name": "character charactername fullname pc pcname personaje nombrepersonaje nombrecompleto pj",
     "player": "playername playedby nombrejugador jugadora",
@@ -47,7 +47,7 @@ _BOUNDS = {
     **dict.fromkeys(["max", "maximum", "maximo", "maxima", "maximos", "maximas"], "max"),
     **dict.fromkeys(["min", "minimum", "minimo", "minima"], "min"),
 }
-# Headings and keys that only gather labels.
+# Words in headings and keys that only group other labels, such as `Stats and Saves`.
 _GROUP_WORDS = (
     "stats stat statistics saves save saving throws attributes attribute scores vitals figures status core "
     "and basics basic info identity profile details personal sheet character data other block "
@@ -55,7 +55,7 @@ _GROUP_WORDS = (
     "de y datos basicos personales identidad perfil ficha personaje"
 )
 _GROUPS = frozenset(_GROUP_WORDS.split())
-# What a column beside a list, or a key of one of its items, says of the item, as a line would say it.
+# Columns and keys that describe a list item, each with the pattern that writes its value as inline text.
 _DETAILS = {
     "tier level rank bonus nivel rango bonificador range alcance wound woundtype herida critical crit": "{}",
     "damage dmg dano": "{} DMG",
@@ -81,7 +81,7 @@ def field_of(label: str, previous: Field | None = None) -> Field | None:
 
 
 def is_bound(label: str) -> bool:
-    """Whether it is `Current` or `Max` alone, and needs another label to say of what."""
+    """Whether the label is only `Current` or `Max`, so that another label must name the field."""
     word = "".join(_words(label))
     return word in _BOUNDS or word in _CURRENT.split()
 
@@ -100,7 +100,7 @@ def is_group(label: str) -> bool:
 
 
 def is_column(label: str) -> bool:
-    """Whether it says what kind of value is below it, as `Damage` or `Max` do."""
+    """Whether the label is a column heading, such as `Damage` or `Max`."""
     word = "".join(_words(label))
     return word in _DETAIL_OF or word in _BOUNDS or word in _COLUMNS.split()
 

@@ -39,11 +39,10 @@ def items_in(reading: Reading, cell: str, kind: str) -> Iterator[str]:
             listed = any(terms.known(kind, re.split(r"[(\[:+]", part)[0]) for part in parts)
             # `Command and Control: expert` is how a skill of one's own is given.
             is_own = bool(parts) and ":" in parts[-1] and not terms.known(kind, parts[-1].partition(":")[0])
-            yield from (
-                parts
-                if closing or (listed and not is_own)
-                else filter(None, [re.sub(r"^(?:and|y|e|&) ", "", text)])
-            )
+            if closing or (listed and not is_own):
+                yield from parts
+            elif text := re.sub(r"^(?:and|y|e|&) ", "", text):
+                yield text
 
 
 def take_skills(reading: Reading, draft: Draft, cell: str) -> None:
@@ -98,7 +97,8 @@ def _skill_and_tier(reading: Reading, item: str) -> tuple[str, Tier | None]:
     # `(E)` may be Expert or Entrenada, so an initial only confirms the tier of the list.
     if initial and any(word[0] == initial[1] for word, id in terms.spellings("tier").items() if id == listed):
         return name, listed
-    tiers = {tier_of(reading, word) for word in re.findall(r"[0-9.]+|[^\W\d]+", item[mark.start() :])}
+    words = re.findall(r"[0-9.]+|[^\W\d]+", item[mark.start() :])
+    tiers = {tier_of(reading, word) for word in words if terms.known("field", word) != "skills"}
     if len(tiers) != 1 or None in tiers or "-" in item[mark.end() :]:
         bonuses = [f"+{bonus}" for bonus in sorted(reading.tiers)]
         raise refusal("bad_tier", text=excerpt(item), name=excerpt(name), bonuses=bonuses)

@@ -21,7 +21,7 @@ _Found = list[tuple[str, list[Value]]]
 
 
 def read_nested(reading: Reading, trees: list[Any]) -> bool:
-    """Whether they hold any character."""
+    """Read the characters in the parsed documents, and return whether there are any."""
     unread: list[str] = []
     found = _characters(reading, trees, "", 0, unread)
     for number, (title, values) in enumerate(found, 1):
@@ -89,7 +89,7 @@ def values_in(reading: Reading, tree: Any, place: LedgerError, depth: int = 0) -
 
 
 def _group(reading: Reading, outer: Value, tree: Any, depth: int) -> list[Value]:
-    """`stats` and the like. What has a name of its own, such as a ship, is something else."""
+    """The values in a group such as `stats`. A mapping with its own name, such as a ship, is left out."""
     values: list[Value] = []
     known = is_group(outer.label)
     for member in tree if isinstance(tree, list) and known else [tree]:
@@ -118,25 +118,17 @@ def _parts(outer: Value, tree: dict[str, Any]) -> Iterator[Value]:
             field = None
         elif outer.field not in NUMBERS and field_of(key) in ("name", "ap", "dr"):
             field = outer.field if field_of(key) == "name" else field_of(key)
-        yield Value(
-            outer.place,
-            f"{outer.label} {key}",
-            field,
-            member if isinstance(member, str) else words_of(member),
-        )
+        text = member if isinstance(member, str) else words_of(member)
+        yield Value(outer.place, f"{outer.label} {key}", field, text)
 
 
 def _listed(reading: Reading, outer: Value, tree: Any, depth: int = 0) -> Iterator[Value]:
     """Each item as a person would write it in a line: `Knife (1d5, adjacent)`."""
-
-    def item(text: str) -> Value:
-        return Value(outer.place, outer.label, outer.field, text)
-
     members = members_of(tree)
     reading.count(len(members))
     name = next((member for key, member in members if field_of(key) in ("name", outer.field)), None)
     if isinstance(tree, str) or (tree == [] and not depth):
-        yield item(tree or "none")
+        yield replace(outer, text=tree or "none")
     elif isinstance(name, str):
         yield from _described(outer, name, [pair for pair in members if pair[1] is not name])
     elif depth > 3 or not members:
@@ -150,7 +142,9 @@ def _listed(reading: Reading, outer: Value, tree: Any, depth: int = 0) -> Iterat
         elif isinstance(member, dict):
             yield from _described(outer, key, members_of(member))
         elif (text := member if isinstance(member, str) else words_of(member)).lower() not in ("false", "no"):
-            yield item(key if text.lower() in ("", "true", "yes") else _with(outer, key, [text]))
+            yield replace(
+                outer, text=key if text.lower() in ("", "true", "yes") else _with(outer, key, [text])
+            )
 
 
 def _pair(tree: Any) -> str:
@@ -171,7 +165,7 @@ def _described(outer: Value, name: str, members: list[tuple[str, Any]]) -> Itera
             yield Value(outer.place, f"{name[:SHOWN]}, {key}", None, text)
         elif said:
             details.append(said)
-    yield Value(outer.place, outer.label, outer.field, _with(outer, name, details) if details else name)
+    yield replace(outer, text=_with(outer, name, details) if details else name)
 
 
 def _with(outer: Value, name: str, details: list[str]) -> str:

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
 from ledger.importing import grids, hidden, nested
 from ledger.importing.drafts import ITEMS, Reading, phrase
 from ledger.importing.fields import LISTS
-from ledger.importing.forum import Lines, plain_text, without_links
+from ledger.importing.forum import LineReader, plain_text, without_links
 from ledger.importing.labels import field_of, is_bare_tier, is_group
 from ledger.importing.sheets import Heading, Value, fields_in, is_creature, read_sheets
 from ledger.importing.yamlfile import parse_yaml
@@ -27,12 +28,12 @@ _BOLD_LINE = re.compile(
     r"(?: ?\([^():]{1,40}\))?\s*"
 )
 _BARRED_LINES = re.compile(r"(?m)(?:^ *\|.*\| *(?:\n|$)){2,}")
-# Below every level of heading.
+# The heading level given to a bold line, below Markdown's six.
 _BOLD = 7
 
 
 class _Block(NamedTuple):
-    """A heading, a table or a fence of YAML. `end` is the line after it, from 0."""
+    """A heading, a table or fenced YAML. `end` is the index of the line after it."""
 
     end: int
     heading: Heading | None = None
@@ -41,7 +42,7 @@ class _Block(NamedTuple):
 
 
 def read_note(reading: Reading, text: str) -> bool:
-    """Whether the text holds sheets at all."""
+    """Read the sheets in a note, and return whether it has any."""
     if len(text) > LONGEST:
         raise reading.too_much("letters", LONGEST)
     reading.count(len(re.findall(r"(?m)^[^\S\n]*+\S", text)))
@@ -63,7 +64,7 @@ def read_note(reading: Reading, text: str) -> bool:
 
 
 def _yaml_values(reading: Reading, text: str, line: int) -> list[Value]:
-    """None if it is not YAML after all, as between two rules of a forum post."""
+    """The values in a YAML block. Empty if it is not YAML, like text between two rules in a forum post."""
     trees = parse_yaml(reading, without_links(text), strict=False)
     place = phrase("line", number=line)
     return [
@@ -75,12 +76,10 @@ def _values(reading: Reading, text: str) -> Iterator[Value]:
     if text.count("|") > 2 * ITEMS:
         raise reading.too_much("items", ITEMS)
     blocks = _tables_without_rule(text) | (_blocks(text) if _HAS_BLOCKS.search(text) else {})
-    lines = Lines(reading)
+    lines = LineReader(reading)
     under: tuple[Heading, ...] = ()
     end = 0
-    # The headings above the last caption such as `Hidden creatures:`. It holds until they end.
-    caption: tuple[Heading, ...] | None = None
-    hidden_paragraph = False
+    hiding = _Hiding()
     for index, (before, raw) in enumerate(pairwise(["", *text.split("\n")])):
         if index < end or not (before.strip() or raw.strip()):
             continue
@@ -106,20 +105,41 @@ def _values(reading: Reading, text: str) -> Iterator[Value]:
         elif not (block and (found := _yaml_values(reading, block.yaml, index + 1))):
             block, found = None, lines.read(place, raw)
         end = block.end if block else 0
-        line = plain_text(raw[:200])
-        if hidden.is_caption(line) or (_BOLD_LINE.fullmatch(raw) and hidden.is_caption(f"{line}:")):
-            caption = tuple(part for part in under if part.level < _BOLD)
-            found = []
-        if not before.strip():
-            # `Hidden: yes` may stand above the name that starts its sheet.
-            hidden_paragraph = hidden.is_switch(line.partition(":")[0]) and hidden.in_value("", line)
         for value in found:
             value.under = (*under, *value.under)
-            value.hidden = hidden_paragraph or (caption is not None and under[: len(caption)] == caption)
-        yield from found
+        yield from hiding.mark(found, Value(place, "", None, raw, under), not before.strip())
 
 
-def _bold_title(lines: Lines, index: int, raw: str) -> _Block | None:
+class _Hiding:
+    """Marks the values that follow a caption such as `Hidden creatures:`, or a line such as `Hidden: yes`."""
+
+    def __init__(self) -> None:
+        # The section that the last caption covers.
+        self._section: tuple[Heading, ...] | None = None
+        self._in_paragraph = False
+        # The section that last had a creature's figures.
+        self._of_creature: tuple[Heading, ...] | None = None
+
+    def mark(self, found: list[Value], line: Value, starts_paragraph: bool) -> list[Value]:
+        text = plain_text(line.text[:200])
+        if starts_paragraph:
+            # `Hidden: yes` may stand above the name that starts its sheet.
+            self._in_paragraph = hidden.is_switch(text.partition(":")[0]) and hidden.in_value("", text)
+        is_caption = hidden.is_caption(text) and not line.text.lstrip().startswith("#")
+        if is_caption or (_BOLD_LINE.fullmatch(line.text) and hidden.is_caption(f"{text}:")):
+            # At the end of one creature's section, a caption is meant for the sections after it.
+            under = line.under[:-1] if is_caption and line.under == self._of_creature else line.under
+            self._section = tuple(part for part in under if part.level < _BOLD)
+            found = [replace(line, text=text.rstrip(":"))]
+        in_section = self._section is not None and line.under[: len(self._section)] == self._section
+        for value in found:
+            value.hidden |= self._in_paragraph or in_section
+        if is_creature(fields_in(found)):
+            self._of_creature = line.under
+        return found
+
+
+def _bold_title(lines: LineReader, index: int, raw: str) -> _Block | None:
     bold = _BOLD_LINE.fullmatch(raw)
     title = plain_text(raw) if bold else ""
     if (
@@ -148,7 +168,7 @@ def _tables_without_rule(text: str) -> dict[int, _Block]:
 
 
 def _blocks(text: str) -> dict[int, _Block]:
-    """By the line that each begins on. The rest is read line by line, since a label ends with its line."""
+    """The note's blocks, by the index of their first line. Other text is read line by line."""
     from markdown_it import MarkdownIt
 
     parser = (
@@ -161,7 +181,7 @@ def _blocks(text: str) -> dict[int, _Block]:
         start, end = token.map or (0, 0)
         if token.type == "heading_open":
             title = tokens[index + 1].content
-            # A sheet with a rule under it is no heading.
+            # Markdown takes any text above `---` for a heading, even a sheet's figures.
             if token.markup.startswith("#") or not re.search(r"[:\n0-9]", title):
                 blocks[start] = _Block(end, Heading(plain_text(title), int(token.tag[1])))
         elif token.type == "fence" and token.info.strip().lower() in ("yaml", "yml", "statblock"):
@@ -171,7 +191,7 @@ def _blocks(text: str) -> dict[int, _Block]:
             if rows is not None:
                 blocks[start] = _Block(end, rows=rows)
         elif rows is not None and token.type == "tr_open":
-            # The header is numbered as its rule is, so that no gap follows it.
+            # Give the header the number of the `|---|` line, so that the rows are consecutive.
             rows.append((start + 1 + (not rows), []))
         elif rows and token.type == "inline":
             rows[-1][1].append(plain_text(token.content.replace("<br>", "; ")))

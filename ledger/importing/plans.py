@@ -49,7 +49,7 @@ class Outcome(NamedTuple):
 
 
 class Plan:
-    """The commands for a reading, in order, and what they do to each character. It uses up `world`."""
+    """The commands for a reading, in order, and what they do to each character. It modifies `world`."""
 
     def __init__(self, world: World, reading: Reading, update: bool, hidden: bool) -> None:
         self.commands: list[Command] = []
@@ -61,7 +61,7 @@ class Plan:
         present = {comparable(sheet["name"]): sheet for sheet in world.sheets()}
         drafts = [draft for draft in reading.drafts if _can_play(reading, draft)]
         known = {draft: sheet for draft in drafts if (sheet := present.get(comparable(draft.name)))}
-        # Everyone arrives before anyone has a Condition, so that the crew does not grow wary of itself.
+        # Add everyone before any Condition, since some Conditions react when a character joins the crew.
         new = {draft: self._arrive(draft, hidden) for draft in drafts if draft not in known}
         outcomes = {draft: self._added(draft, sheet, hidden) for draft, sheet in new.items() if sheet}
         outcomes.update({draft: self._compared(draft, sheet, update) for draft, sheet in known.items()})
@@ -71,7 +71,7 @@ class Plan:
         self.outcomes = [outcomes[draft] for draft in drafts]
 
     def _try(self, draft: Draft, command: Command, sheet: Sheet | None, keep: bool = True) -> None:
-        """Take a command, unless it leaves the sheet as it was."""
+        """Rehearse a command and add it to the plan, unless it changes nothing."""
         world = self._world
         before = sheet and sheet.copy()
         read: Meanings = {f"who:{sheet['name']}": [sheet["id"]]} if sheet else {}

@@ -130,7 +130,7 @@ def read_roster(reading: Reading, rows: Iterable[Row], header: Header) -> None:
         reading.fault(phrase("row", number=header.row), why)
         return
     skipped: list[str] = []
-    # The first thing in each column.
+    # The first non-empty cell of each column.
     used: dict[int, str] = {}
     below_caption = False
     for number, row in rows:
@@ -159,7 +159,7 @@ def _is_layout(row: list[str], header: Header) -> bool:
 
 
 def _is_character(row: list[str], header: Header) -> bool:
-    """Captions, footnotes and totals are not."""
+    """Whether a row is a character, and not a caption, footnote or total."""
     filled = {field: row[c].strip() for c, field in header.fields.items() if c < len(row) and row[c].strip()}
     if _is_layout(row, header) or comparable(filled.get("name", "")[:20]).strip(" :") in _SUMS:
         return False

@@ -31,7 +31,7 @@ _TAKEN = re.compile(r"\b(?:cur|actual|taken|sufrid|recibid)")
 
 @dataclass(eq=False)
 class Heading:
-    """A part of a file, such as what stands under a heading. Its title may be somebody's name."""
+    """A section of a file. Its title may be a character's name."""
 
     title: str
     level: int = 0
@@ -42,10 +42,10 @@ class Value:
     place: LedgerError
     # Empty for words that have no label.
     label: str
-    # None under a label that a sheet has no place for.
+    # None if the label names no sheet field.
     field: Field | None
     text: str = ""
-    # The parts that it is in, from the outermost.
+    # The sections that contain the value, outermost first.
     under: tuple[Heading, ...] = ()
     # Set under a caption or key that hides its creatures.
     hidden: bool = False
@@ -64,7 +64,7 @@ def is_creature(fields: set[Field]) -> bool:
 
 
 def is_whole(fields: set[Field]) -> bool:
-    """Whether these are the figures of a character, give or take one that is then asked for."""
+    """Whether the fields make a character. One required figure may be missing, and is reported later."""
     return is_creature(fields) or len(fields & set(REQUIRED)) >= len(REQUIRED) - 1
 
 
@@ -73,7 +73,7 @@ def is_sheet(fields: set[Field]) -> bool:
 
 
 def read_sheets(reading: Reading, values: Sequence[Value], title: str = "") -> None:
-    """Values that may be of several characters. `title` is the whole file's."""
+    """Split values into characters and read each. `title` is the title of the whole file."""
     if "name" not in fields_in(values):
         values = _with_classes_as_labels(values)
     if not title and "name" not in fields_in(values) and not any(value.under for value in values):
@@ -89,7 +89,7 @@ def read_sheets(reading: Reading, values: Sequence[Value], title: str = "") -> N
         if fields and (not any(whole) or is_sheet(fields) or not _heading_of(sheet)):
             read_sheet(reading, sheet, (title if sum(whole) < 2 else "") or _heading_of(sheet))
         else:
-            # Such as the ship, under a heading of its own.
+            # A section that is not a character, such as the ship.
             reading.unread += map(str, sheet)
 
 
@@ -140,7 +140,7 @@ def _heading_of(sheet: Sequence[Value]) -> str:
 def _split(reading: Reading, values: Sequence[Value]) -> list[list[Value]]:
     """A sheet ends where a name comes again, or where a field does under another heading."""
     sheets: list[list[Value]] = [[]]
-    # What stands above the first name may stand above the others too.
+    # Fields that precede the first name. When one of them repeats, the next sheet has begun.
     above: set[Field] | None = None
     seen: dict[Field, Value] = {}
     for value in values:
@@ -176,13 +176,13 @@ def _is_another(value: Value, earlier: Value, seen: dict[Field, Value], above: s
     if "line" in (value.field, earlier.field) or shared not in (value.under, earlier.under):
         return True
     if value.under != earlier.under and comparable(value.text) == comparable(earlier.text):
-        # The front matter, said again.
+        # The body of the note repeats its front matter.
         return False
     return "name" in seen and value.field in ("name", *above)
 
 
 def read_sheet(reading: Reading, values: Sequence[Value], title: str = "") -> None:
-    """One character. Without a label for its name, `title` gives it."""
+    """Read one character. `title` is its name if no value is labelled as a name."""
     _settle_tier_labels(values)
     fields = fields_in(values)
     known = sorted(((v.field, v) for v in values if v.field), key=lambda pair: _ORDER.get(pair[0], 0))
@@ -238,7 +238,7 @@ def _says_hidden(values: Sequence[Value], title: str) -> bool:
 def _has_place(draft: Draft, value: Value) -> bool:
     if draft.creature:
         return value.field not in creatures.LACKED
-    # The previous edition's Hits are a creature's Wounds, but nothing of a player character's.
+    # The previous edition's Hits mean Wounds only on a creature's sheet.
     return value.field not in creatures.ONLY and comparable(value.label) != "hits"
 
 
@@ -258,7 +258,7 @@ def _leave_out(reading: Reading, draft: Draft, values: Sequence[Value], title: s
 
 
 def _take_title(draft: Draft, title: str, fields: set[Field]) -> None:
-    """`Ana Prieto — la guardia`, or `Ana (Marine)`."""
+    """Take the name from a title such as `Ana Prieto — la guardia` or `Ana (Marine)`."""
     name, *rest = _EPITHET.split(hidden.untagged(title) if draft.creature else title, 4)
     draft.call(tidy(name))
     epithets = [epithet.strip(" )") for epithet in rest]
@@ -267,7 +267,7 @@ def _take_title(draft: Draft, title: str, fields: set[Field]) -> None:
 
 
 def _take_bare(draft: Draft, text: str, fields: set[Field]) -> bool:
-    """Whether these words are a class or pronouns, which need no label."""
+    """Take unlabelled text as the class or pronouns, and return whether it was either."""
     class_ = terms.known("class", text[: limits.NAME])
     if draft.creature or not (class_ or _PRONOUNS.fullmatch(text)):
         return False
@@ -276,7 +276,7 @@ def _take_bare(draft: Draft, text: str, fields: set[Field]) -> bool:
 
 
 def _settle_wounds(draft: Draft) -> None:
-    """A new sheet prints the Wounds that its class can take, and nobody starts play on their last."""
+    """Read a lone Wounds figure that equals the class's maximum as that maximum, as new sheets print it."""
     class_ = terms.one_of(CLASSES, draft.texts.get("class"))
     numbers = draft.numbers
     if class_ and "max_wounds" not in numbers and numbers.get("wounds") == CLASSES[class_]["max_wounds"]:

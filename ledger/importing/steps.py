@@ -1,4 +1,4 @@
-"""The ordinary commands that make a sheet say what a draft says."""
+"""The ordinary commands that bring a sheet into line with a draft."""
 
 from __future__ import annotations
 
@@ -62,7 +62,7 @@ def arrival(draft: Draft, hidden: bool) -> Command:
 
 
 def abilities_of(draft: Draft) -> list[str]:
-    """As a stat line can hold them between quotes."""
+    """The abilities with curly quotes, so that each can stand between straight quotes in a stat line."""
     return [re.sub(r'"([^"]*)"?', r"“\1”", ability) for ability in dict.fromkeys(draft.abilities)]
 
 
@@ -79,7 +79,7 @@ def _by_spelling(ids: Iterable[str]) -> dict[str, str]:
 
 
 def figures(draft: Draft, sheet: Sheet) -> Iterator[Command]:
-    """`sheet` is read afresh after each command, since a new limit may move its figure."""
+    """A `set` for each field that differs. It is lazy, because a new maximum may change a later field."""
     given: dict[str, int | str | None] = dict(
         (*draft.numbers.items(), *draft.texts.items(), *draft.tallies.items())
     )

@@ -21,7 +21,7 @@ from ledger.rules.gear import ARMOR
 
 # Parsed JSON takes many times the memory of its text, so the values are counted first.
 _VALUES = 2_000_000
-# Of a key, or of a text that is left out.
+# How many characters are shown of a key, or of a text that is left out.
 SHOWN = 200
 _SPACE = re.compile(r"\s*")
 
@@ -96,7 +96,7 @@ def take_armor(draft: Draft, pieces: Sequence[tuple[str, Any]], base: int = 0) -
     points = [number_at(piece, "armorPoints") or 0 for _, piece in worn]
     draft.numbers["ap"] = base + sum(points)
     draft.numbers["dr"] = sum(number_at(piece, "damageReduction") or 0 for _, piece in worn)
-    # A sheet names one armor: that which sways rolls, or else the thickest.
+    # A sheet names one armor. Prefer one that gives [+] or [-] on rolls, then the highest AP.
     names = [terms.known("armor", name) or name for name, _ in worn]
     ranked = [("modes" in ARMOR.get(name, ()), ap, name) for name, ap in zip(names, points, strict=True)]
     draft.texts["armor"] = (max(ranked)[2] or None) if ranked else None
@@ -117,7 +117,7 @@ def take_item(reading: Reading, draft: Draft, name: str, facts: Any) -> None:
 
 
 def leave_details(draft: Draft, name: str, facts: Any, *paths: str) -> None:
-    """What is written about an item of the table's own. A listed one comes with the program's own text."""
+    """Report a custom item's description as left out. A listed item's is only the program's stock text."""
     if not terms.belonging(name) and (details := unkept(facts, *paths)):
         draft.leave_out("details", name=name, details=details)
 
@@ -141,7 +141,7 @@ def prose_at(tree: Any, *paths: str) -> str:
 
 
 def words_of(tree: Any, depth: int = 0) -> str:
-    """The start of anything, to tell it by."""
+    """A short text for any parsed value, to identify it in a message."""
     if isinstance(tree, str):
         return tidy(tree[:SHOWN])
     if not isinstance(tree, dict | list) or depth > 3:
@@ -151,7 +151,7 @@ def words_of(tree: Any, depth: int = 0) -> str:
 
 
 def members_of(tree: Any) -> list[tuple[str, Any]]:
-    """Each with its key. Those of a list have none."""
+    """The key and value of each member of a mapping or list. In a list the keys are empty."""
     if isinstance(tree, dict):
         return [(tidy(key[:SHOWN]), member) for key, member in tree.items()]
     return [("", member) for member in tree] if isinstance(tree, list) else []
@@ -164,7 +164,7 @@ def is_hidden(tree: Any) -> bool:
 
 
 def unkept(tree: Any, *paths: str) -> str:
-    """What somebody filled in under these, for which a sheet has no place."""
+    """The non-empty values at these paths, as text for a message about what was left out."""
     found = []
     for path in paths:
         parts = value if isinstance(value := at(tree, path), list) else [value]

@@ -32,11 +32,11 @@ _BY_STRENGTH = re.compile(r"(?i)(?:str|strength|fue|fuerza) ?/ ?10(?: dmg)?")
 
 
 def tidy(text: str, longest: int = limits.NAME) -> str:
-    """Text on one line, without padding."""
+    """Normalise text to one line with single spaces. Text longer than `longest` is refused."""
     text = text.strip()
     if len(text) > longest:
         raise refusal("too_long", text=tidy(excerpt(text)), limit=longest)
-    # JSON can spell half of a surrogate pair, and accents apart from their letters.
+    # JSON text may hold lone surrogates and decomposed accents.
     text = unicodedata.normalize("NFC", text.encode(errors="replace").decode())
     return " ".join(_INVISIBLE.sub("", text).split())
 
@@ -86,13 +86,13 @@ def take_tally(reading: Reading, draft: Draft, field: Tally, text: str) -> None:
 
 
 def wound_facts(text: str) -> WeaponFacts:
-    """What `Gore [+]` says of a weapon. Nothing, if it names no wound type."""
+    """The `equip` options for text such as `Gore [+]`. Empty if it names no wound type."""
     effect = wound_effect(text)
     return _wound_facts(effect) if effect else {}
 
 
 def take_wound_effect(draft: Draft, weapon: str, facts: WeaponFacts, text: str) -> None:
-    """A field that is for the wound type, and may have other words around it."""
+    """Read a weapon's wound-effect field, ignoring any words around the wound types."""
     types = [terms.one_of(WOUND_TYPES, terms.known("wound", word)) for word in re.findall(r"\w+", text)]
     mode = net_mode("[+]" in text, "[-]" in text)
     effect = wound_effect(text) or WoundEffect(list(dict.fromkeys(filter(None, types))), False, mode)
@@ -124,7 +124,7 @@ def facts_of(weapon: Weapon, id: str) -> WeaponFacts:
 
 
 def take_magazines(draft: Draft, id: str, facts: WeaponFacts, count: int) -> None:
-    """Spare ones. Those of a weapon that is thrown are more of the weapon."""
+    """Add spare magazines. For a thrown weapon, such as a grenade, add more of the weapon instead."""
     if not ITEMS.get(id, {}).get("thrown"):
         draft.add_item("magazine", max(0, count))
         return
@@ -144,12 +144,12 @@ def take_spare_shots(draft: Draft, id: str, facts: WeaponFacts, shots: int) -> N
 
 
 def weapon_id(name: str) -> str:
-    """That of a listed weapon, in the singular or the plural. Otherwise the name."""
+    """The id of the listed weapon with this name, singular or plural, or else the name itself."""
     return terms.one_of(WEAPONS, terms.belonging(name)) or name
 
 
 def take_weapon(draft: Draft, name: str, damage: str, facts: WeaponFacts) -> None:
-    """A weapon of the list or of the table's own."""
+    """Add a listed or custom weapon. A custom weapon without readable damage becomes an item."""
     id = weapon_id(name)
     if anti_armor := re.fullmatch(r"(?i)(.+?) ?[(\[]AA[)\]]", damage):
         facts["anti_armor"], damage = True, anti_armor[1]

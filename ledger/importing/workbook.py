@@ -21,7 +21,7 @@ from ledger.importing.grids import Row
 BYTES = 10_000_000
 CELLS = 2_000_000
 TABS = 200
-# A cell that is written down, if only for its colour, is an XML element or two. These are what takes time.
+# Parsing time follows the number of XML elements. Even an empty cell with a colour is an element.
 ELEMENTS = 400_000
 
 
@@ -87,7 +87,7 @@ def _shown(cell: Any, source: Any) -> str:
         return NO_RESULT if source.data_type == "f" and cell.data_type != "str" else ""
     value, number_format = cell.value, cell.number_format or ""
     if isinstance(value, date):
-        # As a pair such as 9/14 looks once it has been taken for a date.
+        # Probably a pair such as 9/14. `cells.figure` recognises this form and explains it.
         return f"{value.day}-{value:%b}"
     if type(value) in (int, float) and isinstance(value, int | float):
         percent = "%" in number_format and not any(mark in number_format for mark in '"\\')

@@ -74,7 +74,7 @@ def _measure(reading: Reading, events: Any) -> None:
 
 
 class _Twice(Exception):
-    """A key that a mapping has twice, and its line. The library would keep the last in silence."""
+    """A duplicate key and its line. PyYAML would silently keep the last value."""
 
 
 def _plain(node: Any) -> Any:

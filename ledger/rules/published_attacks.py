@@ -36,7 +36,7 @@ _JOINT = re.compile(
     rf"(?i)( ?(?:, )?(?<!\S){_OR} |^ ?(?:and|y) |, (?:and|y) |[,&]|/(?! ?{_OTHER_UNIT})|\. |(?<!\[)\+)"
 )
 _SAVE = re.compile(r"(?i)\b(?:saves?|check|salvaci[oó]n|salva|chequeo|tirada)\b")
-# Words that make a phrase a sentence about damage, and so no attack's name.
+# Words that show a phrase to be a sentence about damage, not the name of an attack.
 _PROSE = re.compile(
     r"(?i)\b(?:(?:deal|inflict|suffer|heal|regain|recover|gain|ignore|explode)(?:s|ing)?|"
     r"(?:tak|los|caus|reduc|regenerat|receiv)(?:e|es|ing)|does|if|when|after|until|for|on|by|per|than|to|is"

@@ -16,7 +16,7 @@ from ledger.rules.published_attacks import Attacks, ends_in_attack
 from ledger.words import comparable
 
 LONGEST = 4_000
-# No armor has more points. The previous edition's Armor is a percentage.
+# A higher Armor figure must be the previous edition's Armor Save, which is a percentage.
 HIGHEST_AP = 20
 
 _Labelled = Literal["combat", "instinct", "ap", "dr", "max_wounds", "max_health", "loyalty", "speed"]

@@ -43,6 +43,14 @@ def test_a_hidden_creature_is_not_in_the_players_export(table, name):
         f"Name: Rat\n{RAT}\nName: Thing\n{THING}Oculto",
         f"Name: Rat\n{RAT}\nHidden: yes\nName: Thing\n{THING}",
         f"Name: Rat\n{RAT}\nHidden creatures\n\nName: Thing\n{THING}",
+        *(
+            f"Name: Rat\n{RAT}- [ ] Hidden\n\nName: Thing\n{THING}{mark}"
+            for mark in ("Hidden = true", "**Hidden** yes", "\n**Hidden**", "Notes: keep hidden until act 2")
+        ),
+        f"Name: Rat\n{RAT}Abilities: Stays hidden in vents\nName: Thing (hidden from players)\n{THING}",
+        f"## Rat\n{RAT}\nHidden creatures\n\n## Thing\n{THING}",
+        f"{CSV},Hidden (y/n)\nRat,10,15,n\nThing,50,40,y",
+        f"{CSV},Oculto al empezar\nRat,10,15,no\nThing,50,40,sí",
         f"Rat\n{RAT}\nThing (hidden)\n{THING}",
         f"# Rat\n{RAT}# Thing (hidden)\n{THING}",
         f"# Rat\n{RAT}# Thing\n{THING}Tags: #boss #hidden",

@@ -63,7 +63,7 @@ def test_skills_under_their_tiers(table, text):
     check(table, saved(text), {"skills": TIERED})
 
 
-@pytest.mark.parametrize("trained", [" (Trained)", " [+10]", ", (trained)"])
+@pytest.mark.parametrize("trained", [" (Trained)", " [+10]", " (Trained Skills)", ", (trained)"])
 def test_a_tier_in_brackets_serves_the_list_before_it(table, trained):
     skills = {"Cooking": "trained", "Poker": "trained", "Knots": "expert", "hacking": "expert"}
     check(
@@ -73,6 +73,11 @@ def test_a_tier_in_brackets_serves_the_list_before_it(table, trained):
 
 def test_a_misspelt_skill_takes_no_tier_from_the_next(table):
     assert "Firearms" in table.refuse(saved(f"{SHEET}Skills: Firarms, Art (Trained)"))
+
+
+@pytest.mark.parametrize("text", ["Notes: Fear 10, Body 20 when drunk", "## Gear\nArmor 3, Rope 50"])
+def test_figures_among_other_words_change_no_figure(table, text):
+    check(table, saved(f"{SHEET}{text}"), {"numbers": NUMBERS, "ap": 0})
 
 
 def test_a_game_master_is_not_a_skill(table):
