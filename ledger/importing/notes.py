@@ -14,6 +14,7 @@ from ledger.importing.fields import LISTS
 from ledger.importing.forum import LineReader, plain_text, without_links
 from ledger.importing.labels import field_of, is_bare_tier, is_group
 from ledger.importing.sheets import Heading, Value, fields_in, is_creature, read_sheets
+from ledger.importing.values import INVISIBLE
 from ledger.importing.yamlfile import parse_yaml
 from ledger.rules import terms
 
@@ -45,6 +46,7 @@ def read_note(reading: Reading, text: str) -> bool:
     """Read the sheets in a note, and return whether it has any."""
     if len(text) > LONGEST:
         raise reading.too_much("letters", LONGEST)
+    text = INVISIBLE.sub("", text)
     reading.count(len(re.findall(r"(?m)^[^\S\n]*+\S", text)))
     values: list[Value] = []
     if (front := _FRONT_MATTER.match(text)) and (values := _yaml_values(reading, front[1], 1)):

@@ -24,7 +24,7 @@ _NUMBER = re.compile(r"'?([+-]?) ?([0-9]{1,9})(?:[.,]([0-9]*))? ?%?")
 _SCIENTIFIC = re.compile(r"[0-9]{1,3}(?:[.,][0-9]+)?[eE][+-]?0?[0-9]")
 _LONGEST_NUMBER = 40
 # Terminals, web pages and word processors leave these in copied text.
-_INVISIBLE = re.compile(r"\x1b\[[0-9;]{0,20}m|[\x00\u00ad\u200b\u200e\u200f\u2060\ufeff]")
+INVISIBLE = re.compile(r"\x1b\[[0-9;]{0,20}m|[\x00\u00ad\u200b\u200e\u200f\u2060\ufeff]")
 _UNIT = re.compile(r"(?i)(?<![^\W\d])(?:dmg|damage|(?:de )?da[ñn]o)\b\.?")
 BLANK = ("", "-", "--", "–", "—", "n/a")
 NONE = ("none", "no", "ninguno", "ninguna", "nada", "no armor", "sin armadura")
@@ -38,7 +38,7 @@ def tidy(text: str, longest: int = limits.NAME) -> str:
         raise refusal("too_long", text=tidy(excerpt(text)), limit=longest)
     # JSON text may hold lone surrogates and decomposed accents.
     text = unicodedata.normalize("NFC", text.encode(errors="replace").decode())
-    return " ".join(_INVISIBLE.sub("", text).split())
+    return " ".join(INVISIBLE.sub("", text).split())
 
 
 def whole(text: str) -> int:

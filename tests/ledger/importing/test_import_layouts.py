@@ -80,6 +80,11 @@ def test_figures_among_other_words_change_no_figure(table, text):
     check(table, saved(f"{SHEET}{text}"), {"numbers": NUMBERS, "ap": 0})
 
 
+@pytest.mark.parametrize("line", ["\x1b[32m{}\x1b[0m", "\u200b{}"])
+def test_colour_codes_and_invisible_marks_hide_no_label(table, line):
+    check(table, saved("\n".join(map(line.format, sample("grid.md").splitlines()))), XAN)
+
+
 def test_a_game_master_is_not_a_skill(table):
     assert "Master: Bob" in check(table, saved(f"{SHEET}Master: Bob"), {"skills": {}})
 
