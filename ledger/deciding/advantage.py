@@ -19,6 +19,13 @@ def wardens(adv: bool | None, dis: bool | None) -> Sources:
     return without_empty(Sources(adv=["warden"] if adv else [], dis=["warden"] if dis else []))
 
 
+def androids_near(turn: Turn, sheet: Sheet, asked: Asking) -> list[str]:
+    """An owed roll keeps those that it was called with, unless its answer has `--close`."""
+    if "androids" in asked and not turn.close_typed:
+        return asked["androids"]
+    return [other["id"] for other in turn.crew_of(sheet, close=True) if other["class"] == "android"]
+
+
 def advantage_of(turn: Turn, sheet: Sheet, asked: Asking, *scopes: str) -> Advantage:
     automatic: list[tuple[Mode, str]] = []
     spent = []
@@ -33,14 +40,18 @@ def advantage_of(turn: Turn, sheet: Sheet, asked: Asking, *scopes: str) -> Advan
             if stat in scopes:
                 automatic.append((mode, f"armor:{sheet['armor']}"))
     if "fear" in scopes and sheet["kind"] == "player":
-        close = turn.crew_of(sheet, close=True)
-        automatic += [("dis", f"android:{other['id']}") for other in close if other["class"] == "android"]
+        automatic += [("dis", f"android:{id}") for id in androids_near(turn, sheet, asked)]
     if "awkward" in asked:
         automatic.append(("dis", f"weapon:{asked['awkward']}"))
     if "loyalty" in scopes and "wages" in sheet and has_condition(sheet, "unpaid"):
         automatic.append(("dis", "condition:unpaid"))
+    return net_advantage(asked, automatic, spent)
+
+
+def net_advantage(asked: Asking, automatic: list[tuple[Mode, str]], spent: list[str]) -> Advantage:
+    """Combine the marks that a roll was asked with and the `automatic` ones, each with its source."""
     if "imposed" in asked:
-        automatic += asked["imposed"].items()
+        automatic = [*automatic, *asked["imposed"].items()]
     if not automatic and _ASKED.isdisjoint(asked):
         return {}
     found: Advantage = {"adv": [], "dis": [], "set_aside": [], "spent": spent}

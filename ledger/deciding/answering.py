@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from typing import TypeVar, cast
 
-from ledger.deciding.advantage import use_up
+from ledger.deciding.advantage import androids_near, use_up
 from ledger.deciding.turn import Turn
 from ledger.domain.character import Sheet, in_order
 from ledger.domain.events.characters import OwedSettled
@@ -66,9 +66,15 @@ def ruling_made(turn: Turn, sheet: Sheet, advantage: Advantage, owed_key: str | 
     use_up(turn, sheet, advantage)
 
 
+def _minds_androids(sheet: Sheet, step: CheckStep) -> bool:
+    return step["stat"] == "fear" and sheet["kind"] == "player" and _aim_of(step.get("then")) != ("rest",)
+
+
 def owe_ruling(turn: Turn, sheet: Sheet, step: CheckStep | PanicStep | None) -> None:
     if step is None:
         return
     if step.get("secret"):
         raise turn.needs_dice()
+    if step["do"] == "check" and _minds_androids(sheet, step) and turn.mended("called_marks"):
+        step = CheckStep({**step, "androids": androids_near(turn, sheet, step)})
     turn.owe(sheet, step["kind"] if step["do"] == "check" else "panic", step)

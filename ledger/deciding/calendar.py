@@ -5,13 +5,13 @@ from __future__ import annotations
 from ledger.deciding.contracts import accrue_wages
 from ledger.deciding.counters import move_counters
 from ledger.deciding.steps import ExposureStep
-from ledger.deciding.time import dangers_of, end_fight, in_play
+from ledger.deciding.time import dangers_of, end_fight, expire_on_ship, in_play
 from ledger.deciding.training import study_for
 from ledger.deciding.turn import Turn, decides, step
 from ledger.domain.character import Sheet, has_condition, in_order
 from ledger.domain.commands.campaign import Wait
 from ledger.domain.events.campaign import TimePassed
-from ledger.domain.events.characters import ConditionRemoved, ConditionTimed
+from ledger.domain.events.characters import ConditionTimed
 from ledger.domain.events.downtime import FellDue
 from ledger.domain.ship import ShipSheet
 from ledger.domain.steps import ElapseStep
@@ -64,9 +64,7 @@ def pass_time(turn: Turn, waited: int) -> None:
 
 def _age(turn: Turn, ship: ShipSheet, since: int, is_the_crews: bool) -> None:
     now = turn.world.clock
-    for key, condition in in_order(ship["conditions"]):
-        if (until := condition.get("until")) is not None and until <= now:
-            turn.put(ship, ConditionRemoved, key, None, "expired")
+    expire_on_ship(turn, ship)
     years = (now - ship["since"]) // YEAR - (since - ship["since"]) // YEAR
     if years and is_the_crews:
         turn.emit(ship, FellDue, what="maintenance", times=years)

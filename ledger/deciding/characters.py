@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Mapping
 from typing import get_args
 
 from ledger import limits
 from ledger.deciding.checks import remind_of
+from ledger.deciding.described import described
 from ledger.deciding.equipment import armor_fields
-from ledger.deciding.inventory import counted_item
+from ledger.deciding.inventory import item_named
 from ledger.deciding.payments import make_payment
-from ledger.deciding.trade import hand_over
+from ledger.deciding.trade import hand_over_described
 from ledger.deciding.turn import Turn, decides
 from ledger.domain import names
 from ledger.domain.character import TEXTS, Figure, Sheet, blank_sheet
@@ -74,9 +76,20 @@ def usual_place(turn: Turn) -> str | None:
     return places.most_common(1)[0][0] if places else None
 
 
+def _has_details(turn: Turn, command: NewCharacter, typed: str | None) -> bool:
+    """Whether a `--weapon` or `--armor` says more than a name, and so is handed over as an `--item` is."""
+    if typed is None or (typed == command.armor and (command.ap, command.dr) != (None, None)):
+        return False
+    item = described(turn, typed)
+    listed = terms.belonging(item.name, turn.rules["items"]) in (*turn.rules["weapons"], *turn.rules["armor"])
+    return item.name != typed.strip() and bool(listed or item.weapon or item.armor)
+
+
 def _join(turn: Turn, command: NewCharacter, sheet: Sheet) -> Sheet:
     crew = turn.world.crew()
-    weapons = [turn.term("weapon", typed, turn.rules["weapons"]) for typed in command.weapon]
+    bare = [typed for typed in command.weapon if not _has_details(turn, command, typed)]
+    armor = None if _has_details(turn, command, command.armor) else command.armor
+    weapons = [turn.term("weapon", typed, turn.rules["weapons"]) for typed in bare]
     sheet["weapons"] = {id: turn.rules["weapons"][id] for id in weapons}
     for field in TEXTS:
         if text := (getattr(command, field) or "").strip():
@@ -87,7 +100,7 @@ def _join(turn: Turn, command: NewCharacter, sheet: Sheet) -> Sheet:
         sheet["place"] = place_named(turn, command.place)
     else:
         sheet["place"] = usual_place(turn)
-    sheet = enter(turn, {**sheet, **armor_fields(turn, command.armor, command.ap, command.dr)})
+    sheet = enter(turn, {**sheet, **armor_fields(turn, armor, command.ap, command.dr)})
     for other in crew:
         remind_of(turn, other, "arrival")
     return sheet
@@ -96,9 +109,12 @@ def _join(turn: Turn, command: NewCharacter, sheet: Sheet) -> Sheet:
 def _outfit(turn: Turn, command: NewCharacter, sheet: Sheet) -> None:
     if len(command.item) > limits.ITEMS:
         raise Refused("too_many_items", name=command.name, limit=limits.ITEMS)
-    for typed in command.item:
-        id, count = counted_item(turn, typed)
-        hand_over(turn, None, sheet, id, count, "start")
+    gear = [typed for typed in (command.armor, *command.weapon) if _has_details(turn, command, typed)]
+    # In this list a colon gives the count of anything.
+    items = [re.sub(r"(?<=.): ?([0-9]{1,7})$", r" x\1", typed.strip()) for typed in command.item]
+    for typed in (*filter(None, gear), *items):
+        item = described(turn, typed)
+        hand_over_described(turn, None, sheet, item_named(turn, item.name), item, "start")
     if command.credits is not None:
         amount = str(command.credits)
         if terms.known("setting", amount) == "roll":

@@ -14,6 +14,32 @@ from ledger.domain.holdings import Debt
 from ledger.domain.ship import Party
 from ledger.errors import Refused, excerpt
 from ledger.rules import terms
+from ledger.words import comparable
+
+_ARTICLES = ("the", "el", "la", "los", "las")
+
+
+def _identity(creditor: str) -> str:
+    """What two spellings of one creditor share: `Bank`, `the bank` and `el banco` are the same."""
+    first, _, rest = comparable(creditor).partition(" ")
+    name = terms.plain(rest if rest and first in _ARTICLES else creditor)
+    return terms.known("creditor", name) or terms.known("creditor", f"el {name}") or name
+
+
+def _known_creditors(turn: Turn) -> list[str]:
+    public = [party for party in turn.world.parties() if not party["hidden"]]
+    return [known for party in public for known in (*sorted(party.get("debts", ())), party["name"])]
+
+
+def _as_known(turn: Turn, name: str) -> str:
+    """The known creditor that a name stands for, or the one crewmate whose name has it as a word."""
+    known = _known_creditors(turn)
+    if name in known:
+        return name
+    wanted, crew = _identity(name), [sheet["name"] for sheet in turn.world.crew()]
+    mates = [mate for mate in crew if terms.plain(name) in map(terms.plain, mate.split())]
+    same = [each for each in known if _identity(each) == wanted] or (mates if len(mates) == 1 else [])
+    return same[0] if same and turn.mended("one_creditor") else name
 
 
 def creditor_named(turn: Turn, typed: str) -> str:
@@ -22,10 +48,8 @@ def creditor_named(turn: Turn, typed: str) -> str:
     for party in turn.world.parties() if not turn.replay else ():
         if party["hidden"] and terms.plain(party["name"]) == terms.plain(name):
             raise Refused("hidden_creditor", name=party["name"])
-    public = [party for party in turn.world.parties() if not party["hidden"]]
-    spelt = [known for party in public for known in (*sorted(party.get("debts", ())), party["name"])]
-    same = (known for known in spelt if terms.plain(known) == terms.plain(name))
-    return turn.understand("creditor", name, lambda: next(same, name))
+    same = (known for known in _known_creditors(turn) if terms.plain(known) == terms.plain(name))
+    return turn.understand("creditor", name, lambda: next(same, None) or _as_known(turn, name))
 
 
 def _called_now(turn: Turn, party: Party, creditor: str) -> str:
@@ -40,6 +64,8 @@ def _called_now(turn: Turn, party: Party, creditor: str) -> str:
 
 def add_debt(turn: Turn, party: Party, creditor: str, amount: int) -> None:
     creditor = _called_now(turn, party, creditor)
+    # The bank that a failed Bankruptcy Save owes was never typed, so it has not been matched yet.
+    creditor = _as_known(turn, creditor) if party["kind"] == "ship" else creditor
     debt = party.get("debts", {}).get(creditor, Debt(amount=0)).copy()
     debt["amount"] += amount
     for other in turn.world.parties():
@@ -72,13 +98,19 @@ def _put_debt(turn: Turn, party: Party, creditor: str, debt: Debt | None) -> Non
             _weigh(turn, sheet)
 
 
+def _is_to_crewmate(turn: Turn, debt: Debt) -> bool:
+    holder = turn.world.party(debt["holder"]) if "holder" in debt else None
+    return bool(holder and holder["kind"] == "player" and turn.mended("crewmate_debts"))
+
+
 def _weigh(turn: Turn, sheet: Sheet) -> None:
-    """Minimum Stress is one higher for each creditor. When one goes, Stress stays as it is."""
+    """Minimum Stress is one higher for each creditor outside the crew. When one goes, Stress stays."""
     shared = [item for ship in turn.world.ships() for item in ship.get("debts", {}).items()]
-    creditors = {
-        *sheet.get("debts", ()),
-        *(name for name, debt in shared if sheet["id"] in debt.get("crew", ())),
-    }
+    debts = [*sheet.get("debts", {}).items(), *(d for d in shared if sheet["id"] in d[1].get("crew", ()))]
+    creditors = {name for name, debt in debts if not _is_to_crewmate(turn, debt)}
+    # An older campaign may hold one creditor under two spellings.
+    if len(distinct := set(map(_identity, creditors))) < len(creditors) and turn.mended("one_creditor"):
+        creditors = distinct
     own = max(0, figure(sheet, "min_stress") - sheet.get("debt_stress", 0))
     minimum = min(own + len(creditors), turn.rules["max_stress"])
     turn.change_field(sheet, "min_stress", minimum, "debt")
@@ -105,7 +137,10 @@ def _owed_to(turn: Turn, party: Party, typed: str | None) -> str:
         others = (turn.as_typed.party(party["id"]) or party).get("debts", {}) if played else {}
         meant = [*played, *(creditors if len(creditors) == 1 and creditors[0] not in others else ())]
     else:
-        meant = [turn.understand("creditor", typed, lambda: terms.among_own(typed, creditors) or typed)]
+        same = (name for name in creditors if _identity(name) == _identity(typed))
+        meant = [
+            turn.understand("creditor", typed, lambda: terms.among_own(typed, creditors) or next(same, typed))
+        ]
     for creditor in (*(_called_now(turn, party, name) for name in meant), *meant):
         if creditor in creditors:
             return creditor

@@ -75,6 +75,7 @@ def decide(
         who = getattr(command, "who", None)
         actors = turn.parties(who, in_play=False) if who else turn.world.crew()
         turn.close = [[sheet["id"] for sheet in close], [s["id"] for s in actors if s["kind"] == "player"]]
+        turn.close_typed = True
     _decider_of(turn, command)(turn, command)
     while turn.afterwards:
         turn.run([turn.afterwards.pop(0)])

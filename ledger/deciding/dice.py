@@ -48,15 +48,20 @@ class Dice:
         asked: bool = False,
         own_dice: Callable[[str], bool] = lambda who: False,
     ) -> None:
+        # By ship, the character whose dice it uses.
+        self.helpers: dict[str, str] = {}
         self._own_dice = own_dice
         self._typed = typed
         self._used = 0
         self._roller = roller
         self._asked = asked
 
+    def _is_left_to_table(self, who: str) -> bool:
+        return self._own_dice(self.helpers.get(who, who))
+
     def more(self, who: str) -> bool:
         """Whether another roll could be made for this character."""
-        return self._used < len(self._typed) or (self._roller is not None and not self._own_dice(who))
+        return self._used < len(self._typed) or (self._roller is not None and not self._is_left_to_table(who))
 
     def offered(self) -> bool:
         """Whether the Warden gave dice for the next roll, or asked for them."""
@@ -80,7 +85,7 @@ class Dice:
             source = "table"
         elif left:
             raise _half_a_roll({**about}, shape, left)
-        elif self._roller and not (who and self._own_dice(who)):
+        elif self._roller and not (who and self._is_left_to_table(who)):
             faces, source = [self._roller(die) for die in shape], "app"
         else:
             return None
@@ -95,7 +100,8 @@ def _half_a_roll(about: Terms, shape: Sequence[Die], left: int) -> Refused:
     """With the reason for a second die that the Warden did not ask for."""
     short = Refused("half_a_roll", dice=[f"d{die.sides}" for die in shape[:20]], needed=len(shape), left=left)
     mode = about.get("mode")
-    automatic = [source_named(source) for source in (about.get(mode, ()) if mode else ()) if ":" in source]
+    sources = about.get(mode, ()) if mode else ()
+    automatic = [source_named(source) for source in sources if ":" in source or source == "class"]
     if not automatic:
         return short
     mark = "[+]" if mode == "adv" else "[-]"

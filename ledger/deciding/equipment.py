@@ -6,9 +6,11 @@ import re
 
 from ledger.deciding import inventory
 from ledger.deciding.checks import amount_of, wounds_of
+from ledger.deciding.described import single_item, tell_unread
 from ledger.deciding.harm import range_of, wound_type
 from ledger.deciding.money import move_credits
 from ledger.deciding.overruling import overrule
+from ledger.deciding.trade import hand_over
 from ledger.deciding.turn import Turn, decides
 from ledger.domain import names
 from ledger.domain.character import Sheet
@@ -135,31 +137,48 @@ def _equip(turn: Turn, command: Equip) -> None:
     if command.pay and not command.repair:
         raise Refused("pay_is_for_repair")
     for sheet in turn.group(command.who):
-        kind, id = _item(turn, command, sheet)
-        if kind == "weapon":
-            _equip_weapon(turn, command, sheet, id)
-            continue
-        if (command.remove or command.repair) and id in turn.rules["armor"] and id != sheet["armor"]:
-            raise Refused("not_worn", name=sheet["name"], item=Term("armor", id))
-        if command.remove:
-            _change_into(turn, sheet, inventory.UNARMORED)
-        elif command.repair or (id == "armor" and command.ap is None and command.dr is None):
-            if not sheet["max_ap"]:
-                raise Refused("no_armor", name=sheet["name"])
-            if command.pay:
-                _pay_for_repair(turn, sheet, command.reason)
-            turn.change_field(sheet, "ap", sheet["max_ap"], "repaired")
-        elif id != "armor" and (command.ap is not None or command.dr is not None):
-            _equip_own_armor(turn, command, sheet)
-        elif inventory.in_stock(sheet, id) and (spare := inventory.armor_in(turn, id, sheet["items"][id])):
-            inventory.take_from_stock(turn, sheet, id, 1, "equipped")
-            _change_into(turn, sheet, spare, swapping=True)
+        # With figures of its own, the command names an item exactly as typed.
+        named = (command.damage, command.ap, command.dr) != (None, None, None)
+        item = inventory.Described(command.item) if named else single_item(turn, command.item, sheet)
+        asked = command.replace(item=item.name)
+        if item.armor and not (command.remove or command.repair):
+            asked = asked.replace(ap=item.armor["ap"], dr=item.armor["dr"])
+        _equip_one(turn, asked, sheet, None if command.remove else item.weapon)
+        if item.magazines and not command.remove:
+            hand_over(turn, None, sheet, "magazine", item.magazines, "give")
+        tell_unread(turn, sheet, item)
+
+
+def _equip_one(turn: Turn, command: Equip, sheet: Sheet, figures: Weapon | None) -> None:
+    if figures:
+        id = own_name(turn, "weapon", command.item, sorted(sheet["weapons"]), sheet)
+        _equip_weapon(turn, command, sheet, id, figures)
+        return
+    kind, id = _item(turn, command, sheet)
+    if kind == "weapon":
+        _equip_weapon(turn, command, sheet, id)
+        return
+    if (command.remove or command.repair) and id in turn.rules["armor"] and id != sheet["armor"]:
+        raise Refused("not_worn", name=sheet["name"], item=Term("armor", id))
+    if command.remove:
+        _change_into(turn, sheet, inventory.UNARMORED)
+    elif command.repair or (id == "armor" and command.ap is None and command.dr is None):
+        if not sheet["max_ap"]:
+            raise Refused("no_armor", name=sheet["name"])
+        if command.pay:
+            _pay_for_repair(turn, sheet, command.reason)
+        turn.change_field(sheet, "ap", sheet["max_ap"], "repaired")
+    elif id != "armor" and (command.ap is not None or command.dr is not None):
+        _equip_own_armor(turn, command, sheet)
+    elif inventory.in_stock(sheet, id) and (spare := inventory.armor_in(turn, id, sheet["items"][id])):
+        inventory.take_from_stock(turn, sheet, id, 1, "equipped")
+        _change_into(turn, sheet, spare, swapping=True)
+    else:
+        worn = armor_fields(turn, None if id == "armor" else id, command.ap, command.dr)
+        if id == "armor" and command.ap is None:
+            turn.change_field(sheet, "dr", worn["dr"], "equipped")
         else:
-            worn = armor_fields(turn, None if id == "armor" else id, command.ap, command.dr)
-            if id == "armor" and command.ap is None:
-                turn.change_field(sheet, "dr", worn["dr"], "equipped")
-            else:
-                _change_into(turn, sheet, worn)
+            _change_into(turn, sheet, worn)
 
 
 def _equip_own_armor(turn: Turn, command: Equip, sheet: Sheet) -> None:
@@ -211,12 +230,12 @@ def _item(turn: Turn, command: Equip, sheet: Sheet) -> tuple[str, str]:
     return "armor" if inventory.armor_in(turn, id, stock.get(id)) else "weapon", id
 
 
-def _equip_weapon(turn: Turn, command: Equip, sheet: Sheet, id: str) -> None:
+def _equip_weapon(turn: Turn, command: Equip, sheet: Sheet, id: str, figures: Weapon | None = None) -> None:
     if inventory.in_stock(sheet, id) and not command.remove:
         inventory.draw(turn, sheet, id, None)
-    known = figures_of(turn, sheet, id)
+    known = figures or figures_of(turn, sheet, id)
     if (
-        command.damage is not None
+        (figures or command.damage is not None)
         and not command.remove
         and id not in sheet["weapons"]
         and inventory.in_stock(sheet, id)

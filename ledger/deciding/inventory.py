@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from ledger import limits
 from ledger.deciding.overruling import overrule
@@ -18,11 +19,24 @@ from ledger.errors import Refused
 from ledger.rules import terms
 from ledger.rules.gear import Weapon, Worn
 from ledger.rules.items import ListedItem
-from ledger.words import LANGUAGES, term
+from ledger.words import LANGUAGES, comparable, term
 
 UNARMORED: Worn = {"armor": None, "ap": 0, "max_ap": 0, "dr": 0}
 # Commands of their own spend these, but only from a sheet that counts them.
 _SPENT = ("magazine", "stimpak")
+
+
+class Described(NamedTuple):
+    """An item as it was typed."""
+
+    name: str
+    number: int = 1
+    # Its figures, if the text gives any.
+    weapon: Weapon | None = None
+    armor: Worn | None = None
+    magazines: int = 0
+    # The details that mean nothing to the ledger.
+    unread: tuple[str, ...] = ()
 
 
 def listed(turn: Turn, id: str) -> ListedItem:
@@ -92,12 +106,6 @@ def name_and_count(turn: Turn, typed: str) -> tuple[str, int]:
     return typed, 1
 
 
-def counted_item(turn: Turn, typed: str) -> tuple[str, int]:
-    """For a new sheet's list, where a colon gives the count of anything."""
-    name, count = name_and_count(turn, re.sub(r"(?<=.): ?([0-9]{1,7})$", r" x\1", typed.strip()))
-    return item_named(turn, name), count
-
-
 # ---- taking and receiving
 
 
@@ -106,6 +114,15 @@ def lacks(turn: Turn, party: Party, id: str, count: int = 1) -> Refused:
     if has := held(turn, party, id):
         return Refused("too_few", name=party["name"], item=item, has=has, needs=count)
     return Refused("has_none", name=party["name"], item=item)
+
+
+def check_shares(turn: Turn, party: Party, id: str, each: int, shares: int, reason: str | None) -> None:
+    """Refuse before the first share goes, or the refusal would count only what is left after it."""
+    has = held(turn, party, id)
+    if shares > 1 and 0 < has < each * shares and not (comparable(reason or "") or turn.replay):
+        item = terms.item_term(id)
+        why = Refused("too_few_to_share", name=party["name"], item=item, has=has, needs=each * shares)
+        raise Refused("unless_overruled", why=why)
 
 
 def _restock(turn: Turn, party: Party, id: str, stock: Stock, cause: str, is_gear: bool = False) -> None:

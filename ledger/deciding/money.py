@@ -5,6 +5,7 @@ from __future__ import annotations
 from ledger import limits
 from ledger.deciding.overruling import overrule
 from ledger.deciding.turn import Turn
+from ledger.domain.events import each
 from ledger.domain.events.holdings import CreditsMoved, Movement
 from ledger.domain.events.rolls import DiceRolled
 from ledger.domain.ship import Party
@@ -50,6 +51,14 @@ def roll_sum_now(turn: Turn, party: Party, typed: str | int) -> int:
     return credits
 
 
+def _short(turn: Turn, payer: Party, balance: int, amount: int) -> Refused:
+    """The refusal counts from the balance before this command, which may have paid for others already."""
+    moves = each((event for event in turn.events if event.who == payer["id"]), CreditsMoved)
+    spent = sum(move["amount"] for move in moves if move["from"] == payer["id"])
+    key = "short_for_group" if spent else "short_of_credits"
+    return Refused(key, name=payer["name"], has=cited(balance + spent), needs=cited(amount + spent))
+
+
 def move_credits(
     turn: Turn,
     payer: Party | None,
@@ -67,8 +76,7 @@ def move_credits(
     if amount > limits.CREDITS:
         raise Refused("sum_too_big")
     if payer and amount > (balance := payer.get("credits", 0)):
-        short = Refused("short_of_credits", name=payer["name"], has=cited(balance), needs=cited(amount))
-        overrule(turn, payer, "balance", reason, short)
+        overrule(turn, payer, "balance", reason, _short(turn, payer, balance, amount))
     movement: Movement = {
         "from": payer["id"] if payer else None,
         "to": payee["id"] if payee else None,

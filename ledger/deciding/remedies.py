@@ -16,7 +16,14 @@ from ledger.errors import Refused
 from ledger.rules import skills
 from ledger.rules.checks import chance_happens
 from ledger.rules.dice import D100, ROW_D10
-from ledger.rules.effects import ChanceEffect, CureEffect, PatchEffect, RandomConditionEffect, RestoreEffect
+from ledger.rules.effects import (
+    ChanceEffect,
+    CureEffect,
+    PatchEffect,
+    RandomConditionEffect,
+    Restorable,
+    RestoreEffect,
+)
 from ledger.rules.tables import LASTING
 from ledger.rules.terms import StatOrSave
 
@@ -51,6 +58,21 @@ def _undamaged(turn: Turn, sheet: Sheet, field: StatOrSave) -> int:
     return max(kept, turn.understand("began", f"{sheet['id']}.{field}", began_with))
 
 
+def _lowest_minimum(sheet: Sheet) -> int:
+    return min(figure(sheet, "min_stress"), skills.START_STRESS + sheet.get("debt_stress", 0))
+
+
+def can_restore(turn: Turn, sheet: Sheet, field: Restorable) -> bool:
+    if field == "wounds":
+        return sheet["wounds"] > 0
+    if field == "min_stress":
+        return figure(sheet, field) > _lowest_minimum(sheet)
+    # Only asking must not add to the meanings that the entry keeps, or older entries would not audit.
+    read = turn.read.copy()
+    whole, turn.read = _undamaged(turn, sheet, field), read
+    return whole > figure(sheet, field)
+
+
 @step(RestoreEffect)
 def _restore(turn: Turn, sheet: Sheet, step: RestoreEffect) -> None:
     field = step["field"]
@@ -64,7 +86,7 @@ def _restore(turn: Turn, sheet: Sheet, step: RestoreEffect) -> None:
         after = 0 if amount is None else max(0, before - amount)
         turn.emit(sheet, WoundHealed, before=before, after=after, **caused(step.get("cause")))
     elif field == "min_stress":
-        lowest = min(before, skills.START_STRESS + sheet.get("debt_stress", 0))
+        lowest = _lowest_minimum(sheet)
         turn.change_field(
             sheet, field, lowest if amount is None else max(lowest, before - amount), step.get("cause")
         )

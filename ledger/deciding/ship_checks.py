@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import get_args
 
-from ledger.deciding.advantage import use_up, wardens
+from ledger.deciding.advantage import net_advantage, use_up
 from ledger.deciding.answering import oldest_owed
 from ledger.deciding.checks import check_step, help_from
 from ledger.deciding.debts import creditor_named
@@ -31,14 +31,14 @@ from ledger.domain.commands.harm import Attack
 from ledger.domain.commands.rolls import Check, Save
 from ledger.domain.commands.ships import Bankruptcy, Maintain
 from ledger.domain.events.characters import OwedSettled
-from ledger.domain.events.rolls import Advantage, SkillBonus, Thrown
+from ledger.domain.events.rolls import SkillBonus, Thrown
 from ledger.domain.events.ships import ShipAttacked, ShipRolled, ShipTerms
-from ledger.domain.ship import ShipSheet
+from ledger.domain.ship import Party, ShipSheet
 from ledger.domain.steps import OwedStep, Reward, ShipAim, ShipAmountStep, ShipRollStep
 from ledger.errors import Refused
 from ledger.rules import ships, terms
 from ledger.rules.checks import SUCCESSES, judge_check
-from ledger.rules.dice import D100, net_mode
+from ledger.rules.dice import D100
 from ledger.rules.effects import StressEffect
 from ledger.rules.ships import ShipRollable
 from ledger.rules.terms import Outcome
@@ -67,10 +67,48 @@ def _call(turn: Turn, command: Calling, ship: ShipSheet, stat: ShipRollable, aim
     called = without_empty(ShipRollStep({**called, **aim}))
     if "ruled" in asked:
         called["ruled"], called["reason"] = asked["ruled"], asked["reason"]
+    _leave_dice_to(turn, ship, helper)
     owed = _answered(turn, called) if turn.dice.more(ship["id"]) or "ruled" in called else None
-    if owed is None and "foe" in called:
-        turn.emit(ship, ShipAttacked, foe=called["foe"])
+    if owed is None and (foe := ship_with(turn, called.get("foe", ""))):
+        _compare_classes(turn, ship, foe, called, command.reason)
+        turn.emit(ship, ShipAttacked, foe=foe["id"])
+    # A Bankruptcy Save is paperwork, which can be done from anywhere.
+    if helper and stat != "bankruptcy" and not (owed and owed.get("helper") == helper["id"]):
+        _check_aboard(turn, ship, helper, command.reason)
     _roll(turn, ship, {**owed, **called} if owed else called)
+
+
+def _more_secret(ship: ShipSheet, other: Party) -> Party:
+    """Where to record a ruling that is about both."""
+    return other if other["hidden"] else ship
+
+
+def _compare_classes(
+    turn: Turn, ship: ShipSheet, foe: ShipSheet, called: ShipRollStep, reason: str | None
+) -> None:
+    lead = ship["class"] - foe["class"]
+    if lead > 0 and turn.mended("ship_classes"):
+        called["outclasses"] = True
+    elif -lead >= ships.UNBEATABLE and turn.mended("ship_classes"):
+        outclassed = Refused("outclassed", name=ship["name"], foe=foe["name"], classes=-lead)
+        overrule(turn, _more_secret(ship, foe), "class", reason, outclassed)
+
+
+def _check_aboard(turn: Turn, ship: ShipSheet, helper: Sheet, reason: str | None) -> None:
+    """Nobody is ashore at a table that keeps no places, and a creature's place is seldom kept."""
+    placed = helper["place"] or turn.world.crew_aboard(ship)
+    ashore = placed and helper["kind"] != "creature" and helper not in turn.world.aboard(ship)
+    if ashore and turn.mended("helper_aboard"):
+        refusal = Refused("helper_ashore", name=helper["name"], ship=ship["name"])
+        overrule(turn, _more_secret(ship, helper), "ashore", reason, refusal)
+
+
+def _leave_dice_to(turn: Turn, ship: ShipSheet, helper: Sheet | None) -> None:
+    """Where players roll their own dice, a ship that one of them helps is theirs to roll for."""
+    if turn.world.campaign.state["dice"] != "players" or ship["hidden"] or turn.world.crew_aboard(ship):
+        return
+    if helper and helper["kind"] == "player" and turn.mended("helpers_dice"):
+        turn.dice.helpers[ship["id"]] = helper["id"]
 
 
 def _answered(turn: Turn, called: ShipRollStep) -> ShipRollStep | None:
@@ -146,14 +184,13 @@ def _owed_roll(turn: Turn, sheet: Sheet, step: ShipRollStep) -> None:
 
 
 def _terms_of(turn: Turn, ship: ShipSheet, helper: Sheet | None, step: ShipRollStep) -> ShipTerms:
-    advantage: Advantage = {}
+    if "outclasses" in step:
+        step = {**step, "imposed": {"adv": "class"}}
     skill: SkillBonus = {}
     if helper:
         advantage, skill = help_from(turn, helper, step, step.get("skill"), "check")
     else:
-        advantage = {**advantage, **wardens(step.get("adv"), step.get("dis"))}
-        if mode := net_mode(step.get("adv"), step.get("dis")):
-            advantage["mode"] = mode
+        advantage = net_advantage(step, [], [])
     base = ship[step["stat"]] or 0
     about = ShipTerms(stat=step["stat"], base=base, target=base + skill.get("bonus", 0) + step.get("mod", 0))
     about = {**about, **advantage, **skill}
@@ -165,6 +202,7 @@ def _terms_of(turn: Turn, ship: ShipSheet, helper: Sheet | None, step: ShipRollS
 
 def _roll(turn: Turn, ship: ShipSheet, step: ShipRollStep) -> None:
     helper = turn.sheet(step["helper"]) if "helper" in step else None
+    _leave_dice_to(turn, ship, helper)
     about = _terms_of(turn, ship, helper, step)
     offline = step["stat"] == "battle" and has_condition(ship, "weapons_offline") and "ruled" not in step
 
@@ -210,6 +248,8 @@ def _follow_up(
         do="ship_amount", ship=ship["id"], amount=step.get("amount", turn.rules["upkeep"]["debt"])
     )
     if purpose == "attack" and succeeded:
+        if "outclasses" in step and "straight" not in step:
+            amount["outclasses"] = True
         take_amount(turn, ship, {**amount, "foe": step["foe"], "times": times}, helper)
     elif purpose == "attack":
         hit(turn, ship, times, "attack")

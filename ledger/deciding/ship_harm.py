@@ -13,7 +13,7 @@ from ledger.domain.character import Condition, Sheet, has_condition, in_order
 from ledger.domain.commands.base import Command
 from ledger.domain.commands.harm import Damage
 from ledger.domain.events.characters import ConditionAdded, ConditionRemoved
-from ledger.domain.events.rolls import DiceRolled
+from ledger.domain.events.rolls import DiceRolled, Sources
 from ledger.domain.events.ships import MegadamageSuffered, ShipHit
 from ledger.domain.ship import ShipSheet
 from ledger.domain.steps import ElapseStep, ShipAmountStep, ShipChanceStep, ShipStep
@@ -55,10 +55,12 @@ def leave_owed(turn: Turn, ship: ShipSheet, step: ShipStep | ElapseStep, helper:
     turn.owe(owing, "effect", step)
 
 
-def roll_for(turn: Turn, ship: ShipSheet, amount: str, purpose: str) -> int | None:
+def roll_for(
+    turn: Turn, ship: ShipSheet, amount: str, purpose: str, sources: Sources | None = None
+) -> int | None:
     if not parse_amount(amount).dice:
         return parse_amount(amount).most
-    rolled = turn.roll_amount(ship["id"], amount, purpose, {})
+    rolled = turn.roll_amount(ship["id"], amount, purpose, sources or {})
     if rolled is None:
         return None
     turn.emit(ship, DiceRolled, **rolled)
@@ -95,7 +97,8 @@ def _damage(turn: Turn, command: Damage) -> None:
 
 
 def take_amount(turn: Turn, ship: ShipSheet, step: ShipAmountStep, helper: Sheet | None = None) -> None:
-    total = roll_for(turn, ship, step["amount"], "megadamage" if "foe" in step else "debts")
+    sources = Sources(adv=["class"]) if "outclasses" in step else None
+    total = roll_for(turn, ship, step["amount"], "megadamage" if "foe" in step else "debts", sources)
     if total is None:
         leave_owed(turn, ship, step, helper)
     elif "foe" not in step:

@@ -17,7 +17,7 @@ from ledger.domain.commands.ships import BurnFuel, Jump, Refuel, RepairShip, Rew
 from ledger.domain.events.ships import FuelChanged, ShipRewarded
 from ledger.domain.ship import ShipSheet
 from ledger.domain.steps import ElapseStep, Reward, Spending
-from ledger.errors import Refused
+from ledger.errors import Refused, excerpt
 from ledger.rules import ships
 from ledger.rules.dice import DAY, MONTH, parse_wait
 from ledger.rules.downtime import salary_for
@@ -49,6 +49,8 @@ def _call_burn(turn: Turn, command: BurnFuel) -> None:
 @decides(Travel)
 def _travel(turn: Turn, command: Travel) -> None:
     ship, length = ship_named(turn, command.who), parse_wait(command.duration)
+    if not length and turn.mended("wasted_spending"):
+        raise Refused("no_journey", text=excerpt(command.duration))
     _burn(turn, ship, max(1, -(-length // MONTH)), "travel", command.reason)
     # The clock is public, and would give a hidden ship's journey away.
     if not ship["hidden"]:
@@ -70,6 +72,11 @@ def _jump(turn: Turn, command: Jump) -> None:
         pass_time(turn, days * DAY)
 
 
+def _price_class(ship: ShipSheet) -> int:
+    """Class 0 has no prices of its own, and pays as class I does."""
+    return max(1, ship["class"])
+
+
 def _pay(turn: Turn, command: Servicing, ship: ShipSheet, amount: int, purpose: Spending) -> None:
     payer = ship if command.from_ is None else turn.one_party(command.from_, in_play=False)
     if not command.free:
@@ -81,7 +88,7 @@ def _refuel(turn: Turn, command: Refuel) -> None:
     ship, count = ship_named(turn, command.who), command.count
     _check_count("COUNT", count, 1, limits.AMOUNT - ship["cores" if command.cores else "fuel"])
     upkeep = turn.rules["upkeep"]
-    listed = upkeep["core"] if command.cores else upkeep["fuel"][ship["class"] - 1]
+    listed = upkeep["core"] if command.cores else upkeep["fuel"][_price_class(ship) - 1]
     price = listed if command.price is None else price_of(turn, command.price)
     _pay(turn, command, ship, count * price, "cores" if command.cores else "fuel")
     if command.cores:
@@ -111,7 +118,8 @@ def _repair(turn: Turn, command: RepairShip) -> None:
             # After a correction it mends what there is to mend, as far as the dice that were paid for go.
             points = turn.replay.cut_down("repair", int(count) * points) // int(count)
             megadamage, hull = min(megadamage, points), max(0, points - megadamage)
-        cost = roll_now(turn, ship, f"{int(count) * points}d{sides}", "repair") * ship["class"] * UNITS["mcr"]
+        rolled = roll_now(turn, ship, f"{int(count) * points}d{sides}", "repair")
+        cost = rolled * _price_class(ship) * UNITS["mcr"]
     _pay(turn, command, ship, cost, "repair")
     _restore(turn, ship, megadamage, hull)
     if fault:

@@ -31,7 +31,7 @@ def _class_of(typed: str | int) -> tuple[int, int | None]:
     found = re.fullmatch(
         r"(?:J\W?([0-9])(?![0-9])\W*)?(?:C(?:LAS[SE])?\W*)?(\w+)", str(typed).strip().upper()
     )
-    for number, numeral in enumerate(CLASSES, 1):
+    for number, numeral in enumerate(CLASSES):
         if found and found[2] in (numeral, str(number)):
             return number, int(found[1]) if found[1] else None
     raise Refused("bad_ship_class", text=excerpt(typed))

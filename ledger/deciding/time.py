@@ -9,6 +9,8 @@ from ledger.deciding.turn import Turn, decides, step
 from ledger.domain.character import OUT_OF_PLAY, Sheet, in_order
 from ledger.domain.commands.campaign import Round
 from ledger.domain.events.campaign import FightEnded, RoundPassed
+from ledger.domain.events.characters import ConditionRemoved
+from ledger.domain.ship import ShipSheet
 from ledger.domain.streams import CAMPAIGN
 from ledger.errors import Refused
 from ledger.rules.dice import ROUND_SECONDS
@@ -39,7 +41,30 @@ def _round(turn: Turn, command: Round) -> None:
         for sheet in in_play(turn):
             if sheet["bleeding"] or sheet["conditions"]:
                 turn.run([(sheet, {"do": "round"})])
+            _end_training(turn, sheet)
+        for ship in turn.world.ships():
+            if _run_out(turn, ship) and turn.mended("timely_endings"):
+                expire_on_ship(turn, ship)
         move_counters(turn, turn.world.clock - ROUND_SECONDS)
+
+
+def _end_training(turn: Turn, sheet: Sheet) -> None:
+    until = sheet["training"].get("until") if "training" in sheet else None
+    if until is not None and until <= turn.world.clock and turn.mended("timely_endings"):
+        # Imported late, since few rounds end a course and `round` must start quickly.
+        from ledger.deciding.training import study_for
+
+        study_for(turn, sheet, ROUND_SECONDS)
+
+
+def _run_out(turn: Turn, ship: ShipSheet) -> list[str]:
+    ends = ((key, condition.get("until")) for key, condition in in_order(ship["conditions"]))
+    return [key for key, until in ends if until is not None and until <= turn.world.clock]
+
+
+def expire_on_ship(turn: Turn, ship: ShipSheet) -> None:
+    for key in _run_out(turn, ship):
+        turn.put(ship, ConditionRemoved, key, None, "expired")
 
 
 def end_fight(turn: Turn) -> None:

@@ -7,6 +7,8 @@ from typing import Literal
 
 from ledger import limits
 from ledger.deciding import inventory
+from ledger.deciding.described import described, tell_unread
+from ledger.deciding.inventory import Described
 from ledger.deciding.money import move_credits, price_of
 from ledger.deciding.overruling import overrule
 from ledger.deciding.turn import Turn, decides
@@ -39,8 +41,12 @@ def hand_over(
     count: int,
     purpose: Purpose,
     reason: str | None = None,
+    item: Described | None = None,
 ) -> None:
-    """None is the world beyond the ledger, which also makes up any lack that the Warden overrules."""
+    """None is the world beyond the ledger, which also makes up any lack that the Warden overrules.
+
+    What comes from there has the figures of `item`.
+    """
     if not 1 <= count <= limits.AMOUNT:
         raise Refused("out_of_bounds", field=Cited("--count"), value=count, low=1, high=limits.AMOUNT)
     if giver and giver is taker:
@@ -62,34 +68,58 @@ def hand_over(
     lots = inventory.take(turn, giver, id, count, "moved") if giver else []
     if lacking := count - sum(lot["count"] for lot in lots):
         lots.append(Stock(count=lacking))
+        if item and item.weapon:
+            lots[-1]["weapon"] = item.weapon
+        elif item and item.armor:
+            lots[-1]["armor"] = {**item.armor, "armor": id}
     if taker:
         # The one that was in hand goes to hand.
         for lot in reversed(lots):
             inventory.receive(turn, taker, id, lot, "moved")
 
 
-def _asked(turn: Turn, command: Give | Drop | Buy | Sell) -> tuple[str, int]:
-    """The item as typed and how many, which may be part of its name as it is on a sheet."""
-    name, count = inventory.name_and_count(turn, command.item)
-    return name, count * command.count
+def hand_over_described(
+    turn: Turn,
+    giver: Party | None,
+    taker: Party | None,
+    id: str,
+    item: Described,
+    purpose: Purpose,
+    reason: str | None = None,
+) -> None:
+    """The item, and the magazines that were named with it."""
+    hand_over(turn, giver, taker, id, item.number, purpose, reason, item)
+    if item.magazines:
+        hand_over(turn, giver, taker, "magazine", item.magazines, purpose, reason)
+    if taker:
+        tell_unread(turn, taker, item)
+
+
+def _asked(turn: Turn, command: Give | Drop | Buy | Sell, holder: Party | None) -> Described:
+    item = described(turn, command.item, holder)
+    return item._replace(number=item.number * command.count, magazines=item.magazines * command.count)
 
 
 @decides(Give)
 def _give(turn: Turn, command: Give) -> None:
-    name, count = _asked(turn, command)
     giver = None if command.from_ is None else turn.one_party(command.from_, in_play=False)
+    item = _asked(turn, command, giver)
     takers = turn.parties(command.who)
-    id = inventory.held_item_named(turn, giver, name) if giver else inventory.item_named(turn, name)
-    for taker in [taker for taker in takers if taker is not giver] or takers:
-        hand_over(turn, giver, taker, id, count, "give", command.reason)
+    id = inventory.held_item_named(turn, giver, item.name) if giver else inventory.item_named(turn, item.name)
+    takers = [taker for taker in takers if taker is not giver] or takers
+    if giver:
+        inventory.check_shares(turn, giver, id, item.number, len(takers), command.reason)
+        inventory.check_shares(turn, giver, "magazine", item.magazines, len(takers), command.reason)
+    for taker in takers:
+        hand_over_described(turn, giver, taker, id, item, "give", command.reason)
 
 
 @decides(Drop)
 def _drop(turn: Turn, command: Drop) -> None:
-    name, count = _asked(turn, command)
     for party in turn.parties(command.who, in_play=False):
-        id = inventory.held_item_named(turn, party, name)
-        hand_over(turn, party, None, id, count, "drop", command.reason)
+        item = _asked(turn, command, party)
+        id = inventory.held_item_named(turn, party, item.name)
+        hand_over_described(turn, party, None, id, item, "drop", command.reason)
 
 
 @decides(Loot)
@@ -109,10 +139,10 @@ def _loot(turn: Turn, command: Loot) -> None:
 
 @decides(Buy)
 def _buy(turn: Turn, command: Buy) -> None:
-    name, count = _asked(turn, command)
+    asked = _asked(turn, command, None)
     payer = None if command.from_ is None else turn.one_party(command.from_, in_play=False)
     buyers = turn.parties(command.who)
-    id = inventory.item_named(turn, name)
+    id = inventory.item_named(turn, asked.name)
     if command.price is None and "price" not in inventory.listed(turn, id):
         if terms.known("field", id) in ("fuel", "cores"):
             raise Refused("refuel_instead")
@@ -120,16 +150,19 @@ def _buy(turn: Turn, command: Buy) -> None:
         id = turn.understand("priced", id, lambda: terms.pick("belonging", id, priced))
     item = inventory.listed(turn, id)
     price = item.get("price", 0) if command.price is None else price_of(turn, command.price)
+    # A price that the Warden names includes the magazines.
+    extra = asked.magazines * inventory.listed(turn, "magazine").get("price", 0) * (command.price is None)
+    bought = asked._replace(number=asked.number * item.get("pack", 1))
     for buyer in buyers:
-        hand_over(turn, None, buyer, id, count * item.get("pack", 1), "buy")
-        move_credits(turn, payer or buyer, None, price * count, "buy", id, command.reason)
+        hand_over_described(turn, None, buyer, id, bought, "buy")
+        move_credits(turn, payer or buyer, None, price * asked.number + extra, "buy", id, command.reason)
 
 
 @decides(Sell)
 def _sell(turn: Turn, command: Sell) -> None:
-    name, count = _asked(turn, command)
     price = price_of(turn, command.price)
     for seller in turn.parties(command.who):
-        id = inventory.held_item_named(turn, seller, name)
-        hand_over(turn, seller, None, id, count, "sell", command.reason)
-        move_credits(turn, None, seller, price * count, "sell", id)
+        item = _asked(turn, command, seller)
+        id = inventory.held_item_named(turn, seller, item.name)
+        hand_over_described(turn, seller, None, id, item, "sell", command.reason)
+        move_credits(turn, None, seller, price * item.number, "sell", id)

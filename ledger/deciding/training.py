@@ -45,6 +45,8 @@ def _train(turn: Turn, command: Train) -> None:
         if not command.free:
             move_credits(turn, payer or sheet, None, course["price"], "training", skill, command.reason)
         _set(turn, sheet, training, "begun")
+        if training.get("until") == turn.world.clock and turn.mended("timely_endings"):
+            _finish(turn, sheet, training)
 
 
 def _check_ready(turn: Turn, sheet: Sheet, training: Training, reason: str | None) -> None:

@@ -6,6 +6,7 @@ from ledger.deciding.conditions import condition_named, remove_condition
 from ledger.deciding.effects import effects_of
 from ledger.deciding.money import move_credits
 from ledger.deciding.overruling import overrule
+from ledger.deciding.remedies import can_restore
 from ledger.deciding.turn import Turn, decides
 from ledger.declared import without_empty
 from ledger.domain.character import Sheet
@@ -32,6 +33,7 @@ def _treat(turn: Turn, command: Treat) -> None:
         if treatment.get("weekly"):
             _once_a_week(turn, sheet, id, command.reason)
         if not command.free:
+            _check_benefit(turn, sheet, id, choice, command.reason)
             move_credits(
                 turn, payer or sheet, None, treatment.get("price", 0), "treatment", id, command.reason
             )
@@ -56,6 +58,19 @@ def _choice(turn: Turn, sheet: Sheet, treatment: Treatment, typed: str | None) -
     if len(options) > 1:
         raise Refused("needs_choice", options=[Term("condition" if cures else "field", id) for id in options])
     return next(iter(options), None)
+
+
+def _check_benefit(turn: Turn, sheet: Sheet, id: str, choice: str | None, reason: str | None) -> None:
+    """Refuse to charge for a treatment that only restores, when nothing has been lost."""
+    treatment = turn.rules["treatments"][id]
+    benefits = treatment.get("choices", {}).get(choice or "") or treatment.get("effects", [])
+    fields = [e["field"] for e in benefits if e["do"] == "restore" and e.get("to", "self") == "self"]
+    if treatment.get("cures") or not treatment.get("price") or not 0 < len(fields) == len(benefits):
+        return
+    if not any(can_restore(turn, sheet, field) for field in fields) and turn.mended("wasted_spending"):
+        named = [Term("field", field) for field in fields]
+        why = Refused("nothing_to_restore", name=sheet["name"], treatment=Term("treatment", id), fields=named)
+        overrule(turn, sheet, "no_benefit", reason, why)
 
 
 def _once_a_week(turn: Turn, sheet: Sheet, id: str, reason: str | None) -> None:

@@ -82,6 +82,8 @@ class Turn(Understanding):
         self.events: list[Event] = []
         # It has a hidden part, as it also has if it is `about` any secret.
         self.secret = False
+        # Whether `close` is from this command's own `--close`, and not from an owed roll.
+        self.close_typed = False
         # Taken last of all, so that their dice come after those that the command always took.
         self.afterwards: list[Task] = []
         self._past = past

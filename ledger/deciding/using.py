@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from ledger.deciding import inventory
+from ledger.deciding.described import single_item
 from ledger.deciding.effects import effects_of
 from ledger.deciding.equipment import reload, weapon_named
 from ledger.deciding.overruling import overrule
@@ -40,16 +41,23 @@ def _use(turn: Turn, command: Use) -> None:
     named = None if command.on is None else turn.group(command.on)
     doses: list[Task] = []
     for party in turn.parties(command.who):
-        id = inventory.held_item_named(turn, party, command.item)
+        id = inventory.held_item_named(turn, party, single_item(turn, command.item, party).name)
         item = inventory.listed(turn, id)
         if _is_gear(turn, party, id):
             raise Refused("not_for_using", item=terms.item_term(id))
         targets = named or ([] if party["kind"] == "ship" or item.get("aimed") else [party])
+        needs_target = item.get("effects") or "bonus" in item or id == "magazine"
+        wasted = needs_target and not targets and inventory.held(turn, party, id)
+        if wasted and turn.mended("wasted_spending"):
+            unaimed = Refused("use_needs_target", item=terms.item_term(id))
+            overrule(turn, party, "no_target", command.reason, unaimed)
         turn.emit(party, ItemUsed, id=id, on=[sheet["id"] for sheet in targets])
         if item.get("kept") and not inventory.held(turn, party, id):
             overrule(turn, party, "item", command.reason, inventory.lacks(turn, party, id))
         # One charge is enough for a blast, and anything else takes one for each.
-        for _ in range(0 if item.get("kept") else 1 if item.get("aimed") else max(1, len(targets))):
+        spent = 0 if item.get("kept") else 1 if item.get("aimed") else max(1, len(targets))
+        inventory.check_shares(turn, party, id, 1, spent, command.reason)
+        for _ in range(spent):
             inventory.spend(turn, party, id, "used", command.reason)
         for sheet in targets:
             if id == "magazine":

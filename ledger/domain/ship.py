@@ -11,7 +11,7 @@ ShipFigure = Literal[
     "thrusters", "battle", "systems", "bankruptcy", "hull", "max_hull", "megadamage", "fuel", "cores"
 ]  # fmt: skip
 ShipField = Literal[ShipFigure, "class", "jump_rating", "damage", "name", "status", "credits"]
-# From 1 to 5, which the game writes I to V.
+# From 0 to 5. The game writes 1 to 5 as I to V.
 _Classed = TypedDict("_Classed", {"class": int})
 
 

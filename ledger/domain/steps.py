@@ -36,6 +36,8 @@ class Asking(TypedDict, total=False):
     awkward: str
     # The mark that the roll's cause puts on it, and that cause.
     imposed: Annotated[dict[Mode, str], Since(2)]
+    # On an owed Fear Save, the ids of the androids who were Close when it was called.
+    androids: Annotated[list[str], Since(3)]
 
 
 class AfterRoll(Caused, total=False):
@@ -198,6 +200,8 @@ class ShipAim(TypedDict, total=False):
     foe: str
     # The Megadamage of an attack.
     amount: str
+    # The attacker was of a higher class than its foe when the attack was called.
+    outclasses: Annotated[bool, Since(3)]
     faults: list[str]
     reward: Reward
     creditor: str
@@ -226,6 +230,7 @@ class ShipAmountStep(Caused):
     amount: str
     foe: NotRequired[str]
     times: NotRequired[int]
+    outclasses: NotRequired[Annotated[bool, Since(3)]]
     creditor: NotRequired[str]
 
 

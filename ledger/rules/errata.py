@@ -39,9 +39,27 @@ ERRATA = {
     "longer_sheets": 2,
     # Dice that were played stay with their entry through every correction.
     "kept_dice": 3,
+    # An owed Fear Save keeps the androids who were Close when it was called.
+    "called_marks": 3,
+    # "Bank" and "the bank" are one creditor, and one word of a crewmate's name means that crewmate.
+    "one_creditor": 3,
+    # A debt to a crewmate does not raise Minimum Stress.
+    "crewmate_debts": 3,
+    # A ship of a higher class attacks with [+], and one that is two classes higher cannot be attacked.
+    "ship_classes": 3,
+    # Whoever helps with a ship's roll is aboard.
+    "helper_aboard": 3,
+    # Where players roll their own dice, a helper rolls for a ship that has nobody aboard.
+    "helpers_dice": 3,
+    # No Fuel, item or credits are spent on what can have no effect.
+    "wasted_spending": 3,
+    # Rounds also end training and a ship's timed Conditions.
+    "timely_endings": 3,
+    # A typed item is read as `import` reads it.
+    "item_details": 3,
 }
-# These add to the record and mend no ruling, so an audit does not list the entries that came before them.
-ADDITIONS = frozenset(("fight_rounds", "later_terms", "longer_sheets", "weapon_reminders"))
+# These add to the record, so an audit has nothing to compare and does not list the entries before them.
+ADDITIONS = frozenset(("fight_rounds", "later_terms", "longer_sheets", "weapon_reminders", "called_marks"))
 
 
 def latest_revision() -> int:

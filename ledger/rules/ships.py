@@ -7,11 +7,13 @@ from ledger.rules.effects import Effect, Row
 ShipStat = Literal["thrusters", "battle", "systems"]
 SHIP_STATS: tuple[ShipStat, ...] = get_args(ShipStat)
 ShipRollable = Literal[ShipStat, "bankruptcy"]
-CLASSES = ("I", "II", "III", "IV", "V")
+CLASSES = ("0", "I", "II", "III", "IV", "V")
+# A ship that is so many classes above its attacker cannot be beaten head on.
+UNBEATABLE = 2
 
 
 class Upkeep(TypedDict):
-    # The price of one Fuel, by class from I to V, and of a warp core.
+    # The price of one Fuel, by class from I to V, and of a warp core. Class 0 pays as class I does.
     fuel: list[int]
     core: int
     # The rest are dice: the days of a jump, and the mcr of a major repair for each class of the ship.

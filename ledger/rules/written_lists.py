@@ -17,7 +17,7 @@ from ledger.rules.hazards import Hazard
 from ledger.rules.items import ListedItem
 from ledger.rules.money import parse_sum
 from ledger.rules.options import BOOK, OptionValue
-from ledger.rules.ships import CLASSES
+from ledger.rules.ships import UPKEEP
 from ledger.rules.written import Checks, Written, at, flag, number
 from ledger.rules.written_tables import effects
 
@@ -160,7 +160,7 @@ def hazard(name: str, value: object) -> tuple[str, Hazard]:
 
 
 def _fuel(value: object) -> list[int]:
-    if not isinstance(value, list) or len(value) != len(CLASSES):
+    if not isinstance(value, list) or len(value) != len(UPKEEP["fuel"]):
         raise Refused("rules_fuel")
     return [_price(price) for price in value]
 

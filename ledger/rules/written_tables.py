@@ -9,7 +9,7 @@ from ledger.errors import Refused, excerpt
 from ledger.rules import terms, written
 from ledger.rules.effects import Changeable, Effect, OwnTable, Restorable, Row, Span
 from ledger.rules.options import BOOK
-from ledger.rules.tables import SCOPES
+from ledger.rules.tables import COUNTDOWNS, SCOPES
 from ledger.rules.written import Checks, Written, at, one_of
 
 _MOST_EFFECTS = 20
@@ -100,11 +100,23 @@ def effects(value: object, inside: bool = False, place: str = "") -> list[Effect
     """Those `inside` a Save or a chance can be neither."""
     if not isinstance(value, list) or len(value) > _MOST_EFFECTS:
         raise Refused("rules_effects", limit=_MOST_EFFECTS)
-    found = []
+    found: list[Effect] = []
     for number, effect in enumerate(value, 1):
         with at(f"{place}[{number}]"):
             found.append(_effect(effect, _PLAIN if inside else _EFFECTS))
-    return found
+    dying = any(_status_of(effect) == "dying" for effect in found)
+    if dying and not any(effect["do"] == "condition" and effect["id"] == "dying" for effect in found):
+        found.append({"do": "condition", "id": "dying"})
+    for effect in found:
+        # Without a length it would never count down.
+        if effect["do"] == "condition" and effect["id"] in COUNTDOWNS:
+            effect.setdefault("for", COUNTDOWNS[effect["id"]])
+    # Nothing happens to a character who has left play, so that effect goes last.
+    return sorted(found, key=lambda effect: _status_of(effect) in ("dead", "retired"))
+
+
+def _status_of(effect: Effect) -> str | None:
+    return effect["status"] if effect["do"] == "status" else None
 
 
 def _row(fields: Written) -> Row:

@@ -60,7 +60,7 @@ def _page(wording: Wording, party: Party) -> _Page:
     figures: dict[str, list[tuple[str, int | None]]]
     gauges: list[tuple[str, int, str]]
     if party["kind"] == "ship":
-        facts.insert(0, wording.say("sheet.ship", number=CLASSES[party["class"] - 1]))
+        facts.insert(0, wording.say("sheet.ship", number=CLASSES[party["class"]]))
         figures = {
             "stats": [(field, party[field]) for field in ("thrusters", "battle", "systems", "bankruptcy")]
         }
@@ -133,9 +133,7 @@ def with_time_left(wording: Wording, name: str, condition: Condition, world: Wor
     left = time_left(condition, world)
     if left is None:
         return name
-    return wording.say(
-        "page.time_left", condition=name, length=wording.words.span(max(0, left), condition["unit"])
-    )
+    return wording.say("page.time_left", condition=name, length=wording.words.span(left, condition["unit"]))
 
 
 def _weapon(wording: Wording, id: str, weapon: Weapon) -> str:

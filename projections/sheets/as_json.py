@@ -44,11 +44,11 @@ def narrowed(part: type[Json], whole: Json, order: Iterable[str] = ()) -> Json:
 def time_left(condition: Condition, world: World) -> int | None:
     """In the Condition's own unit. None if it is not timed, or its duration is still owed.
 
-    Nothing expires on the sheets of those who have left play, so theirs can be below zero.
+    Nothing expires on the sheets of those who have left play, so theirs stays at zero.
     """
     if (until := condition.get("until")) is None:
         return None
-    return until - (world.campaign.state["round"] if condition["unit"] == "rounds" else world.clock)
+    return max(0, until - (world.campaign.state["round"] if condition["unit"] == "rounds" else world.clock))
 
 
 def _condition_json(condition: Condition, world: World) -> ConditionJson:
@@ -106,7 +106,7 @@ def _training_json(training: Training, world: World) -> types.TrainingJson:
     return {
         "skill": training["skill"],
         "tier": training["tier"],
-        "seconds_left": training["until"] - world.clock if "until" in training else None,
+        "seconds_left": max(0, training["until"] - world.clock) if "until" in training else None,
         "sessions_left": training.get("sessions"),
     }
 

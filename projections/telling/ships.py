@@ -6,7 +6,7 @@ from projections.telling.vocabulary import Vocabulary
 
 
 def ship_class(words: Vocabulary, ship: ShipSheet) -> str:
-    numerals = dict(enumerate(CLASSES, 1))
+    numerals = dict(enumerate(CLASSES))
     numeral = numerals.get(ship["class"], ship["class"])
     rated = f"J{ship['jump_rating']}C-{numeral}" if "jump_rating" in ship else numeral
     return words.say("ship_class", numeral=rated)

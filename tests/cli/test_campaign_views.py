@@ -157,8 +157,8 @@ def test_what_is_owed_and_what_is_undone_can_be_told(aboard, lang):
     )
     aboard.do("stimpak ana -d 1,1", "hire Osei doctor -d 5,5", "counter set Air 9 --every 1h")
     lines = (
-        "pay ana 2d10x100", "shore-leave bo --port B --pay", "use ana stimpak", "treat ana counselor",
-        "treat ana pseudoflesh --choice body", "hire Wren roll -d 66",
+        "pay ana 2d10x100", "shore-leave bo --port B --pay", "use ana stimpak", "treat ana counselor --free",
+        "treat ana pseudoflesh --choice body --free", "hire Wren roll -d 66",
         "dismiss osei --danger -d 2 --loyalty 1d5",
         "train bo zero-g", "ship jump magpie", "damage magpie 1d5", "damage magpie 5", "damage magpie 7",
         "ship bankruptcy magpie -d 5,5,64", "ship maintain magpie", "hazard add ana cold", "wait 2y",

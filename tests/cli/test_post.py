@@ -71,7 +71,7 @@ def ends_with_checkpoint(text, table):
 
 
 def test_the_channel_gets_a_fact_without_the_command_that_goes_with_it(crew, discord):
-    crew.do("give ana vaccsuit", "pay ana 6kcr", "treat ana medpod")
+    crew.do("give ana vaccsuit", "pay ana 6kcr", "set ana wounds 1 --reason x", "treat ana medpod")
     text = posted(crew, discord)
     assert "Holds air for 12 hours\n" in text and "It takes 7 d\n" in text
     assert "counter set" not in text and "wait" not in text

@@ -16,8 +16,10 @@ FILES = {"campaign.mledger": "", "warden.jsonl": "", "players.jsonl": "players_"
 
 
 def holds(actual, expected):
-    """Equal, except that a later release may have added keys."""
+    """Equal, except that a later release may have added keys, and that time left stops at zero."""
     if isinstance(expected, dict):
+        over = {key: 0 for key in ("seconds_left", "rounds_left") if (expected.get(key) or 0) < 0}
+        expected = expected | over
         return all(key in actual and holds(actual[key], value) for key, value in expected.items())
     if isinstance(expected, list):
         return len(actual) == len(expected) and all(map(holds, actual, expected))

@@ -15,6 +15,7 @@ HINTED = (
     "give ana vaccsuit",
     "give bo crowbar",
     "pay ana 6kcr",
+    "wound ana --type blunt -d 0",
     "treat ana medpod",
     f"ship add Heron {SHIP}",
     f"ship add Jackal {SHIP}",

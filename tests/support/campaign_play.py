@@ -22,7 +22,7 @@ drop Di stimpak
 charge all 101 --split
 debt add Ana 2kcr --to Bo
 debt pay Ana 500
-treat Bo nanogel
+treat Bo nanogel --reason R
 train Cy art
 roll "Cargo hold" --who Ed
 ship add N902 {FIGURES} --bankruptcy 30

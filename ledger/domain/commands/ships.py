@@ -15,7 +15,7 @@ class AddShip(Command, words="ship add", since=2):
     thrusters: int
     battle: int
     systems: int
-    # From 1 to 5, I to V, or with its jump rating as `J1C-II`.
+    # From 0 to 5, I to V, or with its jump rating as `J1C-II`.
     class_: str | int = 1
     hull: int = 0
     fuel: int = 0

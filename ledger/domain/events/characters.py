@@ -41,10 +41,12 @@ LaterReminder = Literal[
 # What the Warden can overrule.
 Objection = Literal[
     "balance", "item", "prerequisite", "fuel", "cores", "weekly", "training", "cryosleep", "navigation"
-]  # fmt: skip
+] | Annotated[Literal["class", "ashore", "no_target", "no_benefit"], Since(3)]  # fmt: skip
 Reminder = (
     Literal["status", "condition", "prerequisite", "already", "unstable", "stabilized"]
     | Annotated[LaterReminder, Since(2)]
+    # `id` is the text after an item's name that meant nothing to the ledger.
+    | Annotated[Literal["details_left_out"], Since(3)]
 )
 
 

@@ -129,7 +129,7 @@ def _reminder(words: Vocabulary, data: events.WardenReminded) -> list[Line]:
     kind = {"status": "status", "prerequisite": "skill", "blast": "weapon", "slow": "weapon"}.get(
         about, "condition"
     )
-    named = item_term(id) if about == "as_listed" else Term(kind, id)
+    named = item_term(id) if about == "as_listed" else id if about == "details_left_out" else Term(kind, id)
     needs = [Term("skill", need) for need in PREREQUISITES.get(id, ())]
     key = "remind.opt_in.panic" if (about, id) == ("opt_in", "panic") else f"remind.{about}"
     text = words.say(key, id=named, about=words.optional(f"about.{id}"), needs=needs)

@@ -85,7 +85,7 @@ def test_a_debt_stays_with_a_creditor_whose_name_is_corrected(game):
     game.do("debt add ana 1kcr --to Robert", "debt pay ana 500 --to Robert")
     void(game, renamed)
     debts = {name: debt["amount"] for name, debt in game["ana"]["debts"].items()}
-    assert (debts, game["ana"]["min_stress"], game["bo"]["credits"]) == ({"Bo": 1500}, 3, 500)
+    assert (debts, game["ana"]["min_stress"], game["bo"]["credits"]) == ({"Bo": 1500}, 2, 500)
 
 
 def test_a_repayment_goes_to_nobody_who_was_not_meant(game):

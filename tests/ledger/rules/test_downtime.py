@@ -61,21 +61,21 @@ def test_defragmentation(rich):
 
 
 def test_the_rare_mishaps(rich):
-    rich.do("treat ana counselor -d 0,6", "treat bo slicksim --choice fear -d 1,100,3,4")
+    rich.do("treat ana counselor --free -d 0,6", "treat bo slicksim --choice fear --free -d 1,100,3,4")
     assert rich.conditions("ana") == {"doomed": None}
     assert (rich.conditions("bo"), rich["bo"]["sanity"]) == ({"trapped": 3 * DAY}, 26)
 
 
 def test_weekly_treatments_and_debts_share_of_minimum_stress(rich):
-    rich.do("debt add ana 1 --to Bank", "treat ana nanogel", "wait 1d")
+    rich.do("debt add ana 1 --to Bank", "treat ana nanogel --free", "wait 1d")
     assert rich["ana"]["min_stress"] == 3
     assert "wait 6d" in rich.refuse("treat ana nanogel")
-    rich.do("wait 6d", "treat ana nanogel")
+    rich.do("wait 6d", "treat ana nanogel --free")
     assert "--choice" in rich.refuse("treat ana slicksim")
 
 
 def test_convalescence_follows_on_however_long_the_wait(rich):
-    rich.do("treat all pseudoflesh --choice wounds", "wait 5w")
+    rich.do("treat all pseudoflesh --choice wounds --free", "wait 5w")
     assert list(rich.conditions("ana")) == ["convalescent"]
     rich.do("wait 1w")
     assert rich.conditions("ana") == {}
@@ -210,7 +210,7 @@ def test_how_long_a_treatment_takes_and_which_rolls_suffer(game, treatment, take
 
 
 def test_the_counselor_is_weekly_too(rich):
-    rich.do("treat ana counselor -d 1")
+    rich.do("treat ana counselor --free -d 1")
     assert "wait 7d" in rich.refuse("treat ana counselor -d 1")
 
 

@@ -72,6 +72,54 @@ def test_a_name_of_the_tables_own_stays_so_when_it_becomes_a_term(old):
     assert (game["ana"]["skills"], errata) == ({"Ordenadores": "trained"}, {})
 
 
+SHIP = "--thrusters 40 --battle 30 --systems 50 --fuel 3 --megadamage 1d5"
+
+
+@pytest.mark.parametrize(
+    ("lines", "erratum"),
+    [
+        (["debt add ana 5 --to Bank", 'debt add ana 5 --to "the bank"'], "one_creditor"),
+        (["debt add ana 5 --to Bo"], "crewmate_debts"),
+        (
+            [f"ship add Tug {SHIP}", f"ship add Ark {SHIP} --class 2", "attack ark tug -d 10,1"],
+            "ship_classes",
+        ),
+        (
+            [f"ship add Tug {SHIP}", f"ship add Ark {SHIP} --class 3", "attack tug ark -d 10,1"],
+            "ship_classes",
+        ),
+        ([f"ship add Tug {SHIP}", "move bo Dock", "check tug systems --by bo -d 10"], "helper_aboard"),
+        ([f"ship add Tug {SHIP}", "ship travel tug 0d"], "wasted_spending"),
+        (["give ana explosives", "use ana explosives"], "wasted_spending"),
+        (["pay ana 6kcr", "treat ana medpod"], "wasted_spending"),
+        (["train ana art --for 10s --free", "round"], "timely_endings"),
+        (['give ana "Stimpak (x5)"'], "item_details"),
+    ],
+)
+def test_a_ruling_of_revision_2_stands_and_is_listed(game, monkeypatch, lines, erratum):
+    with monkeypatch.context() as patch:
+        patch.setattr("ledger.deciding.understanding.latest_revision", lambda: 2)
+        last = game.do(*lines)
+    [finding] = [finding for finding in audit(game.ledger).findings if finding.verdict == "erratum"]
+    assert (finding.entry, [r.key.rpartition(".")[2] for r in finding.reasons]) == (last.number, [erratum])
+
+
+def test_a_fear_save_owed_since_revision_2_still_minds_the_android(game, monkeypatch):
+    game.add("Unit", "--class android")
+    with monkeypatch.context() as patch:
+        patch.setattr("ledger.deciding.understanding.latest_revision", lambda: 2)
+        game.do("save ana fear")
+    assert game.events("settle ana -d 10,12", "save.rolled")[0]["kept"] == 12
+
+
+def test_an_inert_item_of_revision_2_can_be_dropped_by_its_name(game, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr("ledger.deciding.understanding.latest_revision", lambda: 2)
+        game.do('give ana "Stimpak (x5)"')
+    game.do('give ana "Stimpak (x5)"', 'drop ana "Stimpak (x5)"')
+    assert game.items("ana") == {"stimpak": 5}
+
+
 @pytest.mark.parametrize("lang", LANGUAGES)
 def test_every_erratum_has_its_sentence(lang):
     assert [name for name in ERRATA if f"erratum.{name}" not in catalogue(lang, "audit")] == []

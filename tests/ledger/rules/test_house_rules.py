@@ -5,8 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from ledger import Ledger, Refused, read_rules
+from ledger import Ledger, Refused, commands, read_rules
 from ledger.domain.commands import Panic
+from ledger.rules.housefile import parse_rules
 from ledger.rules.options import OPTIONS
 from ledger.store.locations import open_store
 from tests.ledger.rules.sheets import changes, explained, look
@@ -171,3 +172,17 @@ def test_a_chain_ends_even_when_every_die_keeps_it_going(table, house):
     assert 50 < sum("dice" in event.data for event in receipt.entry.events) <= 101
     assert receipt.owed
     assert table.findings() == []
+
+
+def test_a_row_counts_down_and_leaves_play_last_without_being_told(game):
+    rows = {
+        "Doom": '{ do = "status", status = "dying" }',
+        "Gash": '{ do = "condition", id = "lethal_wound" }',
+        "Quit": '{ do = "status", status = "retired" }, { do = "stress", amount = 3 }',
+    }
+    file = "".join(f'[[tables.{n}]]\nroll = "1-2"\nname = "{n}"\neffects = [{e}]\n' for n, e in rows.items())
+    game.add("Cy")
+    game.do(commands.LoadRules(parse_rules(file)))
+    game.do("roll Doom --who ana -d 1,4", "roll Gash --who bo -d 1,9", "roll Quit --who cy -d 1")
+    assert (game.conditions("ana"), game.conditions("bo")) == ({"dying": 4}, {"lethal_wound": 9})
+    assert game.look("cy", "status", "stress") == ("retired", 5)

@@ -109,7 +109,9 @@ def test_new_weapons_armor_and_drugs(house):
 
 
 def test_new_treatments_jobs_and_ports(house):
-    house.do("stress ana 5", "treat ana sauna --choice calm", "treat ana medpod", "hire Pim cook -d 1,1")
+    house.do(
+        "stress ana 5", "treat ana sauna --choice calm", "treat ana medpod --reason x", "hire Pim cook -d 1,1"
+    )
     assert house.look("ana", "stress", "credits") == (5, 9860)
     assert house.look("pim", "wages", "instinct") == (1000, 45)
     house.do("shore-leave ana --port D --pay --into fear -d 6,10,1,1")

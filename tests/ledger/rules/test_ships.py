@@ -12,7 +12,7 @@ def fleet(game):
     """Ana and Bo are aboard the Magpie."""
     game.do(
         f'ship add "The Magpie" {STATS} --class III --fuel 5 --cores 1 --megadamage 1d5 --bankruptcy 30',
-        f"ship add Raider {STATS} --hull 2 --megadamage 1d5",
+        f"ship add Raider {STATS} --class III --hull 2 --megadamage 1d5",
         "move all magpie",
     )
     return game
@@ -70,7 +70,10 @@ def test_a_failed_attack_costs_the_attacker(fleet, faces, taken):
 
 def test_a_ship_without_dice_deals_nothing_and_late_damage_lands(fleet):
     fleet.do(
-        f"ship add Tug {STATS}", "attack tug magpie -d 10", "attack magpie raider -d 10", "settle ana -d 3"
+        f"ship add Tug {STATS} --class 3",
+        "attack tug magpie -d 10",
+        "attack magpie raider -d 10",
+        "settle ana -d 3",
     )
     assert (fleet["magpie"]["megadamage"], fleet["raider"]["megadamage"]) == (0, 1)
 
@@ -188,7 +191,8 @@ def test_a_hidden_ship_shows_players_only_its_label_and_what_it_does(fleet):
     entries = [
         fleet.do(line)
         for line in (
-            "ship add Nemesis --thrusters 71 --battle 72 --systems 73 --megadamage 1d5 --hidden --as blip",
+            "ship add Nemesis --thrusters 71 --battle 72 --systems 73 --class 3 "
+            "--megadamage 1d5 --hidden --as blip",
             "attack blip magpie -d 10,1",
             "attack magpie nemesis -d 10,1",
             "ship travel nemesis 1w --reason plot",

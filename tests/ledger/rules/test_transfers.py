@@ -14,7 +14,7 @@ TUG = "ship add Tug --thrusters 40 --battle 30 --systems 50"
     [
         ([], "pay bo 5 --from ana", "balance"),
         ([], "buy ana revolver", "balance"),
-        ([], "treat ana medpod", "balance"),
+        (["set ana wounds 1 --reason x"], "treat ana medpod", "balance"),
         ([], "train ana art", "balance"),
         ([], "shore-leave ana --port C --pay -d 1,1", "balance"),
         (["debt add ana 5 --to Bank"], "debt pay ana all", "balance"),

@@ -1,0 +1,53 @@
+"""An item as it is typed, with the count, magazines and figures that may follow its name."""
+
+from __future__ import annotations
+
+import re
+
+from ledger.deciding import inventory
+from ledger.deciding.inventory import Described
+from ledger.deciding.turn import Turn
+from ledger.domain.ship import Party
+from ledger.errors import Refused, excerpt
+from ledger.rules import terms
+
+# Text without one of these is only a name.
+_MAY_SAY_MORE = re.compile(r"[0-9(:]| [-–—] ")
+# Anything longer is refused as a name.
+_LONGEST = 1_000
+
+
+def described(turn: Turn, typed: str, holder: Party | None = None) -> Described:
+    """Text that is the whole name of something listed, or held by `holder`, is only that name."""
+    name, count = inventory.name_and_count(turn, typed)
+    plain = Described(name, count)
+    if len(name) > _LONGEST or not _MAY_SAY_MORE.search(name):
+        return plain
+    if terms.belonging(name, (*turn.rules["items"], *(inventory.belongings(turn, holder) if holder else ()))):
+        return plain
+    # Imported late, because compiling its patterns would slow every `give` and `attack`.
+    from ledger.deciding.item_details import with_details
+
+    try:
+        item = with_details(turn, name)
+    except Refused:
+        if turn.mended("item_details"):
+            raise
+        return plain
+    item = item._replace(number=item.number * count)
+    return item if item != plain and turn.mended("item_details") else plain
+
+
+def single_item(turn: Turn, typed: str, holder: Party) -> Described:
+    """For a command that takes one, and has no count."""
+    item = described(turn, typed, holder)
+    if item == Described(*inventory.name_and_count(turn, typed)) and not terms.belonging(item.name):
+        return Described(typed)
+    if item.number != 1 and turn.mended("item_details"):
+        raise Refused("one_at_a_time", text=excerpt(typed))
+    return item if item.name != typed and turn.mended("item_details") else Described(typed)
+
+
+def tell_unread(turn: Turn, party: Party, item: Described) -> None:
+    if item.unread:
+        turn.remind(party, "details_left_out", ", ".join(item.unread))
