@@ -237,6 +237,13 @@ def test_a_ship_the_day_and_a_ships_roll(host, crew, phone):
     assert "SUCCESS" in ana.result()
 
 
+def test_a_helpers_phone_gets_the_roll_of_a_ship_with_nobody_aboard(host, crew, phone):
+    crew.do("dice players", "ship add Magpie --thrusters 35 --battle 20 --systems 40")
+    crew.do("check magpie thrusters --by bo")
+    assert len(crew.json("owed bo")) == 1
+    assert "SUCCESS" in phone(host.url).sit("Bo").settle("Magpie · Thrusters Check", 12)
+
+
 def test_a_dead_characters_player_takes_another_and_a_freed_seat_watches(host, crew, phone):
     ana, screen = phone(host.url).sit("Ana"), phone(host.url, width=1600)
     screen.sees("Seat taken")
