@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import Any
 
 from ledger.domain.character import GAUGES
-from ledger.importing.drafts import Draft, Reading, phrase, refusal
+from ledger.importing.drafts import FileReading, SheetDraft, phrase, refusal
 from ledger.importing.fields import Field, Number, WeaponFacts
 from ledger.importing.trees import (
     at,
@@ -55,7 +55,7 @@ _UNKEPT = ("personalNotes", "woundEffects", "skillInProgress", "salary", "motiva
 _CREATURES = ("npcs", "monsters")
 
 
-def entries_in(reading: Reading, trees: list[Any]) -> list[Any]:
+def entries_in(reading: FileReading, trees: list[Any]) -> list[Any]:
     """The characters or games of `{uuid: {"id", "value"}}`, or of its parts. Empty for another format."""
     found: list[Any] = []
     for tree in trees:
@@ -79,7 +79,7 @@ def _is_game(tree: Any) -> bool:
     return any(isinstance(at(tree, key), list) for key in _CREATURES)
 
 
-def read_assistant(reading: Reading, entries: list[Any]) -> None:
+def read_assistant(reading: FileReading, entries: list[Any]) -> None:
     for number, entry in enumerate(entries, 1):
         place = phrase("character", number=number)
         if _is_game(entry):
@@ -90,7 +90,7 @@ def read_assistant(reading: Reading, entries: list[Any]) -> None:
             reading.fault(place, refusal("not_a_character"))
 
 
-def _character(reading: Reading, draft: Draft, tree: Any) -> None:
+def _character(reading: FileReading, draft: SheetDraft, tree: Any) -> None:
     _read(reading, draft, tree, _CHARACTER)
     contractors = []
     with reading.field(draft, None):
@@ -100,7 +100,7 @@ def _character(reading: Reading, draft: Draft, tree: Any) -> None:
         _read(reading, hired, contractor, _CONTRACTOR)
 
 
-def _game(reading: Reading, game: Any) -> None:
+def _game(reading: FileReading, game: Any) -> None:
     for key in _CREATURES:
         for creature in list_at(reading, game, key):
             draft = reading.begin(phrase("character", number=len(reading.drafts) + 1), creature=True)
@@ -109,7 +109,7 @@ def _game(reading: Reading, game: Any) -> None:
         reading.leave_out("fields", fields=others)
 
 
-def _read(reading: Reading, draft: Draft, tree: Any, numbers: tuple[Number, ...]) -> None:
+def _read(reading: FileReading, draft: SheetDraft, tree: Any, numbers: tuple[Number, ...]) -> None:
     with reading.field(draft, "name"):
         draft.call(text_at(tree, "name", "occupation") if draft.creature else text_at(tree, "name"))
     draft.hidden |= draft.creature and (flag_at(tree, "visibleToAll") is False or is_hidden(tree))
@@ -140,7 +140,7 @@ def _name(item: Any, *keys: str) -> str:
     return name
 
 
-def _skills(reading: Reading, draft: Draft, items: list[Any]) -> None:
+def _skills(reading: FileReading, draft: SheetDraft, items: list[Any]) -> None:
     draft.skills = {}
     for item in items:
         name = _name(item, "type", "name")
@@ -154,7 +154,7 @@ def _skills(reading: Reading, draft: Draft, items: list[Any]) -> None:
             draft.add_condition(_LOST, skill)
 
 
-def _conditions(reading: Reading, draft: Draft, items: list[Any]) -> None:
+def _conditions(reading: FileReading, draft: SheetDraft, items: list[Any]) -> None:
     draft.conditions = draft.conditions or []
     # The skills have already said what confidence was lost in, and Bleeding is a number of its own.
     told = {"bleeding", *(id for id, _ in draft.conditions)}
@@ -164,7 +164,7 @@ def _conditions(reading: Reading, draft: Draft, items: list[Any]) -> None:
             draft.add_condition("frightened" if name.lower() == "phobia" else name)
 
 
-def _weapons(reading: Reading, draft: Draft, items: list[Any]) -> None:
+def _weapons(reading: FileReading, draft: SheetDraft, items: list[Any]) -> None:
     draft.weapons = draft.weapons or {}
     for item in items:
         name = text_at(item, "weaponType", "name") or "?"
@@ -194,7 +194,7 @@ def _damage(damage: Any) -> str:
     return pattern.format(text_at(damage, "amount"), mark)
 
 
-def _items(reading: Reading, draft: Draft, items: list[Any]) -> None:
+def _items(reading: FileReading, draft: SheetDraft, items: list[Any]) -> None:
     draft.all_items = True
     for item in items:
         take_item(reading, draft, text_at(item, "name", "title"), item)
@@ -209,7 +209,7 @@ _DAMAGE = {
     "d10x10": "1d10x10{1}",
     "d5MinusOneWounds": "1d5-1 Wounds",
 }
-_LISTS: dict[str, tuple[Field, Callable[[Reading, Draft, list[Any]], None]]] = {
+_LISTS: dict[str, tuple[Field, Callable[[FileReading, SheetDraft, list[Any]], None]]] = {
     "skills": ("skills", _skills),
     "conditions": ("conditions", _conditions),
     "weapons": ("weapons", _weapons),

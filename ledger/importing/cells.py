@@ -6,7 +6,7 @@ import re
 
 from ledger.errors import LedgerError, Refused, excerpt
 from ledger.importing import lists, loadout
-from ledger.importing.drafts import Draft, Reading, refusal
+from ledger.importing.drafts import FileReading, SheetDraft, refusal
 from ledger.importing.fields import LISTS, NUMBERS, TALLIES, TEXTS, Field, Number
 from ledger.importing.values import BLANK, NONE, take_class, take_tally, tidy, whole
 from ledger.rules import terms
@@ -37,7 +37,9 @@ def is_blank(cell: str) -> bool:
     return cell.strip().lower() in BLANK
 
 
-def take(reading: Reading, draft: Draft, field: Field, cell: str, place: LedgerError | None = None) -> None:
+def take(
+    reading: FileReading, draft: SheetDraft, field: Field, cell: str, place: LedgerError | None = None
+) -> None:
     """Put a value on the draft, or note why it cannot be read."""
     with reading.field(draft, field, place):
         text = tidy(cell, LONGEST) if field in (*LISTS, "bio", "trinket", "patch") else tidy(cell)
@@ -61,7 +63,7 @@ def take(reading: Reading, draft: Draft, field: Field, cell: str, place: LedgerE
             _LIST_READERS[field](reading, draft, cell)
 
 
-def _nothing(draft: Draft, field: Field) -> None:
+def _nothing(draft: SheetDraft, field: Field) -> None:
     if field == "armor":
         draft.texts.setdefault("armor", None)
         draft.numbers = {"ap": 0, "dr": 0, **draft.numbers}
@@ -77,7 +79,7 @@ def _nothing(draft: Draft, field: Field) -> None:
         draft.tally(tally, 0)
 
 
-def figure(draft: Draft, field: Number, text: str) -> None:
+def figure(draft: SheetDraft, field: Number, text: str) -> None:
     text = _without_working(draft, field, text)
     if field in ("wounds", "bleeding", "ap", "dr") and text.lower() in NONE:
         text = "0"
@@ -110,7 +112,7 @@ def figure(draft: Draft, field: Number, text: str) -> None:
         draft.give("max_stress", second)
 
 
-def _without_working(draft: Draft, field: Number, text: str) -> str:
+def _without_working(draft: SheetDraft, field: Number, text: str) -> str:
     found = _WORKED.fullmatch(text)
     if not found or found["sum"]:
         return found["sum"] if found else text
@@ -122,7 +124,7 @@ def _without_working(draft: Draft, field: Number, text: str) -> str:
     return found["figure"]
 
 
-def settle_armor(draft: Draft) -> None:
+def settle_armor(draft: SheetDraft) -> None:
     """Give listed armor its usual AP and DR unless the file has them. Leave out other armor with neither."""
     name = draft.texts.get("armor") or ""
     if name in ARMOR:

@@ -8,7 +8,7 @@ from typing import Literal
 from ledger import limits
 from ledger.errors import Refused, excerpt
 from ledger.importing import cells, hidden, loadout
-from ledger.importing.drafts import Draft, refusal
+from ledger.importing.drafts import SheetDraft, refusal
 from ledger.importing.fields import Field
 from ledger.importing.values import facts_of, tidy
 from ledger.rules.gear import StatLine
@@ -49,7 +49,7 @@ def is_ability(text: str) -> bool:
     return bool(re.search(r"(?i)\b(?:[0-9]*d[0-9]+|save|salvaci[oó]n)\b", text))
 
 
-def take(draft: Draft, field: Field, text: str) -> None:
+def take(draft: SheetDraft, field: Field, text: str) -> None:
     if field == "line":
         text = hidden.untagged(text)
         title = _TITLE.match(text)
@@ -78,7 +78,7 @@ def take(draft: Draft, field: Field, text: str) -> None:
         draft.abilities += filter(None, (tidy(line, cells.LONGEST) for line in text.split("\n")))
 
 
-def _take_line(draft: Draft, line: StatLine) -> None:
+def _take_line(draft: SheetDraft, line: StatLine) -> None:
     no_wounds = "assumed_wounds" in line or "invulnerable" in line
     for field in _FROM_A_LINE:
         if (value := line.get(field)) is not None and not (field == "max_wounds" and no_wounds):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ledger.domain.character import Sheet
-from ledger.importing.drafts import Draft, apart, some
+from ledger.importing.drafts import SheetDraft, apart, some
 from ledger.importing.fields import Number
 from ledger.importing.steps import abilities_of
 from ledger.rules import terms
@@ -19,7 +19,7 @@ _HIGHEST: dict[Number, int] = {"max_health": 50, "max_wounds": 6, "ap": 20, "dr"
 _PASSING = {e["id"] for row in PANIC for e in row["effects"] if e["do"] == "condition" and "for" in e}
 
 
-def doubt_figures(draft: Draft, rules: Rules) -> None:
+def doubt_figures(draft: SheetDraft, rules: Rules) -> None:
     fields = draft.numbers
     if low := [Term("field", field) for field in ROLLABLE if fields.get(field, _LOWEST) < _LOWEST]:
         draft.warn("low", fields=low)
@@ -32,7 +32,7 @@ def doubt_figures(draft: Draft, rules: Rules) -> None:
         draft.leave_out("max_stress", value=fields["max_stress"], rule=rules["max_stress"])
 
 
-def doubt_sheet(draft: Draft, before: Sheet | None, sheet: Sheet) -> None:
+def doubt_sheet(draft: SheetDraft, before: Sheet | None, sheet: Sheet) -> None:
     """Warn of what the import would put on a sheet that was not there `before`."""
     if draft.numbers.get("wounds") == sheet["max_wounds"]:
         draft.warn("last_wound")

@@ -28,7 +28,7 @@ _LISTED = 12
 
 REQUIRED: tuple[Number, ...] = (*STATS_AND_SAVES, "health")
 Key = TypeVar("Key", bound=Field)
-Value = TypeVar("Value")
+Given = TypeVar("Given")
 
 
 def phrase(key: str, /, **fields: object) -> LedgerError:
@@ -87,7 +87,7 @@ class Remarked:
         self.remarks.append(Remark("left_out", id, fields))
 
 
-class Draft(Remarked):
+class SheetDraft(Remarked):
     """One character as read. A field that the file omits is absent, and an omitted list is None."""
 
     def __init__(self, place: LedgerError, creature: bool = False) -> None:
@@ -159,7 +159,7 @@ class Draft(Remarked):
         self.conditions.append((terms.known("condition", name) or name, skill))
 
 
-def _once(given: dict[Key, Value], field: Key, value: Value) -> None:
+def _once(given: dict[Key, Given], field: Key, value: Given) -> None:
     if given.setdefault(field, value) != value:
         raise refusal("twice", field=Term("field", field), one=given[field], other=value)
 
@@ -175,7 +175,7 @@ class Faults(Refused):
         return "\n".join([*(fault.text(lang) for fault in self.faults), super().text(lang)])
 
 
-class Reading(Remarked):
+class FileReading(Remarked):
     """The state of reading one file: its drafts, its faults and its use of the limits."""
 
     def __init__(self, path: str, bonuses: Sequence[int], lang: str) -> None:
@@ -185,7 +185,7 @@ class Reading(Remarked):
         self.lang = lang
         # The campaign's skill bonuses. The lowest tier wins where two share one.
         self.tiers = dict(zip(reversed(bonuses), reversed(TIERS), strict=True))
-        self.drafts: list[Draft] = []
+        self.drafts: list[SheetDraft] = []
         # Words that belong to no label.
         self.unread: list[str] = []
         # The tab being read, in a workbook of several.
@@ -195,13 +195,13 @@ class Reading(Remarked):
         self._faults: list[LedgerError] = []
         self._items = 0
 
-    def begin(self, place: LedgerError, creature: bool = False) -> Draft:
+    def begin(self, place: LedgerError, creature: bool = False) -> SheetDraft:
         if len(self.drafts) == CHARACTERS:
             raise self.too_much("characters", CHARACTERS)
-        self.drafts.append(Draft(place, creature))
+        self.drafts.append(SheetDraft(place, creature))
         return self.drafts[-1]
 
-    def add_alike(self, draft: Draft) -> None:
+    def add_alike(self, draft: SheetDraft) -> None:
         """Copy a draft such as `6 Guards`, numbering the copies as `npc add` does."""
         for number in range(2, draft.count + 1):
             self.begin(draft.place)
@@ -226,7 +226,9 @@ class Reading(Remarked):
             self.stop_at_faults()
 
     @contextmanager
-    def field(self, draft: Draft, field: Field | None, place: LedgerError | None = None) -> Iterator[None]:
+    def field(
+        self, draft: SheetDraft, field: Field | None, place: LedgerError | None = None
+    ) -> Iterator[None]:
         """Note a refusal with its row and field, and go on, so that one run reports them all."""
         try:
             yield
@@ -243,7 +245,7 @@ class Reading(Remarked):
         if self._faults:
             raise Faults(self.path, self._faults)
 
-    def finish(self, draft: Draft) -> None:
+    def finish(self, draft: SheetDraft) -> None:
         """Fill in Health or Maximum Health from the other, and report missing fields and overlong lists."""
         numbers = draft.numbers
         if "health" in numbers:
@@ -265,7 +267,7 @@ class Reading(Remarked):
         if sum(len(draft.name) for draft in named) > NAME_LETTERS:
             raise self.too_much("names", NAME_LETTERS)
         taken = {comparable(draft.name) for draft in named}
-        first: dict[str, Draft] = {}
+        first: dict[str, SheetDraft] = {}
         numbers: dict[str, int] = {}
         for draft in named:
             name = comparable(draft.name)

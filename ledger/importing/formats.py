@@ -10,7 +10,7 @@ from ledger import limits
 from ledger.errors import Refused
 from ledger.importing import grids, roster, trees
 from ledger.importing.assistant import entries_in, read_assistant
-from ledger.importing.drafts import REQUIRED, Reading, apart, refusal, some
+from ledger.importing.drafts import REQUIRED, FileReading, apart, refusal, some
 from ledger.importing.foundry import actors_in, read_foundry
 from ledger.importing.labels import field_of
 from ledger.importing.nested import read_nested
@@ -41,12 +41,12 @@ _NAME_PUNCTUATION = re.compile(r"\b[’´–—](?=[A-Z])|’s\b")
 class Read(NamedTuple):
     format: Format
     encoding: str
-    reading: Reading
+    reading: FileReading
 
 
 def read(raw: bytes, path: str, bonuses: Sequence[int], lang: str, encoding: str | None) -> Read:
     """The drafts of a file without faults."""
-    reading = Reading(path, bonuses, lang)
+    reading = FileReading(path, bonuses, lang)
     if raw.startswith(_OLD_WORKBOOK):
         raise refusal("workbook", path=path)
     if raw.startswith(_ARCHIVE):
@@ -67,7 +67,7 @@ def read(raw: bytes, path: str, bonuses: Sequence[int], lang: str, encoding: str
     return Read(format, encoding, reading)
 
 
-def _refuse_garbled_names(reading: Reading, encoding: str) -> None:
+def _refuse_garbled_names(reading: FileReading, encoding: str) -> None:
     for draft in reading.drafts:
         if _is_garbled(draft.name):
             reading.fault(draft.place, refusal("garbled_name", encoding=encoding), draft.name)
@@ -84,7 +84,7 @@ def _is_garbled(name: str) -> bool:
     )
 
 
-def _read_text(reading: Reading, text: str) -> Format:
+def _read_text(reading: FileReading, text: str) -> Format:
     if not text or text.isspace():
         raise refusal("empty", path=reading.path)
     if (wrapping := _WRAPPING.match(text)) and _JSON.match(text, wrapping.end()):
@@ -106,7 +106,7 @@ def _read_text(reading: Reading, text: str) -> Format:
     return "roster"
 
 
-def _read_json(reading: Reading, text: str) -> Format:
+def _read_json(reading: FileReading, text: str) -> Format:
     values = trees.parse(reading, text)
     if actors := actors_in(reading, values):
         read_foundry(reading, actors)
@@ -119,7 +119,7 @@ def _read_json(reading: Reading, text: str) -> Format:
     raise refusal("unknown_json", path=reading.path)
 
 
-def _read_yaml(reading: Reading, text: str) -> bool:
+def _read_yaml(reading: FileReading, text: str) -> bool:
     """Much text is also YAML, so a file's name decides only whose complaint is heard."""
     by_name = reading.path.lower().endswith((".yaml", ".yml"))
     if fenced := _YAML_FENCE.fullmatch(text[: LETTERS + 1]):
@@ -159,7 +159,7 @@ def _is_note_with_table(text: str, header: roster.Header) -> bool:
     )
 
 
-def _read_workbook(reading: Reading, raw: bytes) -> Format:
+def _read_workbook(reading: FileReading, raw: bytes) -> Format:
     if len(raw) > limits.FILE_BYTES:
         raise Refused("file_too_big", path=reading.path, limit=limits.FILE_BYTES // 1_000_000)
     tabs = [tab for tab in tabs_in(reading, raw) if tab[1]]

@@ -9,7 +9,7 @@ from typing import Literal
 from ledger.errors import LedgerError
 from ledger.importing import labels
 from ledger.importing.creatures import is_stat_line
-from ledger.importing.drafts import Reading, phrase
+from ledger.importing.drafts import FileReading, phrase
 from ledger.importing.fields import LISTS, TALLIES, Field
 from ledger.importing.labels import FIGURES, field_of, is_bare_tier, is_group
 from ledger.importing.sheets import Value
@@ -86,7 +86,7 @@ def _with_colon(found: re.Match[str]) -> str:
 class LineReader:
     """Reads a note line by line. Later lines may append text to a value that was already returned."""
 
-    def __init__(self, reading: Reading) -> None:
+    def __init__(self, reading: FileReading) -> None:
         self._reading = reading
         self.place = phrase("line", number=1)
         # The value that the next line may continue.
@@ -221,7 +221,7 @@ def _trimmed(text: str) -> str:
     return text if "(" in text else text.removesuffix(")")
 
 
-def _in_part(reading: Reading, place: LedgerError, part: str, last: Value | None) -> Iterator[Value]:
+def _in_part(reading: FileReading, place: LedgerError, part: str, last: Value | None) -> Iterator[Value]:
     """The values in one part of a line. If the part continues `last`, that value is yielded first."""
     pieces = part.replace("：", ":").split(":")
     if len(pieces) == 1 and (figures := bare_figures(place, part)):
@@ -275,7 +275,7 @@ def bare_figures(where: LedgerError, text: str) -> list[Value]:
     return values if 2 * known >= len(values) else []
 
 
-def _is_inner_colon(reading: Reading, value: Value, before: str, after: str) -> bool:
+def _is_inner_colon(reading: FileReading, value: Value, before: str, after: str) -> bool:
     """Whether a colon belongs to the value, as in `Health: 9 (max: 14)` or `Notes: one fear: fire`."""
     if value.field is None:
         label, field = _label_ending(before, value)
@@ -288,7 +288,7 @@ def _is_inner_colon(reading: Reading, value: Value, before: str, after: str) -> 
     return _is_tier_colon(reading, value, before, after)
 
 
-def _is_tier_colon(reading: Reading, value: Value, before: str, after: str) -> bool:
+def _is_tier_colon(reading: FileReading, value: Value, before: str, after: str) -> bool:
     """Whether a colon joins a skill and its tier, as in `Hacking: expert` or `Expert: Hacking`."""
     if value.field != "skills":
         return False

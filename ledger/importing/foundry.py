@@ -6,7 +6,7 @@ from math import ceil
 from typing import Any
 
 from ledger.errors import excerpt
-from ledger.importing.drafts import Draft, Reading, phrase, refusal, some
+from ledger.importing.drafts import FileReading, SheetDraft, phrase, refusal, some
 from ledger.importing.fields import LISTS, Field, Number, WeaponFacts
 from ledger.importing.trees import (
     at,
@@ -60,7 +60,7 @@ _PLACEHOLDER = "This is a description"
 _BROKEN_ARMOR = "qol-broken-armor"
 
 
-def actors_in(reading: Reading, trees: list[Any]) -> list[Any]:
+def actors_in(reading: FileReading, trees: list[Any]) -> list[Any]:
     """The actors, with those inside an Adventure. Empty if this is another format."""
     adventures = [tree for tree in trees if _is_adventure(tree)]
     actors = [actor for tree in trees for actor in (tree["actors"] if _is_adventure(tree) else [tree])]
@@ -90,7 +90,7 @@ def _system(tree: Any) -> Any:
     return next((found for key in ("system", "data") if isinstance(found := at(tree, key), dict)), {})
 
 
-def read_foundry(reading: Reading, actors: list[Any]) -> None:
+def read_foundry(reading: FileReading, actors: list[Any]) -> None:
     for number, actor in enumerate(actors, 1):
         place = phrase("actor", number=number)
         kind, name = _kind(actor), excerpt(words_of(at(actor, "name"))) or "?"
@@ -106,7 +106,7 @@ def read_foundry(reading: Reading, actors: list[Any]) -> None:
             _read_actor(reading, reading.begin(place, kind == "creature"), actor)
 
 
-def _read_actor(reading: Reading, draft: Draft, actor: Any) -> None:
+def _read_actor(reading: FileReading, draft: SheetDraft, actor: Any) -> None:
     system = _system(actor)
     with reading.field(draft, "name"):
         draft.call(text_at(actor, "name"))
@@ -126,7 +126,7 @@ def _read_actor(reading: Reading, draft: Draft, actor: Any) -> None:
     reading.finish(draft)
 
 
-def _reset_unused_wounds(draft: Draft) -> None:
+def _reset_unused_wounds(draft: SheetDraft) -> None:
     """Sheets made before September 2023 began at 2 of 2 Wounds, which would now mean a Death Save."""
     wounds, health = draft.numbers.get("wounds"), draft.numbers.get("health")
     at_maximum = wounds and wounds == draft.numbers.get("max_wounds")
@@ -135,13 +135,13 @@ def _reset_unused_wounds(draft: Draft) -> None:
         draft.warn("old_wounds", wounds=wounds)
 
 
-def _stat(reading: Reading, draft: Draft, system: Any, stat: Number) -> None:
+def _stat(reading: FileReading, draft: SheetDraft, system: Any, stat: Number) -> None:
     with reading.field(draft, stat):
         if (value := number_at(system, f"stats.{stat}.value")) is not None:
             draft.give(stat, value + (number_at(system, f"stats.{stat}.mod") or 0))
 
 
-def _character(reading: Reading, draft: Draft, system: Any) -> None:
+def _character(reading: FileReading, draft: SheetDraft, system: Any) -> None:
     for stat in STATS_AND_SAVES:
         _stat(reading, draft, system, stat)
     with reading.field(draft, "stress"):
@@ -164,7 +164,7 @@ def _is_enabled(system: Any, stat: str) -> bool:
     return enabled
 
 
-def _creature(reading: Reading, draft: Draft, system: Any) -> None:
+def _creature(reading: FileReading, draft: SheetDraft, system: Any) -> None:
     for stat in ("combat", "instinct", "loyalty"):
         if _is_enabled(system, stat):
             _stat(reading, draft, system, stat)
@@ -178,7 +178,7 @@ def _creature(reading: Reading, draft: Draft, system: Any) -> None:
                 draft.warn("swarm", each=each, left=left)
 
 
-def _items(reading: Reading, draft: Draft, actor: Any) -> None:
+def _items(reading: FileReading, draft: SheetDraft, actor: Any) -> None:
     system = _system(actor)
     armor: list[tuple[str, Any]] = []
     others: list[str] = []
@@ -223,7 +223,7 @@ def _ability(name: str, facts: Any) -> str:
     return ": ".join(filter(None, (f"{name} ({roll})" if roll else name, text)))
 
 
-def _skill(reading: Reading, draft: Draft, name: str, facts: Any) -> None:
+def _skill(reading: FileReading, draft: SheetDraft, name: str, facts: Any) -> None:
     skill = terms.known("skill", name) or name
     rank, bonus = text_at(facts, "rank"), number_at(facts, "bonus")
     said = [tier_of(reading, str(text)) for text in (rank, bonus) if text not in ("", None)]
@@ -238,7 +238,7 @@ def _skill(reading: Reading, draft: Draft, name: str, facts: Any) -> None:
     draft.add_skill(skill, tier)
 
 
-def _condition(reading: Reading, draft: Draft, name: str, facts: Any) -> None:
+def _condition(reading: FileReading, draft: SheetDraft, name: str, facts: Any) -> None:
     if terms.known("condition", name) == "bleeding":
         severity = number_at(facts, "severity")
         draft.numbers["bleeding"] += 1 if severity is None else severity
@@ -246,7 +246,7 @@ def _condition(reading: Reading, draft: Draft, name: str, facts: Any) -> None:
         draft.add_condition(name)
 
 
-def _weapon(draft: Draft, name: str, facts: Any, system: str) -> None:
+def _weapon(draft: SheetDraft, name: str, facts: Any, system: str) -> None:
     id = weapon_id(name)
     options = _shots(draft, id, facts)
     options["anti_armor"] = bool(flag_at(facts, "antiArmor"))
@@ -260,7 +260,7 @@ def _weapon(draft: Draft, name: str, facts: Any, system: str) -> None:
     leave_details(draft, name, facts, "bonus", "critDmg", "description")
 
 
-def _settle_sign(draft: Draft, id: str, options: WeaponFacts, system: str) -> None:
+def _settle_sign(draft: SheetDraft, id: str, options: WeaponFacts, system: str) -> None:
     """In `mosh` a wound's [-] keeps the higher die, but its older items still carry the book's signs."""
     given = net_mode(options.get("wound_adv", False), options.get("wound_dis", False))
     if id in WEAPONS:
@@ -273,7 +273,7 @@ def _settle_sign(draft: Draft, id: str, options: WeaponFacts, system: str) -> No
         draft.warn("flipped_sign", weapon=id, sign="[+]" if given == "dis" else "[-]")
 
 
-def _shots(draft: Draft, id: str, facts: Any) -> WeaponFacts:
+def _shots(draft: SheetDraft, id: str, facts: Any) -> WeaponFacts:
     if flag_at(facts, "useAmmo") is False:
         return {"shots": 0}
     shots, loaded, spare = (number_at(facts, key) for key in ("shots", "curShots", "ammo"))

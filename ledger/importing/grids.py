@@ -8,7 +8,7 @@ from dataclasses import replace
 from itertools import count, takewhile
 
 from ledger.importing import hidden
-from ledger.importing.drafts import REQUIRED, Reading, phrase
+from ledger.importing.drafts import REQUIRED, FileReading, phrase
 from ledger.importing.fields import LISTS, NUMBERS, Field
 from ledger.importing.forum import LineReader, bare_figures
 from ledger.importing.labels import LONGEST, detail, field_of, is_column, is_group, tier_in
@@ -32,7 +32,7 @@ def figures_labelled(rows: Sequence[Row]) -> set[Field]:
     return {field for field in (*REQUIRED, "instinct") if field in labels}
 
 
-def values_in(reading: Reading, rows: Sequence[Row], unit: str, above: Sequence[Row] = ()) -> list[Value]:
+def values_in(reading: FileReading, rows: Sequence[Row], unit: str, above: Sequence[Row] = ()) -> list[Value]:
     """`unit` is what a row is called in messages. `above` is the label of a list that the table may be."""
     reading.count(sum(bool(cell) for _, row in rows for cell in row))
     header = {field_of(cell) for cell in rows[0][1]} - {None}
@@ -78,7 +78,7 @@ def _column(rows: Sequence[Row], labels: int, column: int) -> list[Row]:
 
 
 class _Form:
-    def __init__(self, reading: Reading, rows: Sequence[Row], unit: str) -> None:
+    def __init__(self, reading: FileReading, rows: Sequence[Row], unit: str) -> None:
         self._reading, self._unit = reading, unit
         # The cells that are still unread.
         self._cells = {(n, c): cell.strip() for n, row in rows for c, cell in enumerate(row) if cell.strip()}

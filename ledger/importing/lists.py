@@ -8,7 +8,7 @@ from difflib import get_close_matches
 from functools import lru_cache
 
 from ledger.errors import Refused, excerpt
-from ledger.importing.drafts import Draft, Reading, refusal
+from ledger.importing.drafts import FileReading, SheetDraft, refusal
 from ledger.importing.labels import tier_in
 from ledger.importing.values import BLANK, NONE, tidy, tier_of, whole
 from ledger.rules import terms
@@ -27,7 +27,7 @@ _FOR_ALL = re.compile(
 )
 
 
-def items_in(reading: Reading, cell: str, kind: str) -> Iterator[str]:
+def items_in(reading: FileReading, cell: str, kind: str) -> Iterator[str]:
     """The items of `A, B and C`. An `and` may be part of a name, so it needs a `kind` of term beside it."""
     for line in cell.split("\n"):
         items = _ITEM.findall(line)
@@ -45,7 +45,7 @@ def items_in(reading: Reading, cell: str, kind: str) -> Iterator[str]:
                 yield text
 
 
-def take_skills(reading: Reading, draft: Draft, cell: str) -> None:
+def take_skills(reading: FileReading, draft: SheetDraft, cell: str) -> None:
     # `Trained: Art, Botany; Expert: Hacking` names each tier once, and so does `Art, Botany (all trained)`.
     heading = None
     found: list[tuple[str, Tier | None]] = []
@@ -81,11 +81,11 @@ def _is_own(name: str) -> bool:
     return not get_close_matches(terms.plain(name), terms.spellings("skill"), 1, 0.8)
 
 
-def _heading(reading: Reading, text: str) -> Tier | None:
+def _heading(reading: FileReading, text: str) -> Tier | None:
     return tier_of(reading, text.partition("(")[0].strip()) or tier_in(text)
 
 
-def _skill_and_tier(reading: Reading, item: str) -> tuple[str, Tier | None]:
+def _skill_and_tier(reading: FileReading, item: str) -> tuple[str, Tier | None]:
     mark = _TIER_AFTER.search(item, 1)
     if mark is None:
         name, _, last = item.rpartition(" ")
@@ -112,7 +112,7 @@ def _similar_skills(name: str) -> object:
         return why.fields["options"] if why.key == "error.nearest_term" else []
 
 
-def take_conditions(reading: Reading, draft: Draft, cell: str) -> None:
+def take_conditions(reading: FileReading, draft: SheetDraft, cell: str) -> None:
     for item in items_in(reading, cell, "condition"):
         name, _, last = item.rpartition(" ")
         if terms.known("condition", name) == "bleeding":

@@ -6,7 +6,7 @@ import re
 
 from ledger import limits
 from ledger.errors import excerpt
-from ledger.importing.drafts import Draft, Reading, refusal, some
+from ledger.importing.drafts import FileReading, SheetDraft, refusal, some
 from ledger.importing.fields import WeaponFacts
 from ledger.importing.labels import field_of
 from ledger.importing.lists import items_in
@@ -39,7 +39,7 @@ _MONEY = re.compile(r"(?i)[0-9][0-9.,]* ?[kmb]?(?:cr|credits|cr[eé]ditos)")
 _LABELLED = re.compile(r"([^\W\d]+) ?(?::| [-–—] |\((?=.*\)$)|(?= [\"“«]))(.+)")
 
 
-def _whole_items(reading: Reading, cell: str, kind: str) -> list[str]:
+def _whole_items(reading: FileReading, cell: str, kind: str) -> list[str]:
     """In `Machete 1d10, Bleeding, Adjacent` the commas are within one weapon."""
     items: list[str] = []
     for item in items_in(reading, cell, kind):
@@ -56,12 +56,12 @@ def _is_weapon(thing: Thing) -> bool:
     return weapon_id(thing.name) in WEAPONS or any(map(makes_a_weapon, thing.details))
 
 
-def take_weapons(reading: Reading, draft: Draft, cell: str) -> None:
+def take_weapons(reading: FileReading, draft: SheetDraft, cell: str) -> None:
     for item in _whole_items(reading, cell, "weapon"):
         _weapon(draft, read_item(item))
 
 
-def take_items(reading: Reading, draft: Draft, cell: str) -> None:
+def take_items(reading: FileReading, draft: SheetDraft, cell: str) -> None:
     """A loadout has armor and weapons among the rest."""
     draft.all_items = True
     named = set(draft.weapons or ())
@@ -80,7 +80,7 @@ def take_items(reading: Reading, draft: Draft, cell: str) -> None:
                 draft.add_item(uncounted(item)[0], thing.number)
 
 
-def take_labelled(reading: Reading, draft: Draft, item: str) -> bool:
+def take_labelled(reading: FileReading, draft: SheetDraft, item: str) -> bool:
     """Whether an item was credits, a trinket or a patch."""
     labelled = _LABELLED.fullmatch(item)
     field = field_of(labelled[1]) if labelled else None
@@ -96,12 +96,12 @@ def take_labelled(reading: Reading, draft: Draft, item: str) -> bool:
     return True
 
 
-def _take_worn(draft: Draft, name: str, item: str) -> bool:
+def _take_worn(draft: SheetDraft, name: str, item: str) -> bool:
     """Whether an item is the armor that is worn: the first, unless the sheet says that another is."""
     id = terms.known("armor", name) or name
     if id not in ARMOR and not ARMOR_FIGURE.search(item):
         return False
-    piece = Draft(draft.place)
+    piece = SheetDraft(draft.place)
     figures = [figure[0] for figure in ARMOR_FIGURE.finditer(item)]
     take_armor(piece, " ".join(figures))
     bare, unread = read_armor(read_item(item))
@@ -119,12 +119,12 @@ def _take_worn(draft: Draft, name: str, item: str) -> bool:
     return True
 
 
-def _leave_details(draft: Draft, name: str, details: list[str]) -> None:
+def _leave_details(draft: SheetDraft, name: str, details: list[str]) -> None:
     if details:
         draft.leave_out("details", name=excerpt(name), details=some(details))
 
 
-def _weapon(draft: Draft, thing: Thing, again: bool = False) -> None:
+def _weapon(draft: SheetDraft, thing: Thing, again: bool = False) -> None:
     """`again` is for one that the list of weapons has named already."""
     id = weapon_id(tidy(thing.name))
     read, unread = read_weapon(thing.details)
@@ -154,7 +154,7 @@ def _weapon(draft: Draft, thing: Thing, again: bool = False) -> None:
         draft.add_item(id, thing.number - 1)
 
 
-def take_armor(draft: Draft, text: str) -> None:
+def take_armor(draft: SheetDraft, text: str) -> None:
     """`7`, `Vaccsuit`, `AP 10, DR 3` or `Riot gear (6)`."""
     for field, number in armor_figures(text):
         draft.give(field, whole(number))

@@ -9,7 +9,7 @@ from typing import Any
 from ledger.errors import LedgerError
 from ledger.importing import hidden
 from ledger.importing.creatures import is_stat_line
-from ledger.importing.drafts import Reading, phrase
+from ledger.importing.drafts import FileReading, phrase
 from ledger.importing.fields import LISTS, NUMBERS, Field
 from ledger.importing.forum import bare_figures
 from ledger.importing.labels import detail, field_of, is_bare_tier, is_bound, is_group, tier_in
@@ -20,7 +20,7 @@ _DEEPEST = 12
 _Found = list[tuple[str, list[Value]]]
 
 
-def read_nested(reading: Reading, trees: list[Any]) -> bool:
+def read_nested(reading: FileReading, trees: list[Any]) -> bool:
     """Read the characters in the parsed documents, and return whether there are any."""
     unread: list[str] = []
     found = _characters(reading, trees, "", 0, unread)
@@ -32,7 +32,7 @@ def read_nested(reading: Reading, trees: list[Any]) -> bool:
     return bool(found)
 
 
-def _characters(reading: Reading, tree: Any, key: str, depth: int, unread: list[str]) -> _Found:
+def _characters(reading: FileReading, tree: Any, key: str, depth: int, unread: list[str]) -> _Found:
     """A mapping with a name and figures is a character. So is one with all the figures, named by its key."""
     place = phrase("character", number=0)
     if isinstance(tree, str) and is_stat_line(tree[:SHOWN]):
@@ -63,7 +63,7 @@ def _characters(reading: Reading, tree: Any, key: str, depth: int, unread: list[
     return found
 
 
-def values_in(reading: Reading, tree: Any, place: LedgerError, depth: int = 0) -> Iterator[Value]:
+def values_in(reading: FileReading, tree: Any, place: LedgerError, depth: int = 0) -> Iterator[Value]:
     """The labelled values of one character's mapping, with those of the groups inside it."""
     reading.count(len(tree))
     for key, member in members_of(tree):
@@ -88,7 +88,7 @@ def values_in(reading: Reading, tree: Any, place: LedgerError, depth: int = 0) -
             yield from _group(reading, Value(place, key, None), member, depth + 1)
 
 
-def _group(reading: Reading, outer: Value, tree: Any, depth: int) -> list[Value]:
+def _group(reading: FileReading, outer: Value, tree: Any, depth: int) -> list[Value]:
     """The values in a group such as `stats`. A mapping with its own name, such as a ship, is left out."""
     values: list[Value] = []
     known = is_group(outer.label)
@@ -122,7 +122,7 @@ def _parts(outer: Value, tree: dict[str, Any]) -> Iterator[Value]:
         yield Value(outer.place, f"{outer.label} {key}", field, text)
 
 
-def _listed(reading: Reading, outer: Value, tree: Any, depth: int = 0) -> Iterator[Value]:
+def _listed(reading: FileReading, outer: Value, tree: Any, depth: int = 0) -> Iterator[Value]:
     """Each item as a person would write it in a line: `Knife (1d5, adjacent)`."""
     members = members_of(tree)
     reading.count(len(members))

@@ -9,7 +9,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from ledger.importing import grids, hidden, nested
-from ledger.importing.drafts import ITEMS, Reading, phrase
+from ledger.importing.drafts import ITEMS, FileReading, phrase
 from ledger.importing.fields import LISTS
 from ledger.importing.forum import LineReader, plain_text, without_links
 from ledger.importing.labels import field_of, is_bare_tier, is_group
@@ -42,7 +42,7 @@ class _Block(NamedTuple):
     yaml: str = ""
 
 
-def read_note(reading: Reading, text: str) -> bool:
+def read_note(reading: FileReading, text: str) -> bool:
     """Read the sheets in a note, and return whether it has any."""
     if len(text) > LONGEST:
         raise reading.too_much("letters", LONGEST)
@@ -65,7 +65,7 @@ def read_note(reading: Reading, text: str) -> bool:
     return True
 
 
-def _yaml_values(reading: Reading, text: str, line: int) -> list[Value]:
+def _yaml_values(reading: FileReading, text: str, line: int) -> list[Value]:
     """The values in a YAML block. Empty if it is not YAML, like text between two rules in a forum post."""
     trees = parse_yaml(reading, without_links(text), strict=False)
     place = phrase("line", number=line)
@@ -74,7 +74,7 @@ def _yaml_values(reading: Reading, text: str, line: int) -> list[Value]:
     ]
 
 
-def _values(reading: Reading, text: str) -> Iterator[Value]:
+def _values(reading: FileReading, text: str) -> Iterator[Value]:
     if text.count("|") > 2 * ITEMS:
         raise reading.too_much("items", ITEMS)
     blocks = _tables_without_rule(text) | (_blocks(text) if _HAS_BLOCKS.search(text) else {})

@@ -14,7 +14,7 @@ from ledger.domain.stored_command import Reading as Meanings
 from ledger.domain.world import World
 from ledger.importing import steps
 from ledger.importing.doubts import doubt_figures, doubt_sheet
-from ledger.importing.drafts import ENTRIES, Draft, Reading, Remark, refusal
+from ledger.importing.drafts import ENTRIES, FileReading, Remark, SheetDraft, refusal
 from ledger.rules.gear import Weapon
 from ledger.words import Term, comparable
 
@@ -51,12 +51,12 @@ class Outcome(NamedTuple):
 class Plan:
     """The commands for a reading, in order, and what they do to each character. It modifies `world`."""
 
-    def __init__(self, world: World, reading: Reading, update: bool, hidden: bool) -> None:
+    def __init__(self, world: World, reading: FileReading, update: bool, hidden: bool) -> None:
         self.commands: list[Command] = []
         self._world = world
         self._reading = reading
         self._first = world.entry + 1
-        self._entries: dict[Draft, list[int]] = {}
+        self._entries: dict[SheetDraft, list[int]] = {}
         self._wary: dict[tuple[str, str], None] = {}
         present = {comparable(sheet["name"]): sheet for sheet in world.sheets()}
         drafts = [draft for draft in reading.drafts if _can_play(reading, draft)]
@@ -70,7 +70,7 @@ class Plan:
             reading.warn("wary", name=name, condition=Term("condition", id))
         self.outcomes = [outcomes[draft] for draft in drafts]
 
-    def _try(self, draft: Draft, command: Command, sheet: Sheet | None, keep: bool = True) -> None:
+    def _try(self, draft: SheetDraft, command: Command, sheet: Sheet | None, keep: bool = True) -> None:
         """Rehearse a command and add it to the plan, unless it changes nothing."""
         world = self._world
         before = sheet and sheet.copy()
@@ -88,7 +88,7 @@ class Plan:
             if (told := event.of(WardenReminded)) and told["about"] == "condition":
                 self._wary[world.name_of(event.who or "") or "", told["id"] or ""] = None
 
-    def _arrive(self, draft: Draft, hidden: bool) -> Sheet | None:
+    def _arrive(self, draft: SheetDraft, hidden: bool) -> Sheet | None:
         with self._reading.field(draft, None):
             for field, value in draft.numbers.items():
                 if value < 0:
@@ -97,7 +97,7 @@ class Plan:
             return self._world.find(f"c{self._world.entry}")
         return None
 
-    def _follow(self, draft: Draft, sheet: Sheet, keep: bool = True) -> None:
+    def _follow(self, draft: SheetDraft, sheet: Sheet, keep: bool = True) -> None:
         in_play = sheet["status"] not in OUT_OF_PLAY
         with self._reading.field(draft, None):
             # Spare armor is put on by whoever has none, so the armor is settled again after the items.
@@ -109,7 +109,7 @@ class Plan:
             draft.leave_out("out_of_play", status=Term("status", sheet["status"]))
         doubt_figures(draft, self._world.rules)
 
-    def _added(self, draft: Draft, sheet: Sheet, hidden: bool) -> Outcome:
+    def _added(self, draft: SheetDraft, sheet: Sheet, hidden: bool) -> Outcome:
         self._follow(draft, sheet)
         doubt_sheet(draft, None, sheet)
         given = {"armor" if field in ("ap", "dr") else field for field in (*draft.numbers, *draft.texts)}
@@ -119,7 +119,7 @@ class Plan:
         defaults = {field: sheet[field] for field in fields if field not in given - draft.assumed}
         return Outcome(sheet["name"], "added", sheet, defaults, [], draft.remarks, self._entries[draft])
 
-    def _compared(self, draft: Draft, sheet: Sheet, update: bool) -> Outcome:
+    def _compared(self, draft: SheetDraft, sheet: Sheet, update: bool) -> Outcome:
         before = sheet.copy()
         if draft.creature == (sheet["kind"] == "player"):
             why = refusal("other_kind", kind=Term("kind", sheet["kind"]))
@@ -135,7 +135,7 @@ class Plan:
         return Outcome(sheet["name"], action, left, {}, differences, draft.remarks, entries)
 
 
-def _can_play(reading: Reading, draft: Draft) -> bool:
+def _can_play(reading: FileReading, draft: SheetDraft) -> bool:
     """A creature needs something to roll against. Zeros stand for figures that it does not have."""
     if not draft.creature:
         return True

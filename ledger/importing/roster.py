@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from ledger import limits
 from ledger.importing import hidden
-from ledger.importing.drafts import REQUIRED, Reading, phrase, refusal, some
+from ledger.importing.drafts import REQUIRED, FileReading, phrase, refusal, some
 from ledger.importing.fields import Field
 from ledger.importing.grids import Row
 from ledger.importing.labels import FIGURES, field_of, is_bare_tier, is_bound
@@ -109,7 +109,7 @@ def _rows(text: str, separator: str) -> Iterator[Row]:
         raise _BadRow(number, refusal("open_quote")) from None
 
 
-def rows_of(reading: Reading, text: str, separator: str) -> Iterator[Row]:
+def rows_of(reading: FileReading, text: str, separator: str) -> Iterator[Row]:
     if text.count("\n") > _LINES:
         raise reading.too_much("lines", _LINES)
     try:
@@ -120,7 +120,7 @@ def rows_of(reading: Reading, text: str, separator: str) -> Iterator[Row]:
         reading.fault(phrase("row", number=bad.args[0]), bad.args[1])
 
 
-def read_roster(reading: Reading, rows: Iterable[Row], header: Header) -> None:
+def read_roster(reading: FileReading, rows: Iterable[Row], header: Header) -> None:
     named = {field.removeprefix("max_") for field in header.fields.values()}
     unread = {column: cell.strip() for column, cell in enumerate(header.cells) if column not in header.fields}
     required = ("name",) if is_creature(set(header.fields.values())) else ("name", *REQUIRED)
@@ -169,7 +169,7 @@ def _is_character(row: list[str], header: Header) -> bool:
     return len(filled) > 1 if "name" in filled else bool(filled.keys() & FIGURES)
 
 
-def _read_row(reading: Reading, header: Header, number: int, row: list[str], below_caption: bool) -> None:
+def _read_row(reading: FileReading, header: Header, number: int, row: list[str], below_caption: bool) -> None:
     place = phrase("row", number=number)
     width = len("".join("x" if cell.strip() else " " for cell in header.cells[:_COLUMNS]).rstrip())
     if header.separator and len(row) > len(header.cells) and "".join(row[width:]).strip():

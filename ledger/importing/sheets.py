@@ -11,7 +11,7 @@ from itertools import takewhile
 from ledger import limits
 from ledger.errors import LedgerError
 from ledger.importing import cells, creatures, hidden
-from ledger.importing.drafts import CHARACTERS, REQUIRED, Draft, Reading, apart, refusal, some
+from ledger.importing.drafts import CHARACTERS, REQUIRED, FileReading, SheetDraft, apart, refusal, some
 from ledger.importing.fields import LISTS, NUMBERS, Field, Text
 from ledger.importing.labels import is_bare_tier, tier_in
 from ledger.importing.values import tidy
@@ -72,7 +72,7 @@ def is_sheet(fields: set[Field]) -> bool:
     return is_whole(fields) or ("name" in fields and len(fields & set(NUMBERS)) > 1)
 
 
-def read_sheets(reading: Reading, values: Sequence[Value], title: str = "") -> None:
+def read_sheets(reading: FileReading, values: Sequence[Value], title: str = "") -> None:
     """Split values into characters and read each. `title` is the title of the whole file."""
     if "name" not in fields_in(values):
         values = _with_classes_as_labels(values)
@@ -137,7 +137,7 @@ def _heading_of(sheet: Sequence[Value]) -> str:
     return next((part.title for part in reversed(_shared(paths[0], paths[-1]) or paths[0]) if part.title), "")
 
 
-def _split(reading: Reading, values: Sequence[Value]) -> list[list[Value]]:
+def _split(reading: FileReading, values: Sequence[Value]) -> list[list[Value]]:
     """A sheet ends where a name comes again, or where a field does under another heading."""
     sheets: list[list[Value]] = [[]]
     # Fields that precede the first name. When one of them repeats, the next sheet has begun.
@@ -181,7 +181,7 @@ def _is_another(value: Value, earlier: Value, seen: dict[Field, Value], above: s
     return "name" in seen and value.field in ("name", *above)
 
 
-def read_sheet(reading: Reading, values: Sequence[Value], title: str = "") -> None:
+def read_sheet(reading: FileReading, values: Sequence[Value], title: str = "") -> None:
     """Read one character. `title` is its name if no value is labelled as a name."""
     _settle_tier_labels(values)
     fields = fields_in(values)
@@ -235,14 +235,14 @@ def _says_hidden(values: Sequence[Value], title: str) -> bool:
     )
 
 
-def _has_place(draft: Draft, value: Value) -> bool:
+def _has_place(draft: SheetDraft, value: Value) -> bool:
     if draft.creature:
         return value.field not in creatures.LACKED
     # The previous edition's Hits mean Wounds only on a creature's sheet.
     return value.field not in creatures.ONLY and comparable(value.label) != "hits"
 
 
-def _leave_out(reading: Reading, draft: Draft, values: Sequence[Value], title: str) -> None:
+def _leave_out(reading: FileReading, draft: SheetDraft, values: Sequence[Value], title: str) -> None:
     labelled = []
     for value in values:
         if not value.label and comparable(value.text) in (comparable(title), comparable(draft.name)):
@@ -257,7 +257,7 @@ def _leave_out(reading: Reading, draft: Draft, values: Sequence[Value], title: s
         draft.leave_out("labels", labels=apart(labelled))
 
 
-def _take_title(draft: Draft, title: str, fields: set[Field]) -> None:
+def _take_title(draft: SheetDraft, title: str, fields: set[Field]) -> None:
     """Take the name from a title such as `Ana Prieto — la guardia` or `Ana (Marine)`."""
     name, *rest = _EPITHET.split(hidden.untagged(title) if draft.creature else title, 4)
     draft.call(tidy(name))
@@ -266,7 +266,7 @@ def _take_title(draft: Draft, title: str, fields: set[Field]) -> None:
         draft.leave_out("epithet", text=some(others))
 
 
-def _take_bare(draft: Draft, text: str, fields: set[Field]) -> bool:
+def _take_bare(draft: SheetDraft, text: str, fields: set[Field]) -> bool:
     """Take unlabelled text as the class or pronouns, and return whether it was either."""
     class_ = terms.known("class", text[: limits.NAME])
     if draft.creature or not (class_ or _PRONOUNS.fullmatch(text)):
@@ -275,7 +275,7 @@ def _take_bare(draft: Draft, text: str, fields: set[Field]) -> bool:
     return field not in fields and draft.texts.setdefault(field, class_ or text) == (class_ or text)
 
 
-def _settle_wounds(draft: Draft) -> None:
+def _settle_wounds(draft: SheetDraft) -> None:
     """Read a lone Wounds figure that equals the class's maximum as that maximum, as new sheets print it."""
     class_ = terms.one_of(CLASSES, draft.texts.get("class"))
     numbers = draft.numbers

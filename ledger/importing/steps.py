@@ -19,7 +19,7 @@ from ledger.domain.commands.characters import (
     Set,
 )
 from ledger.domain.commands.gear import Drop, Equip, Give
-from ledger.importing.drafts import Draft, is_item
+from ledger.importing.drafts import SheetDraft, is_item
 from ledger.importing.fields import TALLIES, Number, WeaponFacts
 from ledger.rules import terms
 from ledger.rules.gear import WEAPONS, Weapon
@@ -33,7 +33,7 @@ COMPARED: tuple[SheetField, ...] = ("armor", "player", "class", *_FIGURES, *TEXT
 _STAT_LINE: dict[Number, str] = {"combat": "C", "instinct": "I", "loyalty": "L", "ap": "AP", "dr": "DR"}
 
 
-def arrival(draft: Draft, hidden: bool) -> Command:
+def arrival(draft: SheetDraft, hidden: bool) -> Command:
     """The command that adds a character, with all that one command can say."""
     fields = draft.numbers
     if draft.creature:
@@ -61,7 +61,7 @@ def arrival(draft: Draft, hidden: bool) -> Command:
     ).replace(**{field: n for field, n in fields.items() if field in AddCharacter.fields})  # fmt: skip
 
 
-def abilities_of(draft: Draft) -> list[str]:
+def abilities_of(draft: SheetDraft) -> list[str]:
     """The abilities with curly quotes, so that each can stand between straight quotes in a stat line."""
     return [re.sub(r'"([^"]*)"?', r"“\1”", ability) for ability in dict.fromkeys(draft.abilities)]
 
@@ -78,7 +78,7 @@ def _by_spelling(ids: Iterable[str]) -> dict[str, str]:
     return {terms.plain(id): id for id in ids}
 
 
-def figures(draft: Draft, sheet: Sheet) -> Iterator[Command]:
+def figures(draft: SheetDraft, sheet: Sheet) -> Iterator[Command]:
     """A `set` for each field that differs. It is lazy, because a new maximum may change a later field."""
     given: dict[str, int | str | None] = dict(
         (*draft.numbers.items(), *draft.texts.items(), *draft.tallies.items())
@@ -88,14 +88,14 @@ def figures(draft: Draft, sheet: Sheet) -> Iterator[Command]:
             yield Set(sheet["name"], field, value, reason=_REASON)
 
 
-def armor(draft: Draft, sheet: Sheet) -> Iterator[Command]:
+def armor(draft: SheetDraft, sheet: Sheet) -> Iterator[Command]:
     name = draft.texts.get("armor", sheet["armor"])
     if terms.plain(name or "") != terms.plain(sheet["armor"] or ""):
         ap, dr = draft.numbers.get("ap", 0), draft.numbers.get("dr", 0)
         yield Equip(sheet["name"], name or "armor", ap=ap, dr=dr)
 
 
-def belongings(draft: Draft, sheet: Sheet) -> Iterator[Command]:
+def belongings(draft: SheetDraft, sheet: Sheet) -> Iterator[Command]:
     """Skills, weapons, Conditions and items. Some of these commands may turn out to change nothing."""
     return chain(*(each(draft, sheet) for each in (_skills, _weapons, _conditions, _items)))
 
@@ -104,7 +104,7 @@ def stock_of(sheet: Sheet) -> dict[str, int]:
     return {id: stock["count"] for id, stock in sheet.get("items", {}).items()}
 
 
-def _items(draft: Draft, sheet: Sheet) -> Iterator[Command]:
+def _items(draft: SheetDraft, sheet: Sheet) -> Iterator[Command]:
     held = Counter(stock_of(sheet))
     own = [*held, *sheet["weapons"]]
     # A weapon whose damage is unknown is only carried.
@@ -128,7 +128,7 @@ def _items(draft: Draft, sheet: Sheet) -> Iterator[Command]:
             yield (Give if more > 0 else Drop)(sheet["name"], id, count=abs(more))
 
 
-def _skills(draft: Draft, sheet: Sheet) -> Iterator[Command]:
+def _skills(draft: SheetDraft, sheet: Sheet) -> Iterator[Command]:
     if draft.skills is None:
         return
     held, wanted = _by_spelling(sheet["skills"]), _by_spelling(draft.skills)
@@ -139,7 +139,7 @@ def _skills(draft: Draft, sheet: Sheet) -> Iterator[Command]:
         yield RemoveSkill(sheet["name"], held[spelling])
 
 
-def _weapons(draft: Draft, sheet: Sheet) -> Iterator[Command]:
+def _weapons(draft: SheetDraft, sheet: Sheet) -> Iterator[Command]:
     if draft.weapons is None:
         return
     held, wanted = _by_spelling(sheet["weapons"]), _by_spelling(draft.weapons)
@@ -165,7 +165,7 @@ def _is_weaker(options: WeaponFacts, weapon: Weapon) -> bool:
     )
 
 
-def _conditions(draft: Draft, sheet: Sheet) -> Iterator[Command]:
+def _conditions(draft: SheetDraft, sheet: Sheet) -> Iterator[Command]:
     if draft.conditions is None:
         return
     wanted = _by_spelling(id for id, _ in draft.conditions)

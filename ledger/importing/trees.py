@@ -12,7 +12,7 @@ from typing import Any
 from ledger import limits
 from ledger.errors import Refused
 from ledger.importing import cells, hidden
-from ledger.importing.drafts import Draft, Reading, apart, refusal
+from ledger.importing.drafts import FileReading, SheetDraft, apart, refusal
 from ledger.importing.fields import Field, Number
 from ledger.importing.loadout import take_labelled
 from ledger.importing.values import tidy, whole
@@ -26,7 +26,7 @@ SHOWN = 200
 _SPACE = re.compile(r"\s*")
 
 
-def parse(reading: Reading, text: str) -> list[Any]:
+def parse(reading: FileReading, text: str) -> list[Any]:
     """The members of a list, or the values in a file or in several files joined. Numbers stay text."""
     if sum(map(text.count, ",[{")) > _VALUES:
         raise reading.too_much("values", _VALUES)
@@ -75,7 +75,7 @@ def flag_at(tree: Any, path: str) -> bool | None:
     return value if isinstance(value, bool) else None
 
 
-def list_at(reading: Reading, tree: Any, path: str) -> list[Any]:
+def list_at(reading: FileReading, tree: Any, path: str) -> list[Any]:
     value = at(tree, path)
     if value is not None and not isinstance(value, list):
         raise refusal("not_a_list", key=path)
@@ -83,14 +83,14 @@ def list_at(reading: Reading, tree: Any, path: str) -> list[Any]:
     return value or []
 
 
-def take_numbers(reading: Reading, draft: Draft, tree: Any, paths: dict[Number, str]) -> None:
+def take_numbers(reading: FileReading, draft: SheetDraft, tree: Any, paths: dict[Number, str]) -> None:
     for field, path in paths.items():
         with reading.field(draft, field):
             if (number := number_at(tree, path)) is not None:
                 draft.give(field, number)
 
 
-def take_armor(draft: Draft, pieces: Sequence[tuple[str, Any]], base: int = 0) -> None:
+def take_armor(draft: SheetDraft, pieces: Sequence[tuple[str, Any]], base: int = 0) -> None:
     """Add up the named pieces that are worn."""
     worn = [(name, piece) for name, piece in pieces if flag_at(piece, "equipped")]
     points = [number_at(piece, "armorPoints") or 0 for _, piece in worn]
@@ -108,7 +108,7 @@ def take_armor(draft: Draft, pieces: Sequence[tuple[str, Any]], base: int = 0) -
                 draft.leave_out("details", name=name, details=f"AP {ap}")
 
 
-def take_item(reading: Reading, draft: Draft, name: str, facts: Any) -> None:
+def take_item(reading: FileReading, draft: SheetDraft, name: str, facts: Any) -> None:
     with reading.field(draft, "items"):
         count = number_at(facts, "quantity")
         if name and not take_labelled(reading, draft, name):
@@ -116,13 +116,13 @@ def take_item(reading: Reading, draft: Draft, name: str, facts: Any) -> None:
             leave_details(draft, name, facts, "subtitle", "description")
 
 
-def leave_details(draft: Draft, name: str, facts: Any, *paths: str) -> None:
+def leave_details(draft: SheetDraft, name: str, facts: Any, *paths: str) -> None:
     """Report a custom item's description as left out. A listed item's is only the program's stock text."""
     if not terms.belonging(name) and (details := unkept(facts, *paths)):
         draft.leave_out("details", name=name, details=details)
 
 
-def take_extras(reading: Reading, draft: Draft, tree: Any, paths: dict[Field, str]) -> None:
+def take_extras(reading: FileReading, draft: SheetDraft, tree: Any, paths: dict[Field, str]) -> None:
     for field, path in paths.items():
         if isinstance(value := at(tree, path), str):
             cells.take(reading, draft, field, _without_markup(value) if field == "bio" else value)

@@ -8,7 +8,7 @@ from contextlib import suppress
 
 from ledger import limits
 from ledger.errors import Refused, excerpt
-from ledger.importing.drafts import Draft, Reading, refusal
+from ledger.importing.drafts import FileReading, SheetDraft, refusal
 from ledger.importing.fields import Tally, WeaponFacts
 from ledger.rules import terms
 from ledger.rules.dice import net_mode, parse_amount, wounds_in
@@ -56,7 +56,7 @@ def whole(text: str) -> int:
     return int(found[1] + found[2])
 
 
-def take_class(draft: Draft, text: str) -> None:
+def take_class(draft: SheetDraft, text: str) -> None:
     """The class is free text: `Marine (sergeant)` is a marine, and `Cook` is no class of the book."""
     named = {id for word in re.split(r"[\s(),/:.]+", text) if (id := terms.known("class", word))}
     if len(named) == 1:
@@ -65,14 +65,14 @@ def take_class(draft: Draft, text: str) -> None:
         draft.leave_out("unknown_class", text=text)
 
 
-def tier_of(reading: Reading, text: str) -> Tier | None:
+def tier_of(reading: FileReading, text: str) -> Tier | None:
     """The tier that a word or a bonus stands for."""
     if bonus := re.fullmatch(r"\+? ?([0-9]{1,2})(?:[.,]0)? ?%?", text):
         return reading.tiers.get(int(bonus[1]))
     return terms.one_of(TIERS, terms.known("tier", text))
 
 
-def take_tally(reading: Reading, draft: Draft, field: Tally, text: str) -> None:
+def take_tally(reading: FileReading, draft: SheetDraft, field: Tally, text: str) -> None:
     """Credits, as in `1,400cr` or `2.5 kcr`, or a High Score."""
     if field == "high_score":
         number = whole(text)
@@ -91,7 +91,7 @@ def wound_facts(text: str) -> WeaponFacts:
     return _wound_facts(effect) if effect else {}
 
 
-def take_wound_effect(draft: Draft, weapon: str, facts: WeaponFacts, text: str) -> None:
+def take_wound_effect(draft: SheetDraft, weapon: str, facts: WeaponFacts, text: str) -> None:
     """Read a weapon's wound-effect field, ignoring any words around the wound types."""
     types = [terms.one_of(WOUND_TYPES, terms.known("wound", word)) for word in re.findall(r"\w+", text)]
     mode = net_mode("[+]" in text, "[-]" in text)
@@ -123,7 +123,7 @@ def facts_of(weapon: Weapon, id: str) -> WeaponFacts:
     return facts
 
 
-def take_magazines(draft: Draft, id: str, facts: WeaponFacts, count: int) -> None:
+def take_magazines(draft: SheetDraft, id: str, facts: WeaponFacts, count: int) -> None:
     """Add spare magazines. For a thrown weapon, such as a grenade, add more of the weapon instead."""
     if not ITEMS.get(id, {}).get("thrown"):
         draft.add_item("magazine", max(0, count))
@@ -134,7 +134,7 @@ def take_magazines(draft: Draft, id: str, facts: WeaponFacts, count: int) -> Non
         draft.add_item(id, count)
 
 
-def take_spare_shots(draft: Draft, id: str, facts: WeaponFacts, shots: int) -> None:
+def take_spare_shots(draft: SheetDraft, id: str, facts: WeaponFacts, shots: int) -> None:
     """Shots beyond those that are loaded are kept as whole magazines."""
     if shots >= 0 and (size := facts.get("shots", 0)) > 0:
         take_magazines(draft, id, facts, shots // size)
@@ -148,7 +148,7 @@ def weapon_id(name: str) -> str:
     return terms.one_of(WEAPONS, terms.belonging(name)) or name
 
 
-def take_weapon(draft: Draft, name: str, damage: str, facts: WeaponFacts) -> None:
+def take_weapon(draft: SheetDraft, name: str, damage: str, facts: WeaponFacts) -> None:
     """Add a listed or custom weapon. A custom weapon without readable damage becomes an item."""
     id = weapon_id(name)
     if anti_armor := re.fullmatch(r"(?i)(.+?) ?[(\[]AA[)\]]", damage):

@@ -14,7 +14,7 @@ from ledger import limits
 from ledger.errors import LedgerError
 from ledger.importing import hidden
 from ledger.importing.cells import NO_RESULT
-from ledger.importing.drafts import Reading, refusal
+from ledger.importing.drafts import FileReading, refusal
 from ledger.importing.grids import Row
 
 # Unpacked, without its pictures. Empty cells count, since each has to be walked.
@@ -25,7 +25,7 @@ TABS = 200
 ELEMENTS = 400_000
 
 
-def tabs_in(reading: Reading, raw: bytes) -> list[tuple[str, list[Row]]]:
+def tabs_in(reading: FileReading, raw: bytes) -> list[tuple[str, list[Row]]]:
     """The name of each tab and its rows that hold something."""
     try:
         with warnings.catch_warnings(action="ignore"):
@@ -39,7 +39,7 @@ def tabs_in(reading: Reading, raw: bytes) -> list[tuple[str, list[Row]]]:
     return tabs
 
 
-def _tabs(reading: Reading, raw: bytes) -> Iterator[tuple[str, list[Row]]]:
+def _tabs(reading: FileReading, raw: bytes) -> Iterator[tuple[str, list[Row]]]:
     too_much = reading.too_much("workbook", BYTES // 1_000_000, cells=CELLS, tabs=TABS, elements=ELEMENTS)
     with zipfile.ZipFile(io.BytesIO(raw)) as archive:
         if "xl/workbook.xml" not in archive.namelist():

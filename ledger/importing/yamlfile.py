@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import Any
 
-from ledger.importing.drafts import Reading, refusal
+from ledger.importing.drafts import FileReading, refusal
 
 LETTERS = 2_000_000
 VALUES = 200_000
@@ -20,7 +20,7 @@ def looks_like_yaml(text: str) -> bool:
     return len(text) <= LETTERS and bool(_LOOKS_LIKE.search(text))
 
 
-def parse_yaml(reading: Reading, text: str, strict: bool) -> list[Any]:
+def parse_yaml(reading: FileReading, text: str, strict: bool) -> list[Any]:
     """The documents. Text that is not YAML is refused if `strict`, and otherwise has none."""
     import yaml
 
@@ -44,7 +44,7 @@ def parse_yaml(reading: Reading, text: str, strict: bool) -> list[Any]:
         raise refusal("bad_yaml", path=reading.path, line=mark.line + 1 if mark else 1) from None
 
 
-def _measure(reading: Reading, events: Any) -> None:
+def _measure(reading: FileReading, events: Any) -> None:
     """Count what the aliases would expand to, before anything is built."""
     import yaml
 
