@@ -51,7 +51,8 @@ def _expand(view: View, words: list[str]) -> list[str]:
             _refuse_namesake(view, words, found[0])
         return _full(view, *found)
     if english_name("", words[0]) in verbs.groups():
-        if not (_is_name(view, words) or (action_in(words[1:]) and is_called(view.world, words[0]))):
+        alone_or_faces = not words[1:] or FACES.fullmatch(words[1])
+        if not ((alone_or_faces or action_in(words[1:])) and is_called(view.world, words[0])):
             return words
     elif FACES.fullmatch(words[0]) and not (action_in(words[1:]) and is_called(view.world, words[0])):
         return settled_by_faces(view, None, words)
@@ -71,11 +72,13 @@ def _expand(view: View, words: list[str]) -> list[str]:
 
 
 def _is_name(view: View, words: list[str]) -> bool:
-    """Whether a line that begins with one of the later commands is a short line for someone of that name."""
-    following = "".join(words[1:2])
-    if verbs.is_reserved(words[0]) or not is_called(view.world, words[0]) or is_called(view.world, following):
-        return False
-    return not following or bool(action_in(words[1:]) or FACES.fullmatch(following))
+    """Whether a command's word is someone's name, as in `rest fear 47`. A note may begin with any word."""
+    return (
+        verbs.command_words().get(plain(words[0])) != "note"
+        and verbs.spelt_first(words[1:], verbs.action_words()) is not None
+        and is_called(view.world, words[0])
+        and not is_called(view.world, words[1])
+    )
 
 
 def _answer(view: View, who: str, rest: list[str]) -> list[str] | None:
@@ -124,7 +127,7 @@ def _spoken(action: str) -> Spoken:
 
 
 def _refuse_namesake(view: View, words: list[str], command: str) -> None:
-    """`rest fear 47` when someone is called Rest, or `ronda 4` when someone is called Ronda."""
+    """`note fear 47` when someone is called Note, or `ronda 4` when someone is called Ronda."""
     following = "".join(words[1:2])
     as_name = verbs.spelt_first(words[1:], verbs.action_words()) or FACES.fullmatch(following)
     if not as_name and (following or words[0] == command):

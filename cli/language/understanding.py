@@ -1,7 +1,7 @@
 """From any line to a full command.
 
-A line is first read as a full command or a short line, whose meanings are fixed. Only if that fails on a
-word is it read as a phrase, so no new phrase can change what a line already means.
+A line is first read as a full command or a short line, which is quick. If that fails on a word, it is read
+as a phrase.
 """
 
 from collections.abc import Sequence

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from functools import cache
 
-from cli.language.signatures import all_commands, value_type
+from cli.language.signatures import all_commands
 from ledger.domain.commands.base import COMMANDS
 from ledger.rules import terms
 from ledger.rules.terms import SAVES, STATS, plain
@@ -12,17 +12,21 @@ from ledger.words import LANGUAGES, catalogue, comparable, term
 
 FACES = re.compile(r"[0-9]+(?:[,;][0-9]+)*[,;]?")
 ROLLED = {**dict.fromkeys((*STATS, "instinct"), "check"), **dict.fromkeys((*SAVES, "loyalty"), "save")}
-# The commands that may follow a name as they are. For any other, the phrases say who does what to whom:
-# `pay ana 50` is for Ana, but `ana pay 50` is not.
+# After a name, only the phrases read these. Ana need not be their WHO, as in `ana pay 50` and
+# `ana treat bo`, or they may mean another command, as in `ana drop dead` and `ana use stimpak`.
+_READ_AS_PHRASES = ("pay", "charge", "give", "treat", "dismiss", "drop", "use")
+# The commands that may follow a name as they are.
 PERSONAL = (
-    *(name for name, kind in COMMANDS.items() if kind.positional[:1] == ("who",) and kind.since == 1),
-    *("note", "sheet", "owed", "log", "stats", "odds"),
+    *(
+        name
+        for name, kind in COMMANDS.items()
+        if kind.positional[:1] == ("who",) and name not in _READ_AS_PHRASES
+    ),
+    *("note", "sheet", "owed", "log", "stats", "odds", "accounts"),
 )
 
 # `give ana explosives` teaches her nothing.
 ALSO_THINGS = ("explosives", "firearms", "computers", "art", "industrial_equipment")
-
-_LATER = ("accounts", "serve", "post")
 
 
 @cache
@@ -55,24 +59,10 @@ def groups() -> frozenset[str]:
 
 
 @cache
-def _short_words() -> dict[str, str]:
-    """The words that can begin a short line. They never grow, since each would shadow somebody's name."""
-    first = [
-        name for name in all_commands() if name not in _LATER and getattr(value_type(name), "since", 1) == 1
-    ]
-    return {**spelt("verb"), **{plain(name): name for name in first}}
-
-
-def is_reserved(word: str) -> bool:
-    """Whether a word means its command even if someone has it for a name."""
-    return plain(word) in _short_words()
-
-
-@cache
 def action_words() -> dict[str, str]:
     """What may follow a name, by spelling: a command, a Stat or a Save."""
     found = {word: id for word, id in terms.spellings("field").items() if id in ROLLED}
-    return {**found, **{word: name for word, name in _short_words().items() if name in PERSONAL}}
+    return {**found, **{word: name for word, name in command_words().items() if name in PERSONAL}}
 
 
 def spelt_first(words: Sequence[str], known: dict[str, str]) -> tuple[str, list[str]] | None:
@@ -125,7 +115,13 @@ def is_small(word: str) -> bool:
 def actions_begun(word: str) -> list[str]:
     # `not` is never short for `note`.
     typed = plain(word) if word[:1].isalpha() and not is_negation(word) else ""
-    return sorted({id for name, id in action_words().items() if len(typed) > 2 and name.startswith(typed)})
+    begun = {name: id for name, id in action_words().items() if len(typed) > 2 and name.startswith(typed)}
+    # A command's full name in Spanish is not shortened: `com` is for `combate`, and `cuenta` is a verb.
+    return sorted({id for name, id in begun.items() if name not in spelt("name") or _is_short(name, id)})
+
+
+def _is_short(word: str, action: str) -> bool:
+    return word == plain(action) or word in spelt("verb")
 
 
 def spoken(lang: str, action: str) -> str:

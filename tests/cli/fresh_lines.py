@@ -1,6 +1,6 @@
 """Model-written lines, each with the full command that it means, and what the program makes of them.
 
-`python -m tests.cli.fresh_lines ROUND` prints a round's first-try rate and every line that fails.
+`python -m tests.cli.fresh_lines SUBJECT` prints the rate for a subject, such as `gear`, and each failure.
 A file has one `line => command` for each case. `-` means that nothing may be recorded, a reason of `*` is any
 reason, and lines before a `;;` are recorded first.
 """
@@ -69,6 +69,13 @@ def cases(name):
         yield before, *case.split(" => ")
 
 
+def sample(lang, count):
+    """Lines of one language, spread over every subject."""
+    files = sorted(FOLDER.glob(f"*-{lang}.txt"))
+    lines = [line for path in files for _, line, _ in cases(path.stem)]
+    return lines[:: len(lines) // count]
+
+
 def _effect(ledger, words, any_reason):
     """What a full command does, however it spells it."""
     call = parse(words)
@@ -127,11 +134,11 @@ def verdict(ledger, before, line, meant):
     return found
 
 
-def main(round):
+def main(subject):
     with tempfile.TemporaryDirectory() as folder, Ledger.open(set_scene(Path(folder, "c")).where) as ledger:
         for lang in ("en", "es"):
             verdicts = []
-            for case in cases(f"round{round}-{lang}"):
+            for case in cases(f"{subject}-{lang}"):
                 verdicts.append(verdict(ledger, *case))
                 if verdicts[-1] != "right":
                     print(f"{case[1]}\n    {' '.join(verdicts[-1].split())[:200]}")

@@ -25,19 +25,6 @@ from tests.cli.fresh_lines import FOLDER, cases, set_scene, verdict
 from tests.support.driver import Table
 
 FILES = sorted(path.stem for path in FOLDER.glob("*.txt"))
-# These count against the first-try rate. Each is refused, and none is misread.
-STILL_REFUSED = set((FOLDER / "still-refused.list").read_text(encoding="utf-8").splitlines())
-# Lines of the first release: two rounds, not the second; Loyalty as a Check, not a Save; the Body Save
-# of `recover`, not 2 Health; and a note that keeps its dash.
-ALWAYS_MEANT_OTHERWISE = {
-    "round 2",
-    "hale tira lealtad 61",
-    "iñigo recupera 2",
-    "iñigo recupera 3",
-    "Iñigo recupera 4",
-    "note - hale has the override codes",
-    "nota - hale tiene los códigos",
-}
 
 
 @pytest.fixture(scope="module")
@@ -59,11 +46,10 @@ def copy(ledger, tmp_path):
 
 @pytest.mark.parametrize("name", FILES)
 def test_each_line_means_its_command(ledger, name):
-    found = {case[1]: verdict(ledger, *case) for case in cases(name)}
-    wanted = {line for _, line, meant in cases(name) if meant != "-"}
-    assert [line for line in STILL_REFUSED & wanted if not found[line].startswith("refused")] == []
-    found = {line: why for line, why in found.items() if line not in ALWAYS_MEANT_OTHERWISE}
-    assert {line: why for line, why in found.items() if why != "right" and line not in STILL_REFUSED} == {}
+    """The hardest lines may be refused, but they too must never record something else."""
+    allowed = ("right", "refused") if name.startswith("not-misread") else "right"
+    found = [(case[1], verdict(ledger, *case)) for case in cases(name)]
+    assert [(line, why) for line, why in found if not why.startswith(allowed)] == []
 
 
 def recording_lines():

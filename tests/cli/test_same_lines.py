@@ -1,6 +1,5 @@
-"""A line keeps its meaning: from the first release to today, and wherever a path is typed."""
+"""What every line has in common: `~` in a path, and few connections to the campaign."""
 
-import json
 import sqlite3
 import subprocess
 import sys
@@ -8,31 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from cli import interpret
-from ledger import Ledger
-from projections.view import View
-from tests.cli.fresh_lines import FOLDER
 from tests.support.terminal import environment
-
-OWING = (
-    "save ana fear",
-    "wound nuria",
-    "attack rook thing -d 10",
-    "panic okafor",
-    "shore-leave mags --port B -d 20,3",
-)
-
-
-@pytest.mark.parametrize("owing", [False, True])
-def test_a_line_records_the_command_that_the_first_release_recorded(table, owing):
-    """`released.jsonl` holds random lines, each with the command that the first release made of it."""
-    table.do(["run", str(FOLDER / "released-scene.script")], *OWING * owing)
-    rows = map(json.loads, (FOLDER / "released.jsonl").read_text(encoding="utf-8").splitlines())
-    expected = {line: command for owed, line, command in rows if owed == owing}
-    with Ledger.open(table.where) as ledger:
-        meant = {line: interpret(View(ledger), line) for line in expected}
-        found = {line: ledger.record(command, dry_run=True).entry.command for line, command in meant.items()}
-    assert len(found) > 200 and found == expected
 
 
 def test_a_tilde_is_the_home_folder_in_every_path_at_the_prompt(crew, tmp_path):

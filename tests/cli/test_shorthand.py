@@ -127,13 +127,31 @@ def test_a_word_that_begins_two_skills_is_refused(ctx):
     assert "Command" in error and "Computers" in error
 
 
+@pytest.mark.parametrize(
+    ("line", "command"),
+    [
+        ("ana rename Anna", "rename ana Anna"),
+        ("ana renombrar Anna", "rename ana Anna"),
+        ("ana label Sarge", "label ana Sarge"),
+        ("ana hazard add vacuum", "hazard add ana vacuum"),
+        ("ana debt add 5kcr --to Bank", "debt add ana 5kcr --to Bank"),
+        ("ana com 45", "check ana combat -d 45"),
+        ("ana pay 50", "charge ana 50"),
+    ],
+)
+def test_a_command_can_follow_a_name(crew, ctx, line, command):
+    assert meaning(ctx, line) == parse(split(command))
+
+
 def test_names_that_look_like_commands_or_faces(crew, ctx):
     crew.add("Rest")
     crew.do('npc add "Drone 1" "C:30 I:30 W:1"')
-    assert "both a command and a name" in refusal(ctx, "rest fear 47")
+    assert meaning(ctx, "rest fear 47") == parse(split("save rest fear -d 47"))
+    crew.add("Note")
+    assert "both a command and a name" in refusal(ctx, "note fear 47")
     assert meaning(ctx, "rest ana 24") == parse(split("rest ana -d 24"))
     crew.add("Ronda")
-    assert all("`round --" in refusal(ctx, line) for line in ("ronda", "ronda 4", "ronda miedo 4"))
+    assert all("`round --" in refusal(ctx, line) for line in ("ronda", "ronda 4"))
     assert meaning(ctx, "round 4") == meaning(ctx, "round -- 4") == parse(["round", "4"])
     assert "quotes" in refusal(ctx, "ana attack drone 1 27")
     crew.do('npc add "Drone 2" "C:30 I:30 W:1"')

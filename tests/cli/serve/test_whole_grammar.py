@@ -9,7 +9,7 @@ from cli.seats.acting import act
 from cli.seats.register import Register
 from ledger import Ledger, Refused, application
 from projections import View
-from tests.cli.fresh_lines import cases, set_scene
+from tests.cli.fresh_lines import sample, set_scene
 
 # Each pair is one entry. In the second campaign, hidden names begin as Rook's and the Magpie's do.
 FIGURES = "--thrusters 9 --battle 9 --systems 9 --hidden"
@@ -48,9 +48,9 @@ LINES = {
     "rook": [
         *(form.format(name) for form in FORMS for name in NAMES),
         *("reload rook 'frag grenade'", "buy rook smg --price 0", "sell rook stimpak --price 1mcr"),
-        *(line for _, line, _ in cases("round9-en")),
+        *sample("en", 100),
     ],
-    "iñigo": [line for _, line, _ in cases("round9-es")],
+    "iñigo": sample("es", 100),
 }
 
 
