@@ -2,15 +2,16 @@
 
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 
 from cli.language.lines import split
 from cli.language.parser import find_command
 from cli.language.requests.base import REQUESTS
 from cli.language.requests.upkeep import Run
-from cli.language.signatures import HELP_FLAGS
+from cli.language.signatures import HELP_FLAGS, all_commands
+from cli.language.translation import english_name
 from cli.language.understanding import understand
-from cli.language.verbs import FACES, action_in, command_in
+from cli.language.verbs import FACES, action_in, command_in, groups
 from cli.terminal.context import Context
 from cli.terminal.screen import Screen, one_line
 from ledger import LedgerError, Refused, limits
@@ -99,9 +100,11 @@ def _lines(view: View, text: str) -> Iterator[Line]:
 
 
 def _apparent_command(words: list[str]) -> str:
-    try:
-        return find_command(words)[0]
-    except Refused:
-        # A short line. A name alone shows a sheet.
-        found = command_in(words) or action_in(words[1:])
-        return found[0] if found else "sheet" if len(words) == 1 and words[0].isalpha() else ""
+    first = words[0].lower()
+    # The parser is slow to refuse any other first word, because it looks for a similar one.
+    if first.startswith("-") or first in all_commands() or first in groups() or english_name("", first):
+        with suppress(Refused):
+            return find_command(words)[0]
+    # A short line. A name alone shows a sheet.
+    found = command_in(words) or action_in(words[1:])
+    return found[0] if found else "sheet" if len(words) == 1 and words[0].isalpha() else ""
