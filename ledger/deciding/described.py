@@ -34,6 +34,9 @@ def described(turn: Turn, typed: str, holder: Party | None = None) -> Described:
         if turn.mended("item_details"):
             raise
         return plain
+    if name != typed and item == Described(item.name, item.number) and not terms.belonging(item.name):
+        # A text has one count, so in `Dice (2) x3` the other number is part of the name.
+        return plain
     item = item._replace(number=item.number * count)
     return item if item != plain and turn.mended("item_details") else plain
 

@@ -25,6 +25,7 @@ from ledger.rules import terms
 from ledger.rules.gear import WEAPONS, Weapon
 from ledger.rules.skills import SKILLS
 from ledger.rules.terms import STATS_AND_SAVES
+from ledger.rules.written_item import armor_figures, read_armor, read_item
 
 # The reason on a changed figure. It is the command's name, which is the same in every language.
 _REASON = "import"
@@ -111,8 +112,12 @@ def _items(draft: SheetDraft, sheet: Sheet) -> Iterator[Command]:
     weapons = {} if draft.creature else draft.weapons or {}
     unread = [id for id, facts in weapons.items() if facts is None and is_item(id)]
     wanted: Counter[str] = Counter()
+    written: dict[str, str] = {}
     for name, count in (*draft.items.items(), *((id, 1) for id in unread)):
-        own.append(id := terms.belonging(name, own) or name)
+        # Spare armor is held under its name without its figures.
+        bare = (armor_figures(name) and read_armor(read_item(name))[0]) or name
+        own.append(id := terms.belonging(name, own) or terms.belonging(bare, own) or bare)
+        written[id] = id if bare == name else name
         wanted[id] += count
     # An item that turned out to be a weapon or armor has left the stock.
     placed = _by_spelling([*(draft.weapons or {}).keys() - unread, draft.texts.get("armor") or ""])
@@ -124,8 +129,10 @@ def _items(draft: SheetDraft, sheet: Sheet) -> Iterator[Command]:
             # A sheet counts its magazines only once it has had one, and until then they never run out.
             yield Give(sheet["name"], id)
             more = -1
-        if more:
-            yield (Give if more > 0 else Drop)(sheet["name"], id, count=abs(more))
+        if more > 0:
+            yield Give(sheet["name"], f"{written[id]} x{more}")
+        elif more:
+            yield Drop(sheet["name"], id, count=-more)
 
 
 def _skills(draft: SheetDraft, sheet: Sheet) -> Iterator[Command]:

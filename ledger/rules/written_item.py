@@ -21,7 +21,10 @@ _COUNT = re.compile(
     r"(?=[^\W\d])"
     r"|[ (]+[x×] ?([0-9]{1,4})\b\)?|\(([0-9]{1,4})\)$"
 )
-_DETAILS = re.compile(r"(?i)[(:]| [-–—] | (?=[0-9]*d[0-9%])| (?:with|w/|con|\+) (?=[0-9])")
+_DETAILS = re.compile(
+    r"(?i)[(:]| [-–—] | (?=[0-9]*d[0-9%])| (?:with|w/|con|\+) (?=[0-9])"
+    r"| (?=[0-9]{1,4} (?:mags?|magazines?|clips?|cargador(?:es)?|shots?|rounds?|disparos?|balas?)$)"
+)
 _DAMAGE = re.compile(r"(?i)[0-9]*d[0-9%].*|[0-9]+ ?(?:dmg|damage|(?:de )?da[ñn]o|wounds?|heridas?)")
 DAMAGE_UNIT = re.compile(r"(?i)(?<![^\W\d])(?:dmg|damage|(?:de )?da[ñn]o)\b\.?")
 # In `2d10 DMG Gore [+]` only a space sets the damage apart.

@@ -15,11 +15,14 @@ WRITTEN = [
 ]  # fmt: skip
 
 
+def write_roster(items):
+    numbers = ",".join(map(str, NUMBERS.values()))
+    Path("crew.csv").write_text(f'name,{",".join(NUMBERS)},items\nAna,{numbers},"{items}"\n')
+
+
 @pytest.mark.parametrize("item", WRITTEN)
 def test_import_give_and_item_agree(table, item):
-    Path("crew.csv").write_text(
-        f'name,{",".join(NUMBERS)},items\nAna,{",".join(map(str, NUMBERS.values()))},"{item}"\n'
-    )
+    write_roster(item)
     table.do("import crew.csv")
     table.add("Bo")
     table.do(f'give bo "{item}"')
@@ -75,3 +78,19 @@ def test_a_detail_that_is_not_kept_is_named(game):
 def test_the_weapons_of_the_dead_can_be_handed_over(game):
     game.do("equip ana revolver --loaded 2", "set ana status dead --reason x", "give bo revolver --from ana")
     assert (game["ana"]["weapons"], game["bo"]["weapons"]["revolver"]["shots"]) == ({}, 2)
+
+
+def test_importing_the_same_items_again_records_nothing(table):
+    items = "Vaccsuit, Riot gear (AP 6), 44 Magnum, Dice (2) x3"
+    write_roster(items)
+    table.do("import crew.csv")
+    head = table.json("verify")["head"]
+    table.do("import crew.csv --update")
+    assert table.json("verify")["head"] == head
+    held = {item["id"]: item["count"] for item in table.sheet("ana")["items"]}
+    assert held == {"44 Magnum": 1, "Dice (2)": 3, "Riot gear": 1}
+
+
+def test_magazines_need_no_brackets(game):
+    game.do('give ana "Pulse Rifle 3 mags"')
+    assert (list(game["ana"]["weapons"]), game.items("ana")) == (["pulse_rifle"], {"magazine": 3})
