@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from cli.language.names import is_called, take_name
 from cli.language.signatures import HELP_FLAGS, holds_names, spoken_name, takes_value
 from cli.language.verbs import FACES, is_negation, is_no_item, is_option, spelt
-from ledger import Refused
+from ledger import Refused, limits
 from ledger.domain import names
 from ledger.domain.commands.base import COMMANDS
 from ledger.domain.world import World
@@ -46,7 +46,9 @@ def place_words(name: str, words: list[str], first: Sequence[str], view: View) -
     wanted = list(COMMANDS[name].positional[len(first) :])
     if COMMANDS[name].since > 1:
         _check_no_phrase(name, [word for bare, _ in runs for word in bare][: len(wanted)], view)
-        runs = [([_without_comma(word, view) for word in bare], options) for bare, options in runs]
+        # The commas between an item's details belong to it.
+        if "item" not in wanted or not _length_with_details(runs[0][0]):
+            runs = [([_without_comma(word, view) for word in bare], options) for bare, options in runs]
     if sum(len(bare) for bare, _ in runs) <= len(wanted):
         return [*first, *(word for bare, options in runs for word in (*bare, *options))]
     arguments, options = list(first), []
@@ -104,6 +106,20 @@ def is_hushed(words: Sequence[str]) -> bool:
     return any(re.search(catalogue(lang, "play")["hushed"], text) for lang in LANGUAGES)
 
 
+def _length_with_details(bare: list[str]) -> int:
+    """How many words `Vaccsuit (AP 3)` takes. 0 unless the brackets hold only an item's figures."""
+    end = next((n for n, word in enumerate(bare, 1) if word.endswith(")")), 0)
+    text = " ".join(bare[:end])
+    if " (" not in text or len(text) > limits.NAME:
+        return 0
+    # Imported late, because few lines need its patterns.
+    from ledger.rules.written_item import read_armor, read_item, read_weapon
+
+    name, details = read_armor(read_item(text))
+    is_name = terms.belonging(name) or not any(word in spelt("lead") for word in name.split())
+    return end if is_name and not read_weapon(details)[1] else 0
+
+
 def _take(name: str, field: str, bare: list[str]) -> tuple[str, list[str]]:
     count = len(bare) if field in _PHRASES and COMMANDS[name].since == 1 else 1
     # The phrases read these: `to the bridge` is no place, and `from 12` no title.
@@ -112,6 +128,8 @@ def _take(name: str, field: str, bare: list[str]) -> tuple[str, list[str]]:
         or (field == "title" and count == 2 and spelt("lead").get(bare[0]) == "from" and bare[1].isdigit())
     ):
         raise _stray(name, bare[0], [])
+    if field == "item":
+        count = _length_with_details(bare) or count
     if field == "condition":
         count = next((n for n in range(1, count) if not bare[n][:1].isalpha()), count)
     if field == "text" and count > 1 and may_be_secret(bare):

@@ -94,3 +94,14 @@ def test_importing_the_same_items_again_records_nothing(table):
 def test_magazines_need_no_brackets(game):
     game.do('give ana "Pulse Rifle 3 mags"')
     assert (list(game["ana"]["weapons"]), game.items("ana")) == (["pulse_rifle"], {"magazine": 3})
+
+
+@pytest.mark.parametrize(
+    "item", [item for item in WRITTEN if item.endswith(")") and "Keycard" not in item and "dim" not in item]
+)
+def test_the_prompt_needs_no_quotes(table, item):
+    table.add("Ana")
+    table.add("Bo")
+    Path("script.txt").write_text(f'give ana {item}\ngive bo "{item}"\n')
+    table.do("run script.txt")
+    assert {**table.sheet("ana"), "name": "", "id": ""} == {**table.sheet("bo"), "name": "", "id": ""}
