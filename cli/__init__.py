@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from ledger.domain.commands.base import Command
+    from ledger.engine.command import Command
     from projections.view import View
 
 __all__ = ["interpret"]

@@ -13,8 +13,9 @@ from cli.terminal import streams
 from cli.terminal.context import Context
 from cli.terminal.screen import Screen
 from ledger import LedgerError, Refused, read_rules
-from ledger.domain.commands.base import Command
-from ledger.rules import terms
+from ledger.engine.command import Command
+from ledger.game.core.rules import terms
+from ledger.messages import Message
 from ledger.words import Cited
 from projections.view import View
 
@@ -35,13 +36,13 @@ def run(words: Sequence[str]) -> int:
     except LedgerError as error:
         status = _complain(ctx, error, error.exit_status)
     except KeyboardInterrupt:
-        status = _complain(ctx, LedgerError("cli.interrupted"), _INTERRUPTED)
+        status = _complain(ctx, Message("cli.interrupted"), _INTERRUPTED)
     except OSError as error:
         streams.silence(sys.stdout)
         if isinstance(error.__context__, LedgerError):
             status = _complain(ctx, error.__context__, error.__context__.exit_status)
         elif not isinstance(error, BrokenPipeError):
-            status = _complain(ctx, LedgerError("cli.output_failed", why=error.strerror or error), 3)
+            status = _complain(ctx, Message("cli.output_failed", why=error.strerror or error), 3)
     finally:
         ctx.close()
     return status
@@ -55,7 +56,7 @@ def _answer(ctx: Context, words: Sequence[str]) -> int:
     return carry_out(ctx, words)
 
 
-def _complain(ctx: Context, error: LedgerError, status: int) -> int:
+def _complain(ctx: Context, error: Message, status: int) -> int:
     try:
         ctx.complain(error)
     except OSError:
@@ -72,7 +73,7 @@ def run_process() -> int:
         if os.environ.get("MLEDGER_DEBUG"):
             raise
         ctx = Context(Screen.on(sys.stdout), Screen.on(sys.stderr), carry_out)
-        return _complain(ctx, LedgerError("cli.unexpected", why=type(error).__name__), 3)
+        return _complain(ctx, Message("cli.unexpected", why=type(error).__name__), 3)
 
 
 def carry_out(ctx: Context, words: Sequence[str]) -> int:

@@ -10,11 +10,12 @@ if "eventsourcing.domain" not in sys.modules and (_zone := os.environ.pop("TZINF
     __import__("eventsourcing.domain")
     os.environ["TZINFO_TOPIC"] = _zone
 
+from ledger import commands
 from ledger.application import Ledger, NeedsAccept, Receipt
-from ledger.domain import commands
-from ledger.domain.entry import Entry
-from ledger.domain.events import Event
+from ledger.engine.entry import Entry
+from ledger.engine.event import Event
 from ledger.errors import LedgerError, Refused, StorageTrouble
+from ledger.game.campaign.decide import LoadRules
 
 if TYPE_CHECKING:
     from ledger.history.verify import Verification, verify
@@ -28,14 +29,14 @@ else:
         return getattr(import_module("ledger.history.verify"), name)
 
 
-def read_rules(path: str | os.PathLike[str], encoding: str | None = None) -> commands.LoadRules:
+def read_rules(path: str | os.PathLike[str], encoding: str | None = None) -> LoadRules:
     """The command that loads a TOML file of house rules. A bad file is refused with its place."""
-    from ledger.rules.housefile import parse_rules
+    from ledger.game.campaign.rules.file import parse_rules
     from ledger.textfile import read_text
 
     text = read_text(path, encoding)
     try:
-        return commands.LoadRules(parse_rules(text))
+        return LoadRules(parse_rules(text))
     except Refused as error:
         raise Refused("rules_place", place=os.fspath(path), why=error) from None
 

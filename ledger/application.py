@@ -10,23 +10,26 @@ from contextlib import AbstractContextManager, contextmanager
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING, NamedTuple, Self
 
-from ledger.deciding.owed import Due, dues
-from ledger.domain import names
-from ledger.domain.commands.base import Command
-from ledger.domain.commands.campaign import Init
-from ledger.domain.commands.corrections import Amend, Void
-from ledger.domain.entry import Entry, HiddenOpening, Opening, ScriptMark, Told
-from ledger.domain.events.campaign import SessionEnded
-from ledger.domain.events.corrections import EntryRetold, RulingQuestioned
-from ledger.domain.stored_command import Reading
-from ledger.domain.world import World
+from ledger.deciding.decide import decide, dice_for
+from ledger.deciding.decision import Decision
+from ledger.deciding.dice import Roller
+from ledger.engine import names
+from ledger.engine.command import Command
+from ledger.engine.entry import Entry, HiddenOpening, Opening, ScriptMark, Told
+from ledger.engine.stored_command import WordMeanings
+from ledger.engine.world import World
 from ledger.errors import Damaged, Refused, StorageTrouble, excerpt
+from ledger.game.campaign.decide import Init
+from ledger.game.campaign.model import SessionEnded
+from ledger.game.core.dues import Due, dues
+from ledger.game.core.rules.dice import Die
+from ledger.game.corrections.decide import Amend, Void
+from ledger.game.corrections.model import EntryRetold, RulingQuestioned
 from ledger.history import caches, codec
 from ledger.history.batches import Progress
 from ledger.history.corrected import History
 from ledger.history.log import Log
 from ledger.history.schema import SCHEMA, schema_needed
-from ledger.rules.dice import Die
 from ledger.store import chain, locations
 from ledger.store.base import Store
 from ledger.store.chain import Sealed
@@ -36,8 +39,6 @@ from ledger.words import comparable
 
 # What only some commands need is imported where it is used, so that the quick ones start without it.
 if TYPE_CHECKING:
-    from ledger.deciding.dice import Roller
-    from ledger.deciding.turn import Turn
     from ledger.history.fingerprint import Fingerprint
     from ledger.history.verify import Verification
 
@@ -141,12 +142,20 @@ class Ledger:
     def is_export(self) -> bool:
         return self.log.store.read_only == "export_is_read_only"
 
+    @property
+    def is_whole(self) -> bool:
+        """Whether it holds every secret, which a players' export does not."""
+        return self.log.store.whole
+
     def last(self) -> int:
         """The number of the last entry."""
         return self.log.store.last()
 
     def head(self) -> str:
         return self.log.now()[1]
+
+    def head_after(self, entry: int) -> str:
+        return self.log.store.seal_of(entry)[1]
 
     def lang(self) -> str:
         """The campaign's language, read from its first entry alone."""
@@ -224,20 +233,18 @@ class Ledger:
         original: Original | None = None,
         roller: Roller | None = None,
     ) -> Receipt:
-        from ledger.deciding.decide import decide, dice_for
-
         number = world.entry + 1
         if original:
             issuer = original.by
         else:
             command = _tidy(command, datetime.now(UTC))
             issuer = None if by is None else names.resolve(world, by)
-        read: Reading = {} if head else {"campaign:id": os.urandom(16).hex()}
+        read: WordMeanings = {} if head else {"campaign:id": os.urandom(16).hex()}
         world.begin()
         try:
             dice = dice_for(world, command, roller or self._roller, issuer)
-            turn = decide(world, number, command, dice, History(self.log, world.entry), read)
-            sealed, entry = _seal(turn, command, head, script, issuer, original)
+            decision = decide(world, number, command, dice, History(self.log, world.entry), read)
+            sealed, entry = _seal(decision, command, head, script, issuer, original)
             sheets = world.sheets()
             owed = [due for sheet in sheets if sheet["owed"] for due in dues(world, sheet, number)]
             receipt = Receipt(entry, False, False, owed, {sheet["id"]: sheet["name"] for sheet in sheets})
@@ -324,31 +331,33 @@ def _tidy(command: Command, now: datetime) -> Command:
 
 
 def _seal(
-    turn: Turn,
+    decision: Decision,
     command: Command,
     head: str,
     script: Fingerprint | None,
     by: str | None,
     original: Original | None,
 ) -> tuple[Sealed, Entry]:
-    session = turn.world.campaign.state["session"]
-    ended = any(event.of(SessionEnded) for event in turn.events)
+    session = decision.world.campaign.state["session"]
+    ended = any(event.of(SessionEnded) for event in decision.events)
     told: Told = (
-        {"command": command.to_data(), "read": turn.read} if turn.read else {"command": command.to_data()}
+        {"command": command.to_data(), "read": decision.read}
+        if decision.read
+        else {"command": command.to_data()}
     )
     private: HiddenOpening = {}
     public: Opening = {
         "at": datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ"),
         "session": session["number"] if session["open"] or ended else None,
-        "rules": turn.revision,
+        "rules": decision.revision,
         "schema": SCHEMA,
     }
-    if turn.secret:
+    if decision.secret:
         salt = (original and original.salt) or os.urandom(_SALT_BYTES).hex()
-        private = {**told, "about": sorted(turn.about), "salt": salt}
+        private = {**told, "about": sorted(decision.about), "salt": salt}
     else:
         public = {**public, **told}
-    if script and (mark := script.note(turn.number, private.get("salt"))):
+    if script and (mark := script.note(decision.number, private.get("salt"))):
         public["script"] = mark
     if by:
         public["by"] = by
@@ -357,12 +366,23 @@ def _seal(
         if original.script:
             public["script"] = original.script
     draft = Entry(
-        turn.number, "", None, told["command"], turn.events, "", turn.secret, False, public, private
+        decision.number,
+        "",
+        None,
+        told["command"],
+        decision.events,
+        "",
+        decision.secret,
+        False,
+        public,
+        private,
     )
     public["schema"] = schema_needed(draft)
     if not public["schema"]:
         raise TypeError(f"{command!r} gave events that do not fit their declarations")
-    sealed = chain.seal(head, turn.number, codec.rows_of(turn.number, public, private, turn.events))
+    sealed = chain.seal(
+        head, decision.number, codec.rows_of(decision.number, public, private, decision.events)
+    )
     # Read back, it shares nothing with the world.
     return sealed, codec.entry_of(sealed)
 

@@ -2,28 +2,13 @@
 
 from __future__ import annotations
 
-import re
-
-from ledger.words import say
+from ledger.messages import Message, without_passwords
 
 
-class LedgerError(Exception):
-    """Any failure that the ledger explains. Nothing was recorded."""
+class LedgerError(Message, Exception):
+    """Any failure that the ledger explains. Its text gives the cause and the remedy. Nothing was recorded."""
 
     exit_status = 2
-
-    def __init__(self, key: str, /, **fields: object) -> None:
-        super().__init__(key)
-        self.key = key if "." in key else f"error.{key}"
-        self.fields = fields
-
-    def text(self, lang: str = "en") -> str:
-        """The cause and the remedy, in `en` or `es`."""
-        fields = {name: _in(lang, value) for name, value in self.fields.items()}
-        return _without_passwords(say(lang, self.key, **fields))
-
-    def __str__(self) -> str:
-        return self.text()
 
 
 class Refused(LedgerError):
@@ -49,24 +34,12 @@ class Damaged(StorageTrouble):
     """An entry is not what was sealed. `entry` is the first such entry."""
 
     def __init__(self, entry: int, why: str) -> None:
-        super().__init__("damaged_entry", entry=entry, why=LedgerError(f"damage_{why}"))
+        super().__init__("damaged_entry", entry=entry, why=Message(f"damage_{why}"))
         self.entry = entry
         self.why = why
 
 
-def _in(lang: str, field: object) -> object:
-    if type(field) is list:
-        return [_in(lang, item) for item in field]
-    return field.text(lang) if isinstance(field, LedgerError) else field
-
-
-def _without_passwords(text: str) -> str:
-    """An error repeats what was typed, which may be a database URL in the wrong place."""
-    text = re.sub(r"(\w:/{1,3}[^\s:/@]{0,200}):\S{1,500}@", r"\1:***@", text)
-    return re.sub(r"(?i)(password=)\S+", r"\1***", text)
-
-
 def excerpt(text: object) -> str:
     """Enough of a user's text to recognise it in an error."""
-    shown = _without_passwords(str(text))
+    shown = without_passwords(str(text))
     return shown if len(shown) <= 70 else shown[:69] + "…"

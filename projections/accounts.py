@@ -4,14 +4,14 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Literal, TypedDict
 
-from ledger.domain.entry import Entry
-from ledger.domain.events import Event, each
-from ledger.domain.events.characters import OwedSettled
-from ledger.domain.events.holdings import CreditsMoved, DebtChanged
-from ledger.domain.ship import Party
-from ledger.domain.steps import Spending
-from ledger.domain.streams import stream_named
-from ledger.domain.world import World
+from ledger.engine.entry import Entry
+from ledger.engine.event import Event, each
+from ledger.engine.streams import stream_named
+from ledger.engine.world import World
+from ledger.game.core.model.character import OwedSettled
+from ledger.game.core.model.owed import Spending
+from ledger.game.money.model import CreditsMoved, DebtChanged
+from ledger.game.ships.model import Party
 from ledger.history.batches import Progress
 from ledger.history.corrected import History
 from ledger.history.schema import suspecting

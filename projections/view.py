@@ -8,20 +8,19 @@ from itertools import islice
 from typing import TYPE_CHECKING
 
 from ledger import Ledger, Receipt
-from ledger.deciding.owed import Due, dues
-from ledger.domain import names
-from ledger.domain.character import Character, Sheet
-from ledger.domain.entry import Entry
-from ledger.domain.events import Event, each
-from ledger.domain.events.campaign import SecretRevealed
-from ledger.domain.events.characters import HighScoreChanged, OwedSettled, OwedWaived
-from ledger.domain.events.corrections import EntryAmended
-from ledger.domain.ship import Party, ShipSheet
-from ledger.domain.world import World
+from ledger.engine import names
+from ledger.engine.entry import Entry
+from ledger.engine.event import Event, each
+from ledger.engine.world import World
 from ledger.errors import Refused
+from ledger.game.campaign.rules.options import OPTIONS, Options
+from ledger.game.core.dues import Due, dues
+from ledger.game.core.model.character import Character, HighScoreChanged, OwedSettled, OwedWaived, Sheet
+from ledger.game.core.rules import terms
+from ledger.game.corrections.model import EntryAmended
+from ledger.game.secrets.model import SecretRevealed
+from ledger.game.ships.model import Party, ShipSheet
 from ledger.history.corrected import History
-from ledger.rules import terms
-from ledger.rules.options import OPTIONS, Options
 from ledger.words import comparable
 from projections.sheets.as_json import (
     counter_json,

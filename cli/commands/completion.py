@@ -16,7 +16,7 @@ from cli.language.suggest import suggest
 from cli.terminal.context import Context
 from ledger import Refused
 from ledger.errors import excerpt
-from ledger.rules import terms
+from ledger.game.core.rules import terms
 from ledger.words import comparable
 
 VARIABLE = "_MLEDGER_COMPLETE"

@@ -19,8 +19,8 @@ from cli.language.translation import line_in, prose_in
 from cli.language.verbs import ROLLED, action_in, command_in
 from cli.terminal.context import Context
 from cli.terminal.screen import Screen
-from ledger.domain.commands.base import COMMANDS, Command
-from ledger.rules.terms import plain
+from ledger.engine.command import COMMANDS, Command
+from ledger.game.core.rules.terms import plain
 from ledger.words import catalogue
 from projections.telling.command_lines import name_in
 
@@ -58,7 +58,7 @@ def about(lang: str, name: str) -> str:
 
 
 def meaning(lang: str, name: str, field: str) -> str:
-    return prose_in(lang, described("option", name, field, lang), name)
+    return prose_in(lang, described(name, field, lang), name)
 
 
 def examples(lang: str, name: str) -> list[str]:
@@ -69,10 +69,9 @@ def label(name: str, field: str, lang: str = "en") -> str:
     """An argument or option as it is typed."""
     if name and field in value_type(name).positional:
         return metavar(name, field, lang)
-    kind = (fields_of(name) if name else {**COMMON, **Command.fields}).get(field, "bool")
-    value = "FACES" if kind == "Sequence[int]" else "N" if kind.startswith("int") else metavar(name, field)
-    value = placeholder(value, lang)
-    return ", ".join(flags_of(field, lang, name)) + ("" if kind == "bool" else f" {value}")
+    kind = (fields_of(name) if name else COMMON | Command.fields).get(field)
+    value = f" {metavar(name, field, lang)}" if kind and not kind.is_flag else ""
+    return ", ".join(flags_of(field, lang, name)) + value
 
 
 def own_fields(name: str) -> list[str]:

@@ -8,7 +8,7 @@ from cli.terminal.context import Context
 from cli.terminal.entries import lead_of
 from cli.terminal.sheets import house_rules, print_sheet, print_ship, vitals
 from ledger import Entry, Refused
-from ledger.domain.ship import Party
+from ledger.game.ships.model import Party
 from ledger.words import Cited
 from projections.sheets.board import balance, troubles
 from projections.telling.command_lines import command_line

@@ -10,11 +10,11 @@ from cli.terminal.entries import lead_of, print_due
 from cli.terminal.screen import one_line
 from cli.terminal.sheets import print_sheet
 from ledger import Refused, limits
+from ledger.game.core.rules.terms import item_term
+from ledger.game.gear.rules.armory import Weapon
 from ledger.importing.drafts import Remark
 from ledger.importing.plans import Difference, Outcome
 from ledger.importing.recording import Imported, import_bytes
-from ledger.rules.gear import Weapon
-from ledger.rules.terms import item_term
 from ledger.textfile import PIPE_ENCODING, read_bytes
 from projections.sheets.as_json import sheet_json
 from projections.telling.vocabulary import MARK, Vocabulary

@@ -6,11 +6,12 @@ from cli.language.requests.upkeep import Merge as MergeRequest
 from cli.terminal.context import Context
 from cli.terminal.entries import lead_of, print_lines
 from cli.terminal.screen import one_line
-from ledger import LedgerError, Refused
+from ledger import Refused
 from ledger.errors import excerpt
 from ledger.merging.differences import Difference
 from ledger.merging.merge import Conflicts, Merge, merge
 from ledger.merging.other_copy import read_other_copy
+from ledger.messages import Message
 from ledger.store import locations
 from ledger.words import Term
 from projections.telling.command_lines import command_line
@@ -36,7 +37,7 @@ def merge_copy(ctx: Context, request: MergeRequest) -> None:
     except Conflicts as conflicts:
         for entry, why in conflicts.refused:
             line = one_line(excerpt(command_line(entry.command or {"do": ""}, ctx.lang)))
-            ctx.complain(LedgerError("cli.merge.conflict", entry=entry.number, command=line, why=why))
+            ctx.complain(Message("cli.merge.conflict", entry=entry.number, command=line, why=why))
         raise
     with ledger.reading():
         report(result, recorded=bool(result.entries))

@@ -67,7 +67,7 @@ def replacing(ctx: Context, name: str, output: Output, force: bool) -> Iterator[
     """Yield a draft, which takes the place of the file `name` unless that is refused."""
     path = expanded(name)
     # A players' copy has no secrets to give, whatever was asked for.
-    output = output._replace(warden=bool(output.warden and output.ledger and output.ledger.log.store.whole))
+    output = output._replace(warden=bool(output.warden and output.ledger and output.ledger.is_whole))
     with ctx.output(name, backup=output.kind == "backup") as draft:
         if path.exists() and not path.is_file():
             raise Refused("output.not_a_file", path=path)
@@ -156,7 +156,7 @@ def _record_of(draft: Path, output: Output) -> list[_Record]:
     if output.kind == "salvage":
         return []
     entries = output.ledger.last() if output.ledger else 0
-    head = output.ledger.log.store.seal_of(entries)[1] if output.ledger else ""
+    head = output.ledger.head_after(entries) if output.ledger else ""
     return [_Record(_digest(draft), output.kind, output.warden, entries, head)]
 
 

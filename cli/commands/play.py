@@ -18,7 +18,8 @@ from cli.terminal.board import BoardSetting, draw_board
 from cli.terminal.context import Context
 from cli.terminal.news import News
 from ledger import LedgerError, Refused, limits
-from ledger.rules.terms import plain
+from ledger.game.core.rules.terms import plain
+from ledger.messages import Message
 from ledger.textfile import PIPE_ENCODING, known_encoding, normalized
 from ledger.words import Cited
 from projections.telling.command_lines import flag_of
@@ -53,7 +54,7 @@ def play_line(ctx: Context, line: str) -> None:
         ctx.complain(error)
         ctx.offered = offered_by(error, ctx.lang)
     except KeyboardInterrupt:
-        ctx.complain(LedgerError("cli.interrupted"))
+        ctx.complain(Message("cli.interrupted"))
     sys.stdout.flush()
 
 

@@ -5,13 +5,14 @@ from collections.abc import Sequence
 from cli.language.parser import Call, parse
 from cli.language.verbs import spelt
 from cli.terminal.context import Context
-from ledger import LedgerError, Refused
-from ledger.domain.commands.base import Command
-from ledger.domain.commands.characters import RollCharacter
+from ledger import Refused
+from ledger.engine.command import Command
 from ledger.errors import excerpt
-from ledger.rules.dice import parse_faces
-from ledger.rules.skills import CLASSES
-from ledger.rules.terms import plain
+from ledger.game.characters.creation import RollCharacter
+from ledger.game.core.rules.dice import parse_faces
+from ledger.game.core.rules.skills import CLASSES
+from ledger.game.core.rules.terms import plain
+from ledger.messages import Message
 from ledger.words import Term
 
 _ASKS_FOR = {
@@ -88,6 +89,6 @@ def ask_choices(ctx: Context, command: Command) -> Command:
                 ctx.out.line(ctx.say("character_dice"))
             else:
                 rule = refusal.fields.get("rule")
-                ctx.out.line((rule if isinstance(rule, LedgerError) else refusal).text(ctx.lang))
+                ctx.out.line((rule if isinstance(rule, Message) else refusal).text(ctx.lang))
         else:
             return command

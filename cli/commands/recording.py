@@ -7,15 +7,16 @@ from cli.terminal.context import Context
 from cli.terminal.entries import folded, lead_of, print_due, print_lines, program_of
 from ledger import Entry, NeedsAccept, Receipt, Refused
 from ledger.application import begin
-from ledger.domain.commands.base import Command
-from ledger.domain.commands.campaign import EndSession, Init
-from ledger.domain.commands.corrections import Undo
-from ledger.domain.commands.harm import Attack, Damage
-from ledger.domain.events import each
-from ledger.domain.events.campaign import TimePassed
-from ledger.domain.events.characters import OwedCalled
+from ledger.engine.command import Command
+from ledger.engine.event import each
 from ledger.errors import NeedsDice
-from ledger.rules.dice import DAY
+from ledger.game.campaign.decide import EndSession, Init
+from ledger.game.campaign.model import TimePassed
+from ledger.game.combat.attacks import Attack
+from ledger.game.core.harm import Damage
+from ledger.game.core.model.character import OwedCalled
+from ledger.game.core.rules.dice import DAY
+from ledger.game.corrections.decide import Undo
 from ledger.store import locations
 from ledger.store.address import is_postgres
 from ledger.store.sqlite import SQLiteStore

@@ -14,9 +14,10 @@ from cli.language.understanding import understand
 from cli.language.verbs import FACES, action_in, command_in, groups
 from cli.terminal.context import Context
 from cli.terminal.screen import Screen, one_line
-from ledger import LedgerError, Refused, limits
+from ledger import Refused, limits
 from ledger.errors import excerpt
 from ledger.history.fingerprint import Fingerprint
+from ledger.messages import Message
 from ledger.scripts import BadLines, Line, run_script
 from ledger.textfile import PIPE_ENCODING, decode, read_text
 from projections.view import View
@@ -60,9 +61,7 @@ def run_text(ctx: Context, text: str, run: Run) -> int:
     except BadLines as bad:
         for line, why in bad.faults:
             shown = one_line(excerpt(line.text.strip()))
-            ctx.complain(
-                LedgerError("cli.script_line", path=run.file, line=line.number, excerpt=shown, why=why)
-            )
+            ctx.complain(Message("cli.script_line", path=run.file, line=line.number, excerpt=shown, why=why))
         raise
     if count is None:
         (ctx.err if ctx.json else ctx.out).line(ctx.say("repeated"), "detail")

@@ -15,7 +15,7 @@ from cli.seats.register import Register, Seating
 from cli.terminal.context import Context
 from cli.terminal.news import News
 from ledger import Ledger, Refused
-from ledger.domain.character import OUT_OF_PLAY
+from ledger.game.core.model.character import OUT_OF_PLAY
 from ledger.store.locations import export_at
 from ledger.words import Cited
 from projections.view import View

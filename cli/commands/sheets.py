@@ -5,9 +5,10 @@ from cli.terminal.context import Context
 from cli.terminal.entries import folded, lead_of, print_due
 from cli.terminal.sheets import crew_cells, house_rules, print_sheet, print_ship
 from ledger import Refused
-from ledger.domain.events import each
+from ledger.engine.event import each
 from ledger.errors import excerpt
-from ledger.rules.options import OPTIONS
+from ledger.game.campaign.rules.options import OPTIONS
+from ledger.game.downtime.model import MotivationNoted
 from ledger.words import Cited
 from projections.sheets.as_json import party_json
 from projections.sheets.board import crew_rows, other_rows
@@ -47,8 +48,6 @@ def show_sheet(ctx: Context, request: ShowSheet) -> None:
 
 def _print_motivation(ctx: Context, view: View, hired_at: int) -> None:
     """It is a secret of the entry that hired them, so only a reader who sees that is told."""
-    from ledger.domain.events.downtime import MotivationNoted
-
     entry = view.history.corrected(view.history.entry(hired_at))
     mark = ctx.say("tell.revealed" if view.history.is_open(hired_at) else "tell.secret")
     for noted in each(entry.events if entry else (), MotivationNoted):

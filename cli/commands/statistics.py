@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from cli.language.requests.reading import ShowOdds, ShowStats
 from cli.terminal.context import Context
-from ledger.domain.streams import SHIP, stream_named
+from ledger.engine.streams import SHIP, stream_named
 from ledger.words import Term, catalogue
 from projections.statistics.chances import odds
 from projections.statistics.json_types import (

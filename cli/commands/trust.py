@@ -11,7 +11,7 @@ from cli.terminal.entries import lead_of
 from cli.terminal.screen import one_line
 from ledger import Refused, StorageTrouble, verify
 from ledger.errors import Damaged
-from ledger.rules import terms
+from ledger.game.core.rules import terms
 from ledger.words import Cited, term
 from projections.auditing.audit import Audit, Finding, audit
 from projections.auditing.findings import Discretion

@@ -3,10 +3,10 @@
 from cli.terminal.context import Context
 from cli.terminal.entries import print_lines
 from ledger import Entry, Receipt, Refused
-from ledger.domain.commands.corrections import Undo
-from ledger.domain.events import each
-from ledger.domain.events.corrections import EntryUndone
-from ledger.rules.terms import plain
+from ledger.engine.event import each
+from ledger.game.core.rules.terms import plain
+from ledger.game.corrections.decide import Undo
+from ledger.game.corrections.model import EntryUndone
 from projections.telling.command_lines import command_line, flags_in
 from projections.view import View
 

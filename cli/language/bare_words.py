@@ -7,12 +7,12 @@ from cli.language.names import is_called, take_name
 from cli.language.signatures import HELP_FLAGS, holds_names, spoken_name, takes_value
 from cli.language.verbs import FACES, is_negation, is_no_item, is_option, spelt
 from ledger import Refused, limits
-from ledger.domain import names
-from ledger.domain.commands.base import COMMANDS
-from ledger.domain.world import World
+from ledger.engine import names
+from ledger.engine.command import COMMANDS, Rolling
+from ledger.engine.world import World
 from ledger.errors import excerpt
-from ledger.rules import terms
-from ledger.rules.terms import plain
+from ledger.game.core.rules import terms
+from ledger.game.core.rules.terms import plain
 from ledger.words import LANGUAGES, Term, catalogue, comparable, term
 from projections.telling.command_lines import flag_of
 from projections.view import View
@@ -103,7 +103,7 @@ def may_be_secret(words: Sequence[str]) -> bool:
 def is_hushed(words: Sequence[str]) -> bool:
     """Whether the words ask that the players are not told, as `for my eyes only` does."""
     text = comparable(" ".join(words)).replace("’", "'")
-    return any(re.search(catalogue(lang, "play")["hushed"], text) for lang in LANGUAGES)
+    return any(re.search(catalogue(lang, "vocabulary")["hushed"], text) for lang in LANGUAGES)
 
 
 def _length_with_details(bare: list[str]) -> int:
@@ -113,7 +113,7 @@ def _length_with_details(bare: list[str]) -> int:
     if " (" not in text or len(text) > limits.NAME:
         return 0
     # Imported late, because few lines need its patterns.
-    from ledger.rules.written_item import read_armor, read_item, read_weapon
+    from ledger.game.gear.rules.item_text import read_armor, read_item, read_weapon
 
     name, details = read_armor(read_item(text))
     is_name = terms.belonging(name) or not any(word in spelt("lead") for word in name.split())
@@ -144,7 +144,7 @@ def _option(name: str, bare: list[str], arguments: list[str], view: View) -> tup
     flag = _MARKS.get(word) or spelt("word").get(plain(word))
     if flag in fields:
         return [flag_of(flag)], 1
-    if FACES.fullmatch(word) and fields.get("dice") == "Sequence[int]":
+    if FACES.fullmatch(word) and issubclass(kind, Rolling):
         return ["-d", word], 1
     if re.fullmatch(r"[+-][0-9]+", word) and "mod" in fields:
         raise Refused("play.signed", text=excerpt(word), sign=word[0], number=excerpt(word[1:]))

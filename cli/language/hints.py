@@ -1,10 +1,10 @@
 """What the Warden may have forgotten, judging by an entry that has just been recorded."""
 
 from ledger import Entry
-from ledger.deciding.owed import Due, dues
-from ledger.domain.events.characters import OwedSettled, OwedWaived
-from ledger.domain.events.harm import AttackMade, DamageTaken
-from ledger.domain.steps import RULING_KINDS
+from ledger.game.core.dues import Due, dues
+from ledger.game.core.model.character import OwedSettled, OwedWaived
+from ledger.game.core.model.harm import AttackMade, DamageTaken
+from ledger.game.core.model.owed import RULING_KINDS
 from projections.view import View
 
 # So many entries in a row outside a game session are unlikely to be preparation.

@@ -5,12 +5,12 @@ from cli.language.parser import parse
 from cli.language.signatures import STANDALONE, holds_names
 from cli.language.understanding import understand
 from ledger import Refused
-from ledger.domain import names
-from ledger.domain.commands.base import Command
-from ledger.domain.commands.campaign import Reveal
-from ledger.domain.commands.corrections import Amend
-from ledger.domain.world import World
+from ledger.engine import names
+from ledger.engine.command import Command
+from ledger.engine.world import World
 from ledger.errors import excerpt
+from ledger.game.corrections.decide import Amend
+from ledger.game.secrets.revealing import Reveal
 from ledger.words import Cited, comparable
 from projections.view import View
 

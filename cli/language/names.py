@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 from cli.language.verbs import FACES, action_words, is_small
 from ledger import Refused
-from ledger.domain import names
-from ledger.domain.world import World
+from ledger.engine import names
+from ledger.engine.world import World
 from ledger.errors import excerpt
-from ledger.rules.terms import plain
+from ledger.game.core.rules.terms import plain
 from ledger.words import comparable
 from projections.telling.command_lines import quoted
 

@@ -2,9 +2,8 @@
 
 from collections.abc import Sequence
 
-from cli.language.signatures import Spoken
 from cli.language.translation import typed_in
-from ledger import LedgerError
+from ledger.messages import Message, Spoken
 
 
 class Offers(Spoken):
@@ -18,7 +17,7 @@ class Offers(Spoken):
         return [typed_in(lang, words) for words in self._commands]
 
 
-def offered_by(error: LedgerError, lang: str) -> list[str]:
+def offered_by(error: Message, lang: str) -> list[str]:
     return [
         line for field in error.fields.values() if isinstance(field, Offers) for line in field.lines(lang)
     ]

@@ -56,7 +56,7 @@ def application(name: str, fields: Sequence[str]) -> typer.Typer:
 def _parameter(name: str, field: str) -> Parameter:
     if field in value_type(name).positional:
         return Parameter(field, Parameter.KEYWORD_ONLY, default=typer.Argument(None), annotation=str)
-    kind = bool if fields_of(name)[field] == "bool" else list[str]
+    kind = bool if fields_of(name)[field].is_flag else list[str]
     option = typer.Option(None, *flags_of(field))
     return Parameter(field, Parameter.KEYWORD_ONLY, default=option, annotation=kind)
 

@@ -5,18 +5,18 @@ from collections.abc import Sequence
 
 from cli.language.bare_words import place_words
 from cli.language.names import someone
-from cli.language.signatures import Spoken
 from cli.language.translation import typed_in
 from cli.language.trial import works
 from cli.language.verbs import FACES, is_option, spoken
 from ledger import Refused
-from ledger.deciding.owed import Due
-from ledger.domain import names
-from ledger.domain.steps import RULING_KINDS, lacks_wound_type, stat_of
+from ledger.engine import names
 from ledger.errors import excerpt
-from ledger.rules import terms
-from ledger.rules.dice import parse_amount
-from ledger.rules.terms import plain
+from ledger.game.core.dues import Due
+from ledger.game.core.model.owed import RULING_KINDS, lacks_wound_type, stat_of
+from ledger.game.core.rules import terms
+from ledger.game.core.rules.dice import parse_amount
+from ledger.game.core.rules.terms import plain
+from ledger.messages import Spoken
 from projections.telling.command_lines import quoted, settling
 from projections.view import View
 

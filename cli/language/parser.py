@@ -11,7 +11,6 @@ from cli.language.signatures import (
     LANG_FLAGS,
     STANDALONE,
     TAKE_VALUES,
-    Spoken,
     all_commands,
     fields_of,
     spoken_field,
@@ -21,12 +20,13 @@ from cli.language.signatures import (
 )
 from cli.language.translation import english_name
 from ledger import Refused
-from ledger.domain.commands.base import Command
-from ledger.domain.commands.campaign import LoadRules
-from ledger.domain.value import Value
+from ledger.engine.command import Command
+from ledger.engine.value import Value
 from ledger.errors import excerpt
-from ledger.rules import terms
-from ledger.rules.dice import parse_faces
+from ledger.game.campaign.decide import LoadRules
+from ledger.game.core.rules import terms
+from ledger.game.core.rules.dice import parse_faces
+from ledger.messages import Spoken
 from ledger.words import LANGUAGES, Cited
 from projections.telling.command_lines import flags_in, name_in
 
@@ -142,14 +142,14 @@ def _once(typed: Typed, field: str) -> str | None:
 
 
 def _convert(name: str, field: str, typed: Typed, read_rules: RulesReader | None) -> object:
-    annotation = fields_of(name)[field]
-    if annotation == "Sequence[int]":
+    kind = fields_of(name)[field]
+    if kind.holds.kind == "faces":
         return parse_faces(",".join(typed[field]))
-    if annotation == "Sequence[str]":
+    if kind.many:
         return typed[field]
     if (text := _once(typed, field)) is None:
         return True
-    if annotation == "Command":
+    if Command in kind.types:
         from cli.language.lines import split
 
         inner = parse(split(text), read_rules)
@@ -161,11 +161,11 @@ def _convert(name: str, field: str, typed: Typed, read_rules: RulesReader | None
                 "cli.outside_quotes", option=spoken_field(name, "dry_run" if inner.dry_run else "campaign")
             )
         return inner.value
-    if name == LoadRules.words and field == "rules":
+    if kind.holds.kind == "rules":
         if read_rules is None:
             raise Refused("cli.terminal_only", command=Cited(name))
         return read_rules(text, _once(typed, "encoding")).rules
-    if annotation.startswith("int"):
+    if kind.is_number:
         if not re.fullmatch(r"[+#-]?[0-9]{1,18}", text.strip()):
             raise Refused("cli.not_a_number", option=spoken_field(name, field), text=excerpt(text))
         return int(text.strip().removeprefix("#"))

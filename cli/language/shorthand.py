@@ -14,15 +14,16 @@ from cli.language.bare_words import place_words
 from cli.language.names import is_called, someone, take_name
 from cli.language.owed import LOOKALIKES, answer_in, instead_of, settled_by_faces
 from cli.language.owed import short_line as short_line
-from cli.language.signatures import TAKE_VALUES, Spoken, spoken_name
+from cli.language.signatures import TAKE_VALUES, spoken_name
 from cli.language.translation import english_name, english_options
 from cli.language.verbs import FACES, ROLLED, action_in, command_in, is_option, spoken
 from ledger import Refused
-from ledger.domain import names
-from ledger.domain.commands.base import COMMANDS
+from ledger.engine import names
+from ledger.engine.command import COMMANDS
 from ledger.errors import excerpt
-from ledger.rules import terms
-from ledger.rules.terms import plain
+from ledger.game.core.rules import terms
+from ledger.game.core.rules.terms import plain
+from ledger.messages import Spoken
 from projections.telling.command_lines import name_in, quoted
 from projections.view import View
 

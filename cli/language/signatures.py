@@ -1,18 +1,23 @@
 """Every command's arguments and options: from its declaration, and from the `help` catalogue."""
 
-from collections.abc import Callable
 from functools import cache
 
 from cli.language.requests.base import REQUESTS
-from ledger import LedgerError
-from ledger.domain.commands.base import COMMANDS
-from ledger.domain.commands.campaign import LoadRules
-from ledger.domain.value import Value
-from ledger.words import catalogue
+from ledger.engine.command import COMMANDS, Command
+from ledger.engine.fields import Encoding, Field, Holds, field_for
+from ledger.engine.value import Value
+from ledger.game.campaign.decide import LoadRules
+from ledger.messages import Spoken
+from ledger.words import LANGUAGES, catalogue
 from projections.telling.command_lines import flags_in, name_in
 
 # The options that work everywhere, before or after the command's name.
-COMMON = {"campaign": "str | None", "json": "bool", "lang": "str | None", "help": "bool"}
+COMMON = {
+    "campaign": Field((str,), Holds("word", "WHERE")),
+    "json": field_for(bool),
+    "lang": Field((str,), Holds("word", words=LANGUAGES)),
+    "help": field_for(bool),
+}
 # Every line is searched for these, so their Spanish names are here too, where no catalogue need be read.
 LANG_FLAGS = ("--lang", "--idioma")
 TAKE_VALUES = ("-c", "--campaign", "--campaña", "--campana", *LANG_FLAGS)
@@ -32,10 +37,10 @@ def value_type(name: str) -> type[Value]:
 
 
 @cache
-def fields_of(name: str) -> dict[str, str]:
+def fields_of(name: str) -> dict[str, Field]:
     """Every argument and option of a command, with its type."""
-    encoding = {"encoding": "str | None"} if name == LoadRules.words else {}
-    dry_run = {"dry_run": "bool"} if name in COMMANDS else {}
+    encoding = {"encoding": field_for(Encoding)} if name == LoadRules.words else {}
+    dry_run = {"dry_run": field_for(bool)} if name in COMMANDS else {}
     return {**value_type(name).fields, **encoding, **dry_run, **COMMON}
 
 
@@ -46,26 +51,30 @@ def flags_of(field: str, lang: str = "en", name: str = "") -> list[str]:
 @cache
 def takes_value(name: str) -> dict[str, bool]:
     """Each flag of a command, and whether a value follows it."""
-    return {flag: kind != "bool" for field, kind in fields_of(name).items() for flag in flags_of(field)}
+    return {flag: not kind.is_flag for field, kind in fields_of(name).items() for flag in flags_of(field)}
 
 
-def described(aspect: str, name: str, field: str, lang: str = "en") -> str:
+def described(name: str, field: str, lang: str = "en") -> str:
     """What the help says of this command's field, or else of every field of that name."""
     entries = catalogue(lang, "help")
-    return entries.get(f"{aspect}.{name}.{field}") or entries.get(f"{aspect}.{field}", "")
+    return entries.get(f"option.{name}.{field}") or entries.get(f"option.{field}", "")
 
 
 def metavar(name: str, field: str, lang: str = "en") -> str:
-    return placeholder(described("metavar", name, field) or field.strip("_").upper(), lang)
+    """The word that stands for a field's value in the help. With no `name`, the field is a common one."""
+    kind = (fields_of(name) if name else COMMON | Command.fields)[field]
+    is_argument = name and field in value_type(name).positional
+    label = "N" if kind.is_number and not is_argument else kind.holds.label or field.strip("_").upper()
+    return placeholder(label, lang)
 
 
 def placeholder(word: str, lang: str) -> str:
     """A word that stands for a value, such as WHO, in a language."""
-    return word if lang == "en" else catalogue(lang, "play").get(f"value.{word}", word)
+    return word if lang == "en" else catalogue(lang, "names").get(f"value.{word}", word)
 
 
 def holds_names(name: str, field: str) -> bool:
-    return "<names>" in described("takes", name, field)
+    return fields_of(name)[field].names_someone
 
 
 def usage(name: str, lang: str = "en") -> str:
@@ -73,22 +82,8 @@ def usage(name: str, lang: str = "en") -> str:
     kind = value_type(name)
     words = [("[{}]" if hasattr(kind, f) else "{}").format(metavar(name, f, lang)) for f in kind.positional]
     required = [field for field in kind.fields if field not in kind.positional and not hasattr(kind, field)]
-    options = (
-        f"{flags_in(lang, name, f)[0]} {'N' if kind.fields[f] == 'int' else metavar(name, f, lang)}"
-        for f in required
-    )
+    options = (f"{flags_in(lang, name, f)[0]} {metavar(name, f, lang)}" for f in required)
     return " ".join([name_in(lang, name), *words, *options])
-
-
-class Spoken(LedgerError):
-    """A field of an error that is put into its reader's language, such as a command's name."""
-
-    def __init__(self, words: Callable[[str], str]) -> None:
-        super().__init__("spoken")
-        self._words = words
-
-    def text(self, lang: str = "en") -> str:
-        return self._words(lang)
 
 
 def spoken_name(name: str) -> Spoken:

@@ -9,7 +9,6 @@ from cli.language.signatures import (
     LANG_FLAGS,
     TAKE_VALUES,
     all_commands,
-    described,
     fields_of,
     flags_of,
     takes_value,
@@ -18,11 +17,12 @@ from cli.language.signatures import (
 from cli.language.translation import english_name, english_options
 from cli.language.verbs import PERSONAL, ROLLED, action_in, command_in, is_option, spoken
 from ledger import LedgerError
-from ledger.domain import names
-from ledger.domain.character import Sheet
-from ledger.domain.commands.base import COMMANDS
-from ledger.rules import terms
-from ledger.rules.options import CHOICES, OPTIONS, added_rows
+from ledger.engine import names
+from ledger.engine.command import COMMANDS
+from ledger.engine.fields import Kind
+from ledger.game.campaign.rules.options import CHOICES, OPTIONS, added_rows
+from ledger.game.core.model.character import Sheet
+from ledger.game.core.rules import terms
 from ledger.words import LANGUAGES, comparable, term
 from projections.telling.command_lines import flag_of, flags_in, name_in
 from projections.view import View
@@ -94,34 +94,34 @@ class _Suggester:
         return ()
 
     def values(self, name: str, field: str, bare: list[str], own: bool = False) -> list[str]:
-        """What the help's `takes` entry offers. With `own`, only the character's own skills and weapons."""
-        sources = described("takes", name, field).split()
-        if own and (held := [source for source in sources if source.endswith(".held")]):
-            sources = held
-        return [word for source in sources for word in self.offered(source, bare)]
+        """What a field's type offers. With `own`, only the character's own skills and weapons."""
+        if field not in fields_of(name):
+            return []
+        holds = fields_of(name)[field].holds
+        held = self.words(holds.held, self.held(holds.held, bare)) if holds.held else []
+        if own and holds.held:
+            return held
+        listed = [word for source in holds.terms for word in self.terms(*source.split("."))]
+        added = self.words(holds.added, self.added(holds.added))
+        return [*self.of_kind(holds.kind, bare), *held, *listed, *added, *holds.words]
 
-    def offered(self, source: str, bare: list[str]) -> Iterable[str]:
-        match source.split("."):
-            case ["<names>"]:
+    def of_kind(self, kind: Kind, bare: list[str]) -> Iterable[str]:
+        match kind:
+            case "who":
                 return self.names()
-            case ["<places>"]:
+            case "place":
                 return [sheet["place"] for sheet in self.sheets() if sheet["place"]]
-            case ["<commands>"]:
+            case "command":
                 return self.commands(self.lang)
-            case ["<rules>"]:
+            case "option":
                 return OPTIONS
-            case ["<settings>"]:
+            case "setting":
                 option = "".join(bare[:1])
                 return CHOICES.get(option, ("yes", "no") if isinstance(OPTIONS.get(option), bool) else ())
-            case [kind, "held"]:
-                return self.words(kind, self.held(kind, bare))
-            case [kind, "added"]:
-                return self.words(kind, self.added(kind))
-            case [kind, "*"]:
-                return self.words(kind, [*terms.spellings(kind).values(), *self.added(kind)])
-            case [kind, id]:
-                return self.words(kind, [id])
-        return [source]
+        return ()
+
+    def terms(self, kind: str, id: str | None = None) -> list[str]:
+        return self.words(kind, [id] if id else [*terms.spellings(kind).values(), *self.added(kind)])
 
     def added(self, kind: str) -> list[str]:
         return added_rows(self.world.rules).get(kind, []) if self.world else []

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import cache
 
 from cli.language.signatures import all_commands, fields_of, placeholder, takes_value, value_type
-from ledger.rules.terms import plain
+from ledger.game.core.rules.terms import plain
 from ledger.words import LANGUAGES, catalogue, term
 from projections.telling.command_lines import flag_of, flags_in, name_in, quoted
 
@@ -28,7 +28,7 @@ def _names() -> dict[tuple[str, str], str]:
     """By the English words so far and the next word in any language, the English words with that one."""
     found = {}
     for lang in LANGUAGES:
-        entries = catalogue(lang, "play")
+        entries = catalogue(lang, "names") | catalogue(lang, "vocabulary")
         for name in all_commands():
             english = name.split()
             for spelling in f"{entries.get(f'name.{name}', '')}|{entries.get(f'verb.{name}', '')}".split("|"):

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from cli.language.parser import parse
 from ledger import Refused
 from ledger.deciding.decide import decide, dice_for
-from ledger.domain.commands.base import Command
-from ledger.domain.commands.campaign import Reveal
-from ledger.domain.commands.corrections import CORRECTIONS
+from ledger.engine.command import Command
+from ledger.game.corrections.model import CORRECTIONS
+from ledger.game.secrets.revealing import Reveal
 from projections.view import View
 
 

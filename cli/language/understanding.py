@@ -16,8 +16,8 @@ from cli.language.signatures import all_commands, takes_value
 from cli.language.trial import refusal_of
 from cli.language.verbs import FACES, command_in, is_option
 from ledger import Refused
-from ledger.domain.commands.base import Command
-from ledger.domain.commands.characters import NewCharacter
+from ledger.engine.command import Command
+from ledger.game.characters.creation import NewCharacter
 from projections.telling.command_lines import quoted
 from projections.view import View
 

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from functools import cache
 
 from cli.language.signatures import all_commands
-from ledger.domain.commands.base import COMMANDS
-from ledger.rules import terms
-from ledger.rules.terms import SAVES, STATS, plain
+from ledger.engine.command import COMMANDS
+from ledger.game.core.rules import terms
+from ledger.game.core.rules.terms import SAVES, STATS, plain
 from ledger.words import LANGUAGES, catalogue, comparable, term
 
 FACES = re.compile(r"[0-9]+(?:[,;][0-9]+)*[,;]?")
@@ -35,7 +35,7 @@ def spelt(kind: str) -> dict[str, str]:
     return {
         plain(word): key.partition(".")[2]
         for lang in LANGUAGES
-        for key, words in catalogue(lang, "play").items()
+        for key, words in catalogue(lang, "names" if kind == "name" else "vocabulary").items()
         if key.startswith(f"{kind}.")
         for word in words.split("|")
     }
@@ -102,13 +102,13 @@ def is_no_item(text: str) -> bool:
 
 
 def is_negation(word: str) -> bool:
-    return any(word.lower() in catalogue(lang, "play")["say.negation"].split("|") for lang in LANGUAGES)
+    return any(word.lower() in catalogue(lang, "vocabulary")["say.negation"].split("|") for lang in LANGUAGES)
 
 
 def is_small(word: str) -> bool:
     """Whether it is an article, a preposition, a filler or a negation, in any language."""
     kinds = ("say.article.", "say.link.", "say.filler", "say.negation")
-    entries = (entry for lang in LANGUAGES for entry in catalogue(lang, "play").items())
+    entries = (entry for lang in LANGUAGES for entry in catalogue(lang, "vocabulary").items())
     return any(word.lower() in words.split("|") for key, words in entries if key.startswith(kinds))
 
 
@@ -128,4 +128,4 @@ def spoken(lang: str, action: str) -> str:
     """How a speaker of `lang` types a command, a Stat or a Save."""
     if action in ROLLED:
         return comparable(term(lang, "field", action))
-    return comparable(catalogue(lang, "play").get(f"verb.{action}", action).partition("|")[0])
+    return comparable(catalogue(lang, "vocabulary").get(f"verb.{action}", action).partition("|")[0])

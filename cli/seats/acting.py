@@ -9,13 +9,13 @@ from cli.seats.permissions import Forbidden, allowed, check_outcome
 from cli.seats.register import Seat
 from cli.seats.rehearsal import rehearse
 from ledger import Ledger, Refused
-from ledger.deciding.owed import dues
-from ledger.domain.character import Sheet, in_order
-from ledger.domain.commands.base import Command, Rolling
-from ledger.domain.commands.harm import Attack
-from ledger.domain.commands.rolls import Check, Settle
-from ledger.domain.events import each
-from ledger.domain.events.characters import OwedSettled
+from ledger.engine.command import Command, Rolling
+from ledger.engine.event import each
+from ledger.game.combat.attacks import Attack
+from ledger.game.core.checks import Check
+from ledger.game.core.dues import dues
+from ledger.game.core.model.character import OwedSettled, Sheet, in_order
+from ledger.game.core.settling import Settle
 from ledger.history.caches import key_name
 from ledger.words import catalogue
 from projections.view import View
@@ -94,11 +94,11 @@ def permitted(view: View, own: Sheet, line: str, owed: str | None = None) -> Com
 def _rehearsed(view: View, own: Sheet, command: Command) -> list[str]:
     """The keys of the seat's owed rolls that a command settles, if what it does is the seat's to do."""
     try:
-        turn = rehearse(view, own, command)
+        decision = rehearse(view, own, command)
     except Refused as refusal:
         raise _for_a_player(refusal) from None
-    check_outcome(view.world, own, command, turn)
-    mine = (event for event in turn.events if event.who == own["id"])
+    check_outcome(view.world, own, command, decision)
+    mine = (event for event in decision.events if event.who == own["id"])
     return [settled["key"] for settled in each(mine, OwedSettled) if settled["key"] in own["owed"]]
 
 

@@ -1,24 +1,24 @@
-"""What a seat may do. Whatever is not listed here is refused, so a new command or option starts closed."""
+"""What a seat may do. Only a field whose type marks it is open, so a new command or option starts closed."""
 
 from collections import Counter
-from typing import NamedTuple
 
 from ledger import Refused
-from ledger.deciding.inventory import belongings, held
-from ledger.deciding.turn import Turn
-from ledger.domain import names
-from ledger.domain.character import Sheet
-from ledger.domain.commands.base import Command
-from ledger.domain.commands.money import Pay
-from ledger.domain.commands.rolls import Settle
-from ledger.domain.events import each
-from ledger.domain.events.campaign import TimePassed
-from ledger.domain.events.harm import AttackMade
-from ledger.domain.events.holdings import CreditsMoved
-from ledger.domain.events.rolls import DiceRolled
-from ledger.domain.world import World
+from ledger.deciding.decision import Decision
+from ledger.engine import names
+from ledger.engine.command import Command
+from ledger.engine.event import each
+from ledger.engine.fields import Seat
+from ledger.engine.world import World
 from ledger.errors import excerpt
-from ledger.rules.terms import item_term
+from ledger.game.campaign.model import TimePassed
+from ledger.game.core.model.character import Sheet
+from ledger.game.core.model.harm import AttackMade
+from ledger.game.core.model.rolls import DiceRolled
+from ledger.game.core.rules.terms import item_term
+from ledger.game.core.settling import Settle
+from ledger.game.gear.inventory import belongings, held
+from ledger.game.money.model import CreditsMoved
+from ledger.game.money.payments import Pay
 from ledger.words import Cited
 from projections.telling.command_lines import flag_of
 
@@ -27,46 +27,23 @@ class Forbidden(Refused):
     """It is not this seat's to do."""
 
 
-class Allowed(NamedTuple):
-    # The field that has to name the seat's own character.
-    actor: str | None
-    # The other arguments and options, besides `note`.
-    fields: str
-
-
-ALLOWED = {
-    "check": Allowed("who", "stat skill dice roll"),
-    "save": Allowed("who", "stat skill dice roll"),
-    "panic": Allowed("who", "trauma dice roll"),
-    "settle": Allowed("who", "which choice dice roll"),
-    "vitals": Allowed("who", "dice roll"),
-    "attack": Allowed("who", "target weapon skill dice roll"),
-    "reload": Allowed("who", "weapon"),
-    "use": Allowed("who", "item on weapon dice roll"),
-    "drop": Allowed("who", "item count"),
-    # Without `from_` these two would make something out of nothing.
-    "give": Allowed("from_", "who item count"),
-    "pay": Allowed("from_", "who amount"),
-    "roll": Allowed(None, "expr dice roll"),
-    "note": Allowed(None, "text who"),
-}
-# Those of the fields above that name someone.
-_NAMES = ("who", "target", "from_", "on")
+def is_open_to_seats(kind: type[Command]) -> bool:
+    return bool(kind.positional) and all(kind.fields[name].seat for name in kind.positional)
 
 
 def allowed(world: World, own: Sheet, command: Command) -> Command:
     """The command with exact names, if it is the seat's to give. `world` is the players'."""
-    if (rule := ALLOWED.get(command.words)) is None:
+    fields, given = command.fields, vars(command)
+    if not is_open_to_seats(type(command)):
         raise Forbidden("cli.warden_only", command=Cited(command.words))
-    given = vars(command)
-    for field in given:
-        if field not in (rule.actor, "note", *rule.fields.split()):
-            raise Forbidden("cli.warden_only", command=Cited(f"{command.words} {flag_of(field)}"))
-    named = {field: _one_name(world, given[field]) for field in _NAMES if field in given}
-    # A note need not say whom it is about, but it may be about nobody else.
-    actor = rule.actor or ("who" if "who" in given else None)
-    if actor and named.get(actor) != own["name"]:
-        raise Forbidden("serve.not_yours", name=own["name"])
+    for name in given:
+        if fields[name].seat is None:
+            raise Forbidden("cli.warden_only", command=Cited(f"{command.words} {flag_of(name)}"))
+    named = {name: _one_name(world, typed) for name, typed in given.items() if fields[name].names_someone}
+    for name, field in fields.items():
+        must_be_own = field.seat is Seat.ACTOR or (field.seat is Seat.OWN and name in given)
+        if must_be_own and named.get(name) != own["name"]:
+            raise Forbidden("serve.not_yours", name=own["name"])
     return command.replace(**named)
 
 
@@ -80,16 +57,16 @@ def _one_name(world: World, typed: str) -> str:
     return world.name_of(ids[0]) or typed
 
 
-def check_outcome(world: World, own: Sheet, command: Command, turn: Turn) -> None:
+def check_outcome(world: World, own: Sheet, command: Command, decision: Decision) -> None:
     """Refuse what shows only in a rehearsal. `world` and `own` are as they were before it."""
-    events = turn.events
+    events = decision.events
     # The Warden may have anyone fire or reload any listed weapon, which then appears on their sheet.
     lacking = [made["weapon"] for made in each(events, AttackMade) if made["weapon"] != "unarmed"]
-    lacking = [id for id in lacking if id not in own["weapons"] and not held(turn, own, id)]
+    lacking = [id for id in lacking if id not in own["weapons"] and not held(decision, own, id)]
     if lacking:
         raise Forbidden("serve.refusal.has_none", name=own["name"], item=item_term(lacking[0]))
     # What an owed roll brings, such as a ship's reward, is the Warden's gift.
-    if not isinstance(command, Settle) and (made := _gear(turn, turn.world) - _gear(turn, world)):
+    if not isinstance(command, Settle) and (made := _gear(decision, decision.world) - _gear(decision, world)):
         raise Forbidden("serve.makes_gear", item=item_term(min(made)))
     # Dice would leave the payee a roll to make, and a payment of nothing is a contractor's missed payday.
     if isinstance(command, Pay) and (not any(each(events, CreditsMoved)) or any(each(events, DiceRolled))):
@@ -103,9 +80,9 @@ def check_outcome(world: World, own: Sheet, command: Command, turn: Turn) -> Non
             raise Forbidden("serve.others_dice")
 
 
-def _gear(turn: Turn, world: World) -> Counter[str]:
+def _gear(decision: Decision, world: World) -> Counter[str]:
     """How many of each thing there are, whoever has them."""
     total: Counter[str] = Counter()
     for party in world.parties():
-        total.update({id: held(turn, party, id) for id in belongings(turn, party)})
+        total.update({id: held(decision, party, id) for id in belongings(decision, party)})
     return total

@@ -17,8 +17,8 @@ from typing import NamedTuple
 from typer import get_app_dir
 
 from ledger import Ledger, Refused, StorageTrouble
-from ledger.domain.character import OUT_OF_PLAY, Sheet
-from ledger.domain.streams import stream_named
+from ledger.engine.streams import stream_named
+from ledger.game.core.model.character import OUT_OF_PLAY, Sheet
 from projections.view import View
 
 _TABLES = (

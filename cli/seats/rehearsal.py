@@ -1,13 +1,12 @@
 """Deciding a seat's command on what the players know, so that no refusal can depend on a secret."""
 
 from ledger.deciding.decide import decide, dice_for
-from ledger.deciding.turn import Turn
-from ledger.domain.character import Sheet, blank_sheet
-from ledger.domain.commands.base import Command
-from ledger.domain.events import Event, topic_of
-from ledger.domain.events.characters import CharacterAdded
-from ledger.domain.steps import OwedStep, StrikeStep
-from ledger.domain.world import World
+from ledger.deciding.decision import Decision
+from ledger.engine.command import Command
+from ledger.engine.event import Event, topic_of
+from ledger.engine.world import World
+from ledger.game.core.model.character import CharacterAdded, Sheet, blank_sheet
+from ledger.game.core.model.owed import OwedStep, StrikeStep
 from projections.view import View
 
 
@@ -32,7 +31,7 @@ def stage(view: View, own: Sheet) -> World:
     return world
 
 
-def rehearse(view: View, own: Sheet, command: Command) -> Turn:
+def rehearse(view: View, own: Sheet, command: Command) -> Decision:
     """What a command would do, or its refusal. The ledger's own dice are not thrown yet."""
     world = stage(view, own)
     dice = dice_for(world, command, lambda die: die.lowest, own["id"])

@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from typing import Literal, TypedDict
 
-from ledger.domain.character import OUT_OF_PLAY, Sheet, in_order
-from ledger.domain.ship import ShipSheet
-from ledger.domain.world import World
-from ledger.rules.ships import SHIP_STATS
+from ledger.engine.world import World
+from ledger.game.core.model.character import OUT_OF_PLAY, Sheet, in_order
+from ledger.game.ships.model import ShipSheet
+from ledger.game.ships.rules import SHIP_STATS
 from ledger.words import say
 from projections.sheets.board import board_of
 from projections.sheets.holdings import holdings_of

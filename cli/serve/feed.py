@@ -3,11 +3,11 @@
 from typing import TypedDict
 
 from cli.serve import limits
-from ledger.domain.entry import Entry
-from ledger.domain.events import Event
-from ledger.domain.events.campaign import SecretRevealed
-from ledger.domain.events.rolls import PanicRolled
-from ledger.domain.events.ships import ShipRolled
+from ledger.engine.entry import Entry
+from ledger.engine.event import Event
+from ledger.game.core.model.rolls import PanicRolled
+from ledger.game.secrets.model import SecretRevealed
+from ledger.game.ships.model import ShipRolled
 from ledger.words import say
 from projections.exports.json_lines import export_lines
 from projections.plaintext import harmless

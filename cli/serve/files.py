@@ -10,8 +10,8 @@ from starlette.responses import Response, StreamingResponse
 
 from cli.serve.guard import NotFound
 from ledger import Ledger
-from ledger.domain.events import each
-from ledger.domain.events.campaign import SessionStarted
+from ledger.engine.event import each
+from ledger.game.campaign.model import SessionStarted
 from ledger.words import say
 from projections.exports.json_lines import export
 from projections.view import View

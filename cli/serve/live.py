@@ -6,8 +6,8 @@ from collections.abc import Callable, Coroutine
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypedDict, TypeVar
 
-from cli.seats.pulse import Pulse
 from cli.seats.register import Register, Seat, Seating, campaign_id
+from cli.seats.watcher import Watcher
 from cli.serve import limits
 from cli.serve.cards import Card, cards
 from cli.serve.feed import Proof, Told, feed, proof
@@ -49,7 +49,7 @@ class Live:
         self._place = place
         self._ledger = Ledger.open(place)
         self.register = Register(self._ledger)
-        self._pulse = Pulse(self._ledger, self.register)
+        self._watcher = Watcher(self._ledger, self.register)
         # A writer may wait for the lock, and a file may take seconds. Neither must hold up the feed.
         self._reader, self._writer, self._filer = (ThreadPoolExecutor(1) for _ in range(3))
         self._shared: dict[str, Shared] = {}
@@ -145,16 +145,16 @@ class Live:
         """Wake the waiting requests at each change. With none, it sleeps."""
         tick = _SERVER_TICK if is_postgres(self._place) else _FILE_TICK
         while await self._wanted.wait():
-            if not self._pulse.is_quiet() and await asyncio.wrap_future(self._reader.submit(self._look)):
+            if not self._watcher.is_quiet() and await asyncio.wrap_future(self._reader.submit(self._look)):
                 self._wake()
             await asyncio.sleep(tick)
             if not self._waiting:
                 self._wanted.clear()
 
     def _look(self) -> bool:
-        head = self._pulse.beat[0]
-        changed = self._pulse.changed()
-        if changed and head == self._pulse.beat[0]:
+        head = self._watcher.beat[0]
+        changed = self._watcher.changed()
+        if changed and head == self._watcher.beat[0]:
             self._forget()
         return changed
 

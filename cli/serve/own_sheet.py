@@ -4,18 +4,18 @@ from collections.abc import Sequence
 from typing import Literal, NamedTuple, TypedDict
 
 from cli.seats.rehearsal import stage, strike_in
+from ledger.deciding.decision import Decision
 from ledger.deciding.dice import Dice
-from ledger.deciding.equipment import figures_of
-from ledger.deciding.inventory import armor_in, belongings, held, listed, weapon_in
-from ledger.deciding.owed import Due, dues
 from ledger.deciding.probing import probe
-from ledger.deciding.turn import Turn
-from ledger.domain.character import OUT_OF_PLAY, TEXTS, Sheet, in_order
-from ledger.domain.events.rolls import Terms
-from ledger.domain.steps import CheckStep, PanicStep, lacks_wound_type, stat_of
-from ledger.domain.world import World
-from ledger.rules.gear import Weapon
-from ledger.rules.terms import SAVES, STATS, Rollable, item_term
+from ledger.engine.world import World
+from ledger.game.core.dues import Due, dues
+from ledger.game.core.model.character import OUT_OF_PLAY, TEXTS, Sheet, in_order
+from ledger.game.core.model.owed import CheckStep, PanicStep, lacks_wound_type, stat_of
+from ledger.game.core.model.rolls import Terms
+from ledger.game.core.rules.terms import SAVES, STATS, Rollable, item_term
+from ledger.game.gear.equipment import figures_of
+from ledger.game.gear.inventory import armor_in, belongings, held, listed, weapon_in
+from ledger.game.gear.rules.armory import Weapon
 from ledger.words import say
 from projections.sheets.as_json import time_left
 from projections.sheets.holdings import holdings_of
@@ -219,22 +219,28 @@ class _OwnSheet(NamedTuple):
 
     def _carried(self) -> tuple[list[Arm], list[Item]]:
         """Whatever can strike, and then everything else. A tool that can strike is in both."""
-        sheet, turn = self.sheet, Turn(self.world, self.world.entry + 1, Dice(), None, {})
-        ids = sorted(belongings(turn, sheet), key=lambda id: self.words.item(id).casefold())
-        items = [self._item(turn, id) for id in (*(id for id in ids if id != "unarmed"), "unarmed")]
-        arms = [self._arm(turn, item, arm) for item in items if (arm := figures_of(turn, sheet, item["id"]))]
+        sheet, decision = self.sheet, Decision(self.world, self.world.entry + 1, Dice(), None, {})
+        ids = sorted(belongings(decision, sheet), key=lambda id: self.words.item(id).casefold())
+        items = [self._item(decision, id) for id in (*(id for id in ids if id != "unarmed"), "unarmed")]
+        arms = [
+            self._arm(decision, item, arm)
+            for item in items
+            if (arm := figures_of(decision, sheet, item["id"]))
+        ]
         striking = {arm["id"] for arm in arms}
         return arms, [item for item in items if item["usable"] or item["id"] not in striking]
 
-    def _item(self, turn: Turn, id: str) -> Item:
-        sheet, item, lang = self.sheet, listed(turn, id), self.words.lang
+    def _item(self, decision: Decision, id: str) -> Item:
+        sheet, item, lang = self.sheet, listed(decision, id), self.words.lang
         stock, worn = sheet.get("items", {}).get(id), id == sheet["armor"]
-        is_gear = worn or id in sheet["weapons"] or weapon_in(turn, id, stock) or armor_in(turn, id, stock)
+        is_gear = (
+            worn or id in sheet["weapons"] or weapon_in(decision, id, stock) or armor_in(decision, id, stock)
+        )
         guns = [gun for gun, arm in sorted(sheet["weapons"].items()) if arm["max_shots"]]
         guns = [
             gun
             for gun in guns
-            if (id == "magazine" or "bonus" in item) and not listed(turn, gun).get("thrown")
+            if (id == "magazine" or "bonus" in item) and not listed(decision, gun).get("thrown")
         ]
         hints = {
             "spent": not item.get("kept"),
@@ -245,17 +251,17 @@ class _OwnSheet(NamedTuple):
             "id": id,
             "name": self.words.term(*item_term(id)),
             "about": " · ".join(filter(None, (say(lang, "serve.worn"), self._protection()))) if worn else "",
-            "count": held(turn, sheet, id),
+            "count": held(decision, sheet, id),
             "usable": not is_gear and sheet["status"] not in OUT_OF_PLAY,
             "hint": " ".join(say(lang, f"serve.use.{hint}") for hint in hints if hints[hint]),
             "fits": [{"id": gun, "name": self.words.term(*item_term(gun)), "about": ""} for gun in guns],
         }
 
-    def _arm(self, turn: Turn, item: Item, weapon: Weapon) -> Arm:
+    def _arm(self, decision: Decision, item: Item, weapon: Weapon) -> Arm:
         words = self.words
         facts = [words.damage(weapon), weapon["range"] and words.term("range", weapon["range"])]
         arm: Arm = {**item, "about": " · ".join(fact for fact in facts if fact), "shots": None, "most": None}
         # A grenade is counted, and never reloaded.
-        if listed(turn, item["id"]).get("thrown"):
+        if listed(decision, item["id"]).get("thrown"):
             return arm
         return {**arm, "shots": weapon["shots"], "most": weapon["max_shots"]}

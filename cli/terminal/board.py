@@ -6,7 +6,7 @@ from cli.language.shorthand import short_line
 from cli.terminal.context import Context
 from cli.terminal.screen import Screen, cut, one_line, width_of
 from cli.terminal.sheets import crew_cells
-from ledger.rules.terms import plain
+from ledger.game.core.rules.terms import plain
 from ledger.words import LANGUAGES, say
 from projections.sheets.board import Board, Owing, board_of
 from projections.telling.lines import runs, times

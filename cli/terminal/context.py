@@ -12,8 +12,10 @@ from typing import TYPE_CHECKING
 from cli.language.requests.base import Viewing
 from cli.terminal.screen import Screen
 from ledger import Ledger, LedgerError, Refused
+from ledger.errors import StorageTrouble
+from ledger.game.core.rules import terms
 from ledger.history.batches import Progress
-from ledger.rules import terms
+from ledger.messages import Message
 from ledger.store.files import drafted
 from ledger.store.sqlite import is_database
 from ledger.words import say
@@ -130,8 +132,8 @@ class Context:
         else:
             self.out.line(text, tone)
 
-    def complain(self, error: LedgerError) -> None:
-        if error.exit_status == 3 and self._ledger is None and self._campaign_lang is None:
+    def complain(self, error: Message) -> None:
+        if isinstance(error, StorageTrouble) and self._ledger is None and self._campaign_lang is None:
             self.speak("en")
         for line in error.text(self.lang).split("\n"):
             self.err.line(line)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from cli.terminal.context import Context
 from cli.terminal.screen import one_line, width_of
-from ledger.deciding.owed import Due
+from ledger.game.core.dues import Due
 from ledger.words import Term
 from projections.telling.command_lines import quoted, settling
 from projections.telling.entries import EntryTeller

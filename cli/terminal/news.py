@@ -8,8 +8,8 @@ from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING
 
-from cli.seats.pulse import Pulse
 from cli.seats.register import Claim, Register
+from cli.seats.watcher import Watcher
 from cli.terminal.context import Context
 from cli.terminal.entries import lead_of, print_lines
 from ledger import Ledger, LedgerError
@@ -32,14 +32,14 @@ class News:
     ) -> None:
         self._ctx, self._ledger, self._serving = ctx, ledger, serving
         self._register = Register(ledger)
-        self._pulse = Pulse(ledger, self._register)
+        self._watcher = Watcher(ledger, self._register)
         self._advice_at = time.monotonic() + _LONELY_SECONDS if lan else None
         self._trouble = ""
         # The claim that was announced last, and whether a prompt has a key that grants it.
         self.claim: Claim | None = None
         self.has_key = False
         self._started = False
-        self._pulse.changed()
+        self._watcher.changed()
         with ledger.reading():
             view = View(ledger, players=True)
             self._entry, self._head = view.at, ledger.head()
@@ -54,7 +54,7 @@ class News:
         news = self._from_server()
         # A claim may have been waiting since before this terminal opened.
         started, self._started = self._started, True
-        if not self._pulse.changed() and started:
+        if not self._watcher.changed() and started:
             return news or None
         # A campaign that is out of reach is reported by the next line or request that needs it.
         with suppress(LedgerError), self._ledger.reading():

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 
 from cli.terminal.context import Context
-from ledger.domain.character import Condition, Sheet, Text, in_order
-from ledger.domain.holdings import Holdings
-from ledger.domain.ship import Party, ShipSheet
-from ledger.domain.world import World
-from ledger.rules.gear import Weapon
-from ledger.rules.options import OPTIONS, HouseRules, book_value
-from ledger.rules.terms import SAVES, STATS, Rollable
+from ledger.engine.world import World
+from ledger.game.campaign.rules.options import OPTIONS, HouseRules, book_value
+from ledger.game.core.model.character import Condition, Sheet, Text, in_order
+from ledger.game.core.model.holdings import Holdings
+from ledger.game.core.rules.terms import SAVES, STATS, Rollable
+from ledger.game.gear.rules.armory import Weapon
+from ledger.game.ships.model import Party, ShipSheet
 from ledger.words import say
 from projections.sheets.as_json import time_left
 from projections.sheets.rows import Row

@@ -4,24 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from ledger.deciding import homes
+from ledger.deciding.decision import DECIDERS, Decision
 from ledger.deciding.dice import Dice, Roller, source_named
-from ledger.deciding.turn import DECIDERS, SHIP_DECIDERS, Turn
-from ledger.domain import names
-from ledger.domain.commands.base import Command, Rolling
-from ledger.domain.events.characters import OwedCalled
-from ledger.domain.events.rolls import DiceRolled, PanicRolled
-from ledger.domain.events.ships import ShipRolled
-from ledger.domain.steps import lacks_wound_type
-from ledger.domain.stored_command import Reading
-from ledger.domain.streams import SHIP, stream_named
-from ledger.domain.world import World
+from ledger.engine import names
+from ledger.engine.command import Command, Rolling
+from ledger.engine.stored_command import WordMeanings
+from ledger.engine.streams import SHIP, stream_named
+from ledger.engine.world import World
 from ledger.errors import Refused
+from ledger.game.campaign.rules.options import Rules
+from ledger.game.core.model.character import OwedCalled
+from ledger.game.core.model.owed import lacks_wound_type
+from ledger.game.core.model.rolls import DiceRolled, PanicRolled
+from ledger.game.ships.model import ShipRolled
 from ledger.history.corrected import History
-from ledger.rules.options import Rules
 from ledger.words import comparable
-
-_FOR_SHIPS_TOO = frozenset(words for commands in homes.OF_SHIP_COMMANDS.values() for words in commands)
 
 
 def dice_for(world: World, command: Command, roller: Roller, by: str | None = None) -> Dice:
@@ -55,65 +52,67 @@ def decide(
     command: Command,
     dice: Dice,
     past: History | None,
-    read: Reading | None = None,
+    read: WordMeanings | None = None,
     revision: int | None = None,
     rules: Rules | None = None,
-) -> Turn:
+) -> Decision:
     """Decide a command as entry `number`, applying its events to `world` as they happen.
 
     The caller brackets this with `world.begin()` and `commit()` or `roll_back()`. For an entry that is
     decided again, `read` holds what its words meant and `revision` is its own.
     `rules` replaces those in force.
     """
-    turn = Turn(world, number, dice, past, read or {}, revision)
+    decision = Decision(world, number, dice, past, read or {}, revision)
     if rules is not None:
-        turn.rules = rules
+        decision.rules = rules
     if isinstance(command, Rolling) and command.close is not None:
-        close = [] if comparable(command.close) in names.NOBODY else turn.named(command.close, in_play=False)
+        close = (
+            [] if comparable(command.close) in names.NOBODY else decision.named(command.close, in_play=False)
+        )
         if creatures := [sheet["name"] for sheet in close if sheet["kind"] != "player"]:
             raise Refused("not_crew", name=creatures)
         who = getattr(command, "who", None)
-        actors = turn.parties(who, in_play=False) if who else turn.world.crew()
-        turn.close = [[sheet["id"] for sheet in close], [s["id"] for s in actors if s["kind"] == "player"]]
-        turn.close_typed = True
-    _decider_of(turn, command)(turn, command)
-    while turn.afterwards:
-        turn.run([turn.afterwards.pop(0)])
+        actors = decision.parties(who, in_play=False) if who else decision.world.crew()
+        decision.close = [
+            [sheet["id"] for sheet in close],
+            [s["id"] for s in actors if s["kind"] == "player"],
+        ]
+        decision.close_typed = True
+    _decider_of(decision, command)(decision, command)
+    while decision.afterwards:
+        decision.run([decision.afterwards.pop(0)])
     try:
         dice.finish()
     except Refused:
-        _explain_left_over(turn)
+        _explain_left_over(decision)
         raise
-    turn.secret = turn.secret or bool(turn.about)
-    if turn.about or turn.replay:
-        turn.withhold_reasons()
-    return turn
+    decision.secret = decision.secret or bool(decision.about)
+    if decision.about or decision.replay:
+        decision.withhold_reasons()
+    return decision
 
 
-def _decider_of(turn: Turn, command: Command) -> Callable[[Turn, Command], None]:
-    deciders, modules = DECIDERS, homes.OF_COMMANDS
-    if command.words in _FOR_SHIPS_TOO:
-        fields = vars(command)
-        if SHIP in [stream_named(id).kind for id in turn.ids(fields["who"])]:
-            deciders, modules = SHIP_DECIDERS, homes.OF_SHIP_COMMANDS
-        elif "by" in fields:
+def _decider_of(decision: Decision, command: Command) -> Callable[[Decision, Command], None]:
+    if for_ships := DECIDERS.get((type(command), SHIP)):
+        given = vars(command)
+        if SHIP in [stream_named(id).kind for id in decision.ids(given["who"])]:
+            return for_ships
+        if "by" in given:
             raise Refused("by_is_for_ships")
-    if type(command) not in deciders:
-        homes.load(command.words, modules)
-    return deciders[type(command)]
+    return DECIDERS[type(command), ""]
 
 
-def _explain_left_over(turn: Turn) -> None:
+def _explain_left_over(decision: Decision) -> None:
     """A face that nothing asked for was most likely thrown for a Wound that was given no type.
 
     Or it was thrown for a Check that fails unrolled, or for a [+] or [-] that another cancelled.
     """
-    for event in turn.events:
+    for event in decision.events:
         if (called := event.of(OwedCalled)) and called["after"] and lacks_wound_type(called["after"]["step"]):
-            raise Refused("needs_wound_type", name=turn.world.name_of(event.who or "")) from None
-    for event in turn.events:
+            raise Refused("needs_wound_type", name=decision.world.name_of(event.who or "")) from None
+    for event in decision.events:
         if "unrolled" in event.data:
-            raise Refused("offline_takes_no_die", name=turn.world.name_of(event.who or "")) from None
+            raise Refused("offline_takes_no_die", name=decision.world.name_of(event.who or "")) from None
         roll = event.check or event.of(PanicRolled) or event.of(ShipRolled) or event.of(DiceRolled)
         if roll and "adv" in roll and "dis" in roll:
             adv, dis = (

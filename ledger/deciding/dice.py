@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TypeVar, cast
 
-from ledger.domain.entry import Entry
-from ledger.domain.events import Event, topic_of
-from ledger.domain.events.corrections import Doubt, Question
-from ledger.domain.events.rolls import (
+from ledger.engine.entry import Entry
+from ledger.engine.event import Event, topic_of
+from ledger.engine.world import World
+from ledger.errors import Refused
+from ledger.game.core.model.rolls import (
     Advantage,
     AmountTerms,
     CheckRolled,
@@ -22,10 +23,9 @@ from ledger.domain.events.rolls import (
     Thrown,
     WoundTerms,
 )
-from ledger.domain.events.ships import ShipRolled, ShipTerms
-from ledger.domain.world import World
-from ledger.errors import Refused
-from ledger.rules.dice import Die, parse_amount
+from ledger.game.core.rules.dice import Die, parse_amount
+from ledger.game.corrections.model import Doubt, Question
+from ledger.game.ships.model import ShipRolled, ShipTerms
 from ledger.words import Term
 
 Roller = Callable[[Die], int]

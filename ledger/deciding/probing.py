@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 
+from ledger.deciding.decision import Decision
 from ledger.deciding.dice import AnyTerms, Dice, Rolled
 from ledger.deciding.steps import Step
-from ledger.deciding.turn import Turn
-from ledger.domain.character import Sheet
-from ledger.domain.events.rolls import Terms, Thrown
-from ledger.domain.steps import Closeness, OwedKind, OwedStep
-from ledger.domain.streams import Named
-from ledger.domain.world import World
-from ledger.rules.dice import Die
+from ledger.engine.streams import Named
+from ledger.engine.world import World
+from ledger.game.core.model.character import Sheet
+from ledger.game.core.model.owed import Closeness, OwedKind, OwedStep
+from ledger.game.core.model.rolls import Terms, Thrown
+from ledger.game.core.rules.dice import Die
 
 
 class _Probe(Dice):
@@ -35,13 +35,13 @@ class _Probe(Dice):
 def probe(world: World, sheet: Sheet, step: Step, close: Closeness | None = None) -> tuple[Terms, list[int]]:
     """The roll that a step would ask for, and the sides of its dice. The world is left as it is."""
     dice = _Probe()
-    turn = _Rehearsal(world, world.entry + 1, dice, None, {})
-    turn.close = close
-    turn.together([(sheet, step)])
+    decision = _Rehearsal(world, world.entry + 1, dice, None, {})
+    decision.close = close
+    decision.together([(sheet, step)])
     return dice.asked or ({}, [])
 
 
-class _Rehearsal(Turn):
+class _Rehearsal(Decision):
     def append(self, where: Named | str, kind: object, data: Mapping[str, object]) -> None:
         pass
 

@@ -6,10 +6,10 @@ they are taken at once and never stored.
 
 from typing import Literal, NotRequired, TypedDict
 
-from ledger.domain.character import Sheet
-from ledger.domain.steps import Owed, OwedStep, Purpose
-from ledger.rules.effects import Blow, Caused, Effect
-from ledger.rules.terms import Outcome, Rollable, WoundType
+from ledger.game.core.model.character import Sheet
+from ledger.game.core.model.owed import Owed, OwedStep, Purpose
+from ledger.game.core.rules.effects import Blow, Caused, Effect
+from ledger.game.core.rules.terms import Outcome, Rollable, WoundType
 
 
 class AftermathStep(TypedDict):

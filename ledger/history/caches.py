@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from hashlib import sha256
 
-from ledger.domain.entry import Entry
-from ledger.domain.events import MARKERS, topic_of
-from ledger.domain.events.campaign import SecretRevealed, SessionStarted
-from ledger.domain.events.characters import OwedSettled, OwedWaived
-from ledger.domain.world import World
+from ledger.engine.entry import Entry
+from ledger.engine.event import MARKERS, topic_of
+from ledger.engine.world import World
+from ledger.game.campaign.model import SessionStarted
+from ledger.game.core.model.character import OwedSettled, OwedWaived
+from ledger.game.secrets.model import SecretRevealed
 from ledger.history.codec import encode
 from ledger.store.base import Mark
 
@@ -62,8 +63,8 @@ def snapshots_of(world: LoggedWorld) -> dict[str, bytes]:
     """The snapshots that are due at the world's entry. Taking them buries those who are gone."""
     if world.entry % SNAPSHOT_EVERY:
         return {}
-    graves = world.bury()
+    archive = world.archive_gone()
     return {
         snapshot_stream(world.schema): encode(world.snapshot()),
-        **({"graves": encode(graves)} if graves else {}),
+        **({"graves": encode(archive)} if archive else {}),
     }

@@ -6,10 +6,10 @@ What it made public is sealed in public rows, so exports keep it. The players' v
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from ledger.domain.entry import Entry
-from ledger.domain.events import Event
-from ledger.domain.events.campaign import SecretRevealed
-from ledger.domain.events.corrections import EntryUndone, EntryVoided
+from ledger.engine.entry import Entry
+from ledger.engine.event import Event
+from ledger.game.corrections.model import EntryUndone, EntryVoided
+from ledger.game.secrets.model import SecretRevealed
 
 
 class ClosedReveal(NamedTuple):

@@ -8,15 +8,15 @@ from typing import Any
 import orjson
 from eventsourcing.persistence import Mapper, StoredEvent, Transcoder
 
-from ledger.domain.commands.base import COMMANDS
-from ledger.domain.entry import Entry, HiddenOpening, Opening
-from ledger.domain.events import Event, each
-from ledger.domain.events.campaign import CampaignCreated
-from ledger.domain.events.topics import TOPIC_NAMED
-from ledger.domain.streams import HIDDEN
+from ledger.engine.command import COMMANDS
+from ledger.engine.entry import Entry, HiddenOpening, Opening
+from ledger.engine.event import Event, each
+from ledger.engine.streams import HIDDEN
+from ledger.engine.topics import TOPIC_NAMED
+from ledger.errata.revisions import is_newer
 from ledger.errors import Damaged, StorageTrouble
+from ledger.game.campaign.model import CampaignCreated
 from ledger.history.schema import MALFORMED, SCHEMA
-from ledger.rules.errata import is_newer
 from ledger.store.chain import Row, Sealed
 
 ENTRIES = "entries"

@@ -8,10 +8,11 @@ from copy import copy
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from ledger.domain.entry import Entry, HiddenOpening, Opening
-from ledger.domain.events import Event, each
-from ledger.domain.events.campaign import SecretRevealed, SessionStarted
-from ledger.domain.world import World
+from ledger.engine.entry import Entry, HiddenOpening, Opening
+from ledger.engine.event import Event, each
+from ledger.engine.world import World
+from ledger.game.campaign.model import SessionStarted
+from ledger.game.secrets.model import SecretRevealed
 from ledger.history.fixes import UNTOUCHED, Fate, Fixes
 from ledger.history.log import Log
 
@@ -167,7 +168,7 @@ class History:
             return world
         known = world.copy(secrets=False)
         for closed in self._closed if self._withholding else ():
-            for held in (known.present, known.characters, known.graves):
+            for held in (known.present, known.characters, known.archive):
                 held.pop(closed.secret, None)
         return known
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from hashlib import sha256
 
-from ledger.domain.commands.base import Command
-from ledger.domain.entry import ScriptMark
+from ledger.engine.command import Command
+from ledger.engine.entry import ScriptMark
 from ledger.history import codec
 from ledger.history.corrected import History
 from ledger.history.log import Log

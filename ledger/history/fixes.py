@@ -3,9 +3,9 @@
 from collections.abc import Callable, Sequence
 from typing import Literal, NamedTuple, get_args
 
-from ledger.domain.entry import Entry
-from ledger.domain.events import Event
-from ledger.domain.events.corrections import EntryAmended, EntryUndone, EntryVoided
+from ledger.engine.entry import Entry
+from ledger.engine.event import Event
+from ledger.game.corrections.model import EntryAmended, EntryUndone, EntryVoided
 from ledger.store.base import Store
 
 

@@ -12,10 +12,10 @@ from eventsourcing.application import AggregateNotFoundError, Application
 from eventsourcing.persistence import ApplicationRecorder, InfrastructureFactory, Mapper
 from eventsourcing.utils import Environment, EnvType
 
-from ledger.domain.entry import Entry
-from ledger.domain.events import Event
-from ledger.domain.kinds import AnyAggregate
-from ledger.domain.world import Grave, Graves, World, apply_to, unborn
+from ledger.engine.entry import Entry
+from ledger.engine.event import Event
+from ledger.engine.kinds import AnyAggregate
+from ledger.engine.world import Archive, Archived, World, apply_to, unborn
 from ledger.errors import Damaged, Refused, StorageTrouble
 from ledger.history import caches
 from ledger.history.batches import in_batches
@@ -83,7 +83,7 @@ class Log(Application[str]):
             for schema in range(SCHEMA, 0, -1):
                 if found := self.store.snapshots_of(caches.snapshot_stream(schema), number, limit=1):
                     [(taken, state)] = found
-                    world = LoggedWorld(self._aggregate, partial(self._graves, taken))
+                    world = LoggedWorld(self._aggregate, partial(self._archive, taken))
                     world.schema = schema
                     with self._trusting_caches():
                         world.resume(taken, orjson.loads(state))
@@ -112,7 +112,7 @@ class Log(Application[str]):
         """Finish applying an entry: bury those who are gone at the entries where a snapshot does."""
         world.entry = number
         if number % caches.SNAPSHOT_EVERY == 0:
-            world.bury()
+            world.archive_gone()
 
     def apply(self, world: World, entry: Entry) -> None:
         if entry.public["schema"] > 1 and isinstance(world, LoggedWorld):
@@ -128,12 +128,14 @@ class Log(Application[str]):
             aggregate: AnyAggregate = self.repository.get(stream, version=version, projector_func=projector)
             return aggregate
 
-    def _graves(self, last: int) -> Graves:
-        graves: Graves = {}
+    def _archive(self, last: int) -> Archive:
+        archive: Archive = {}
         with self._trusting_caches():
             for _, state in reversed(self.store.snapshots_of("graves", last)):
-                graves.update((stream, Grave(*grave)) for stream, grave in orjson.loads(state).items())
-        return graves
+                archive.update(
+                    (stream, Archived(*archived)) for stream, archived in orjson.loads(state).items()
+                )
+        return archive
 
     @contextmanager
     def _trusting_caches(self) -> Iterator[None]:

@@ -8,8 +8,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 
-from ledger.domain.events import Event, topic_of
-from ledger.domain.kinds import kind_of
+from ledger.engine.event import Event, topic_of
+from ledger.engine.kinds import kind_of
 
 # A stream, a field, and the key of an item.
 Place = tuple[str, str, str | None]

@@ -12,18 +12,17 @@ from contextlib import contextmanager
 from functools import cache
 from typing import Annotated, get_args, get_origin
 
-from ledger.declared import Check, all_of, check_for, is_keyed, required_in, type_in
-from ledger.domain.commands.base import Command
-from ledger.domain.commands.campaign import LoadRules
-from ledger.domain.entry import Entry, HiddenOpening, Opening
-from ledger.domain.events import Assignment, Event
-from ledger.domain.events.corrections import EntryAmended
-from ledger.domain.events.topics import TOPIC_NAMED, all_topics
-from ledger.domain.kinds import KINDS, Kind
-from ledger.domain.stored_command import StoredCommand
-from ledger.domain.streams import SECRET, stream_named
+from ledger.engine.command import Command
+from ledger.engine.entry import Entry, HiddenOpening, Opening
+from ledger.engine.event import Assignment, Event
+from ledger.engine.kinds import KINDS, Kind
+from ledger.engine.stored_command import StoredCommand
+from ledger.engine.stored_types import Check, all_of, check_for, is_keyed, required_in, type_in
+from ledger.engine.streams import SECRET, stream_named
+from ledger.engine.topics import TOPIC_NAMED
 from ledger.errors import Damaged, Refused
-from ledger.rules.options import HouseRules
+from ledger.game.campaign.rules.options import HouseRules
+from ledger.game.corrections.model import EntryAmended
 
 # The latest event schema. An entry of a later one is refused, never guessed at.
 SCHEMA = 3
@@ -66,12 +65,12 @@ def _for_command(stored: StoredCommand | None) -> int:
     except (*MALFORMED, Refused):
         return 0
     commands = [value.to_data() for value in vars(command).values() if isinstance(value, Command)]
-    rules = [check_for(HouseRules)(command.rules)] if isinstance(command, LoadRules) else []
+    rules = [check_for(HouseRules)(value) for value in vars(command).values() if isinstance(value, dict)]
     return all_of(command.schema(), *map(_for_command, commands), *rules)
 
 
 def _for_event(event: Event) -> int:
-    topic = TOPIC_NAMED.get(event.topic) or all_topics().get(event.topic)
+    topic = TOPIC_NAMED.get(event.topic)
     stream = stream_named(event.originator_id)
     if topic is None or not (needed := check_for(topic.declaration)(event.data)):
         return 0

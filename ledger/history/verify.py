@@ -6,13 +6,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from typing import NamedTuple, TypedDict
 
-from ledger.errors import Damaged, LedgerError, Refused, StorageTrouble
+from ledger.errors import Damaged, Refused, StorageTrouble
 from ledger.history import caches
 from ledger.history.batches import Progress, in_batches
 from ledger.history.checkpoints import Checkpoint
 from ledger.history.codec import campaign_in, entry_of
 from ledger.history.log import Log
 from ledger.history.schema import MALFORMED, check_entry
+from ledger.messages import Message
 from ledger.store import chain, export, locations
 from ledger.store.base import Mark, Store
 from ledger.store.chain import Sealed
@@ -41,7 +42,7 @@ class Verification(NamedTuple):
     witnessed_through: int
     # Entries whose secret part is absent, so that only its digest was checked.
     withheld: int
-    faults: list[LedgerError]
+    faults: list[Message]
     lang: str = "en"
 
     @property
@@ -134,7 +135,7 @@ class _Check:
         self.entries = self.withheld = 0
         self.head: str | None = None
         self.first_bad: int | None = None
-        self.faults: list[LedgerError] = []
+        self.faults: list[Message] = []
         self.campaign: str | None = None
         self.lang = "en"
         self._heads = dict.fromkeys(pinned, "")
@@ -145,7 +146,7 @@ class _Check:
         self._progress = progress
         self._broken = False
 
-    def fail(self, fault: LedgerError, entry: int | None) -> None:
+    def fail(self, fault: Message, entry: int | None) -> None:
         self.faults.append(fault)
         self._broken = self._broken or isinstance(fault, StorageTrouble)
         if entry is not None:
@@ -180,14 +181,14 @@ class _Check:
             raise Refused("other_campaign", text=str(pin))
         if pin.entries > self.entries and not self._parted_at:
             if not self._broken:
-                self.fail(LedgerError("tail_cut", pinned=pin.entries, entries=self.entries), self.entries + 1)
+                self.fail(Message("tail_cut", pinned=pin.entries, entries=self.entries), self.entries + 1)
             return False
         if self._heads[pin.entries][:32] != pin.head:
             parted = self._parted_at or pin.entries
             if self._older and pin is self._older.checkpoint and parted > 1 and not self._resealed:
-                self.fail(LedgerError("diverged", shared=parted - 1), self._parted_at)
+                self.fail(Message("diverged", shared=parted - 1), self._parted_at)
             else:
-                self.fail(LedgerError("rewritten", pinned=parted), self._parted_at)
+                self.fail(Message("rewritten", pinned=parted), self._parted_at)
             return False
         return True
 
@@ -235,10 +236,8 @@ class _Caches:
                 raise
             self._sound = False
 
-    def fault(self, last: int) -> LedgerError | None:
+    def fault(self, last: int) -> Message | None:
         self._compare(last, {}, last=True)
         if not self._sound:
-            return LedgerError("bad_cache", path=self._log.store.name)
-        return (
-            None if self._log.store.check_file() else LedgerError("unsound_file", path=self._log.store.name)
-        )
+            return Message("bad_cache", path=self._log.store.name)
+        return None if self._log.store.check_file() else Message("unsound_file", path=self._log.store.name)

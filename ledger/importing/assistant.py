@@ -6,7 +6,12 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from ledger.domain.character import GAUGES
+from ledger.game.characters.rules.stat_line_attacks import band_in
+from ledger.game.core.model.character import GAUGES
+from ledger.game.core.rules import terms
+from ledger.game.core.rules.skills import SKILLS
+from ledger.game.core.rules.terms import STATS, STATS_AND_SAVES
+from ledger.game.gear.rules.armory import WEAPONS
 from ledger.importing.drafts import FileReading, SheetDraft, phrase, refusal
 from ledger.importing.fields import Field, Number, WeaponFacts
 from ledger.importing.trees import (
@@ -33,11 +38,6 @@ from ledger.importing.values import (
     tier_of,
     weapon_id,
 )
-from ledger.rules import terms
-from ledger.rules.gear import WEAPONS
-from ledger.rules.published_attacks import band_in
-from ledger.rules.skills import SKILLS
-from ledger.rules.terms import STATS, STATS_AND_SAVES
 
 _LIMITS: dict[Number, str] = {"max_health": "maxHealth", "max_wounds": "maxWounds", "min_stress": "minStress"}
 _BODY: tuple[Number, ...] = ("health", "max_health", "wounds", "max_wounds")

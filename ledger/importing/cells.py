@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import re
 
-from ledger.errors import LedgerError, Refused, excerpt
+from ledger.errors import Refused, excerpt
+from ledger.game.campaign.rules.options import OPTIONS
+from ledger.game.core.rules import terms
+from ledger.game.gear.rules.armory import ARMOR
 from ledger.importing import lists, loadout
 from ledger.importing.drafts import FileReading, SheetDraft, refusal
 from ledger.importing.fields import LISTS, NUMBERS, TALLIES, TEXTS, Field, Number
 from ledger.importing.values import BLANK, NONE, take_class, take_tally, tidy, whole
-from ledger.rules import terms
-from ledger.rules.gear import ARMOR
-from ledger.rules.options import OPTIONS
+from ledger.messages import Message
 from ledger.words import Term
 
 # The most characters in a list or a background.
@@ -38,7 +39,7 @@ def is_blank(cell: str) -> bool:
 
 
 def take(
-    reading: FileReading, draft: SheetDraft, field: Field, cell: str, place: LedgerError | None = None
+    reading: FileReading, draft: SheetDraft, field: Field, cell: str, place: Message | None = None
 ) -> None:
     """Put a value on the draft, or note why it cannot be read."""
     with reading.field(draft, field, place):

@@ -7,14 +7,14 @@ from typing import Literal
 
 from ledger import limits
 from ledger.errors import Refused, excerpt
+from ledger.game.characters.rules.stat_line import HIGHEST_AP, LONGEST, read_stat_line
+from ledger.game.characters.rules.stat_line_attacks import Attacks
+from ledger.game.core.rules.terms import SAVES
+from ledger.game.gear.rules.armory import StatLine
 from ledger.importing import cells, hidden, loadout
 from ledger.importing.drafts import SheetDraft, refusal
 from ledger.importing.fields import Field
 from ledger.importing.values import facts_of, tidy
-from ledger.rules.gear import StatLine
-from ledger.rules.published_attacks import Attacks
-from ledger.rules.published_line import HIGHEST_AP, LONGEST, read_stat_line
-from ledger.rules.terms import SAVES
 
 # The fields that `take` reads.
 FIELDS: tuple[Field, ...] = ("line", "wounds", "armor", "weapons", "abilities", "skills")

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from ledger.domain.character import Sheet
+from ledger.game.campaign.rules.options import Rules
+from ledger.game.core.model.character import Sheet
+from ledger.game.core.rules import terms
+from ledger.game.core.rules.skills import SKILLS, lacks_prerequisite
+from ledger.game.core.rules.tables import PANIC
+from ledger.game.core.rules.terms import ROLLABLE
 from ledger.importing.drafts import SheetDraft, apart, some
 from ledger.importing.fields import Number
 from ledger.importing.steps import abilities_of
-from ledger.rules import terms
-from ledger.rules.options import Rules
-from ledger.rules.skills import SKILLS, lacks_prerequisite
-from ledger.rules.tables import PANIC
-from ledger.rules.terms import ROLLABLE
 from ledger.words import Term
 
 # A new character has no Stat under 17 and no Save under 12.

@@ -10,11 +10,12 @@ from typing import NamedTuple, TypeVar
 
 from ledger import limits
 from ledger.errors import LedgerError, Refused, excerpt
+from ledger.game.core.rules import terms
+from ledger.game.core.rules.skills import TIERS
+from ledger.game.core.rules.terms import STATS_AND_SAVES, Tier
 from ledger.importing import hidden
 from ledger.importing.fields import EXTRAS, Field, Number, Tally, Text, WeaponFacts
-from ledger.rules import terms
-from ledger.rules.skills import TIERS
-from ledger.rules.terms import STATS_AND_SAVES, Tier
+from ledger.messages import Message
 from ledger.words import Term, comparable
 
 # The most that one import holds. With the size of the file, they bound its time and memory.
@@ -31,7 +32,7 @@ Key = TypeVar("Key", bound=Field)
 Given = TypeVar("Given")
 
 
-def phrase(key: str, /, **fields: object) -> LedgerError:
+def phrase(key: str, /, **fields: object) -> Message:
     """A message from the import catalogue, translated when it is printed."""
     return LedgerError(f"import.{key}", **fields)
 
@@ -90,7 +91,7 @@ class Remarked:
 class SheetDraft(Remarked):
     """One character as read. A field that the file omits is absent, and an omitted list is None."""
 
-    def __init__(self, place: LedgerError, creature: bool = False) -> None:
+    def __init__(self, place: Message, creature: bool = False) -> None:
         super().__init__()
         self.place = place
         self.creature = creature
@@ -167,7 +168,7 @@ def _once(given: dict[Key, Given], field: Key, value: Given) -> None:
 class Faults(Refused):
     """Everything that stops an import, one fault a line."""
 
-    def __init__(self, path: str, faults: Sequence[LedgerError]) -> None:
+    def __init__(self, path: str, faults: Sequence[Message]) -> None:
         super().__init__("import.failed" if len(faults) < _FAULTS else "import.failed_often", path=path)
         self.faults = faults
 
@@ -192,10 +193,10 @@ class FileReading(Remarked):
         self.tab = ""
         # Set when the file says that all its creatures are hidden.
         self.all_hidden = False
-        self._faults: list[LedgerError] = []
+        self._faults: list[Message] = []
         self._items = 0
 
-    def begin(self, place: LedgerError, creature: bool = False) -> SheetDraft:
+    def begin(self, place: Message, creature: bool = False) -> SheetDraft:
         if len(self.drafts) == CHARACTERS:
             raise self.too_much("characters", CHARACTERS)
         self.drafts.append(SheetDraft(place, creature))
@@ -218,7 +219,7 @@ class FileReading(Remarked):
     def too_much(self, what: str, limit: int, **others: int) -> Faults:
         return Faults(self.path, [*self._faults, refusal(f"too_many_{what}", limit=limit, **others)])
 
-    def fault(self, place: LedgerError, why: LedgerError, name: str = "", field: object = None) -> None:
+    def fault(self, place: Message, why: Message, name: str = "", field: object = None) -> None:
         place = phrase("in_tab", tab=self.tab, place=place) if self.tab else place
         where = phrase("place_of", place=place, name=name) if name else place
         self._faults.append(phrase("fault_in" if field else "fault", place=where, field=field, why=why))
@@ -226,9 +227,7 @@ class FileReading(Remarked):
             self.stop_at_faults()
 
     @contextmanager
-    def field(
-        self, draft: SheetDraft, field: Field | None, place: LedgerError | None = None
-    ) -> Iterator[None]:
+    def field(self, draft: SheetDraft, field: Field | None, place: Message | None = None) -> Iterator[None]:
         """Note a refusal with its row and field, and go on, so that one run reports them all."""
         try:
             yield

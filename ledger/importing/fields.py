@@ -2,8 +2,8 @@
 
 from typing import Literal, TypedDict, get_args
 
-from ledger.domain.character import Gauge
-from ledger.rules.terms import Band, Rollable
+from ledger.game.core.model.character import Gauge
+from ledger.game.core.rules.terms import Band, Rollable
 
 Number = Literal[Rollable, Gauge, "ap", "dr", "max_stress"]
 Text = Literal["player", "class", "armor", "pronouns", "trinket", "patch", "bio"]

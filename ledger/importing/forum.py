@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from typing import Literal
 
-from ledger.errors import LedgerError
+from ledger.game.core.rules import terms
 from ledger.importing import labels
 from ledger.importing.creatures import is_stat_line
 from ledger.importing.drafts import FileReading, phrase
@@ -14,7 +14,7 @@ from ledger.importing.fields import LISTS, TALLIES, Field
 from ledger.importing.labels import FIGURES, field_of, is_bare_tier, is_group
 from ledger.importing.sheets import Value
 from ledger.importing.values import tier_of
-from ledger.rules import terms
+from ledger.messages import Message
 
 # Longer lines are treated as prose and not searched for labels.
 _LONGEST_LINE = 2_000
@@ -101,7 +101,7 @@ class LineReader:
     def awaits(self) -> bool:
         return bool(self.last and self.last.field and not self._gap and self._opening != "inline")
 
-    def open(self, place: LedgerError, label: str, opening: Opening) -> list[Value]:
+    def open(self, place: Message, label: str, opening: Opening) -> list[Value]:
         """Start a value whose text is on the following lines. An empty label only ends the previous value."""
         field = field_of(label)
         self.last = Value(place, label, field) if field else None
@@ -109,7 +109,7 @@ class LineReader:
         self._above = label if field in FIGURES else ""
         return [self.last] if self.last else []
 
-    def read(self, place: LedgerError, raw: str) -> list[Value]:
+    def read(self, place: Message, raw: str) -> list[Value]:
         """The values that begin on this line."""
         self.place, last = place, self.last
         if len(raw) > _LONGEST_LINE and not (last and last.field == "bio"):
@@ -175,7 +175,7 @@ class LineReader:
             return self._opening != "colon" and ":" not in line and not _BETWEEN.search(line)
         return last.field in _FREE or indent >= 0 or ":" not in line or bool(re.search(r"[0-9]d[0-9]", line))
 
-    def _labelled(self, place: LedgerError, line: str, indent: int) -> list[Value]:
+    def _labelled(self, place: Message, line: str, indent: int) -> list[Value]:
         last = self.last if self.last and self._goes_on(self.last, line, indent) else None
         values: list[Value] = []
         label, colon, rest = line.partition(":")
@@ -221,7 +221,7 @@ def _trimmed(text: str) -> str:
     return text if "(" in text else text.removesuffix(")")
 
 
-def _in_part(reading: FileReading, place: LedgerError, part: str, last: Value | None) -> Iterator[Value]:
+def _in_part(reading: FileReading, place: Message, part: str, last: Value | None) -> Iterator[Value]:
     """The values in one part of a line. If the part continues `last`, that value is yielded first."""
     pieces = part.replace("：", ":").split(":")
     if len(pieces) == 1 and (figures := bare_figures(place, part)):
@@ -254,7 +254,7 @@ def _finished(value: Value) -> list[Value]:
     return figures if figures and (is_group(value.label) or all(f.field for f in figures)) else [value]
 
 
-def bare_figures(where: LedgerError, text: str) -> list[Value]:
+def bare_figures(where: Message, text: str) -> list[Value]:
     """The values in `STR 35 SPD 40 Luck 3`. Empty unless at least half of them are figures of a sheet."""
     values: list[Value] = []
     group, _, rest = text.partition(" ")

@@ -6,6 +6,12 @@ from math import ceil
 from typing import Any
 
 from ledger.errors import excerpt
+from ledger.game.core.rules import terms
+from ledger.game.core.rules.damage import BANDS
+from ledger.game.core.rules.dice import net_mode
+from ledger.game.core.rules.skills import SKILLS, TIERS
+from ledger.game.core.rules.terms import STATS_AND_SAVES
+from ledger.game.gear.rules.armory import WEAPONS
 from ledger.importing.drafts import FileReading, SheetDraft, phrase, refusal, some
 from ledger.importing.fields import LISTS, Field, Number, WeaponFacts
 from ledger.importing.trees import (
@@ -33,12 +39,6 @@ from ledger.importing.values import (
     tier_of,
     weapon_id,
 )
-from ledger.rules import terms
-from ledger.rules.damage import BANDS
-from ledger.rules.dice import net_mode
-from ledger.rules.gear import WEAPONS
-from ledger.rules.skills import SKILLS, TIERS
-from ledger.rules.terms import STATS_AND_SAVES
 from ledger.words import Term, comparable
 
 _BODY: dict[Number, str] = {

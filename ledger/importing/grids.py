@@ -7,13 +7,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import count, takewhile
 
+from ledger.game.core.rules import terms
 from ledger.importing import hidden
 from ledger.importing.drafts import REQUIRED, FileReading, phrase
 from ledger.importing.fields import LISTS, NUMBERS, Field
 from ledger.importing.forum import LineReader, bare_figures
 from ledger.importing.labels import LONGEST, detail, field_of, is_column, is_group, tier_in
 from ledger.importing.sheets import Heading, Value
-from ledger.rules import terms
 
 # A row's number, and its cells.
 Row = tuple[int, list[str]]

@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 from functools import lru_cache
 
+from ledger.game.core.rules import terms
+from ledger.game.core.rules.skills import TIERS
+from ledger.game.core.rules.terms import Tier
 from ledger.importing.fields import LISTS, NUMBERS, TALLIES, TEXTS, Field
-from ledger.rules import terms
-from ledger.rules.skills import TIERS
-from ledger.rules.terms import Tier
 from ledger.words import comparable
 
 LONGEST = 60

@@ -8,12 +8,12 @@ from difflib import get_close_matches
 from functools import lru_cache
 
 from ledger.errors import Refused, excerpt
+from ledger.game.core.rules import terms
+from ledger.game.core.rules.skills import SKILLS
+from ledger.game.core.rules.terms import Tier
 from ledger.importing.drafts import FileReading, SheetDraft, refusal
 from ledger.importing.labels import tier_in
 from ledger.importing.values import BLANK, NONE, tidy, tier_of, whole
-from ledger.rules import terms
-from ledger.rules.skills import SKILLS
-from ledger.rules.terms import Tier
 from ledger.words import Term
 
 _LONGEST_ITEM = 1_000

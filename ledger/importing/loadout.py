@@ -6,6 +6,19 @@ import re
 
 from ledger import limits
 from ledger.errors import excerpt
+from ledger.game.core.rules import terms
+from ledger.game.gear.rules.armory import ARMOR, WEAPONS
+from ledger.game.gear.rules.item_text import (
+    ARMOR_FIGURE,
+    Thing,
+    armor_figures,
+    is_weapon_detail,
+    makes_a_weapon,
+    read_armor,
+    read_item,
+    read_weapon,
+    uncounted,
+)
 from ledger.importing.drafts import FileReading, SheetDraft, refusal, some
 from ledger.importing.fields import WeaponFacts
 from ledger.importing.labels import field_of
@@ -19,19 +32,6 @@ from ledger.importing.values import (
     tidy,
     weapon_id,
     whole,
-)
-from ledger.rules import terms
-from ledger.rules.gear import ARMOR, WEAPONS
-from ledger.rules.written_item import (
-    ARMOR_FIGURE,
-    Thing,
-    armor_figures,
-    is_weapon_detail,
-    makes_a_weapon,
-    read_armor,
-    read_item,
-    read_weapon,
-    uncounted,
 )
 
 _MONEY = re.compile(r"(?i)[0-9][0-9.,]* ?[kmb]?(?:cr|credits|cr[eé]ditos)")

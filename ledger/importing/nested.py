@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from ledger.errors import LedgerError
 from ledger.importing import hidden
 from ledger.importing.creatures import is_stat_line
 from ledger.importing.drafts import FileReading, phrase
@@ -15,6 +14,7 @@ from ledger.importing.forum import bare_figures
 from ledger.importing.labels import detail, field_of, is_bare_tier, is_bound, is_group, tier_in
 from ledger.importing.sheets import Value, fields_in, is_sheet, is_whole, read_sheet
 from ledger.importing.trees import SHOWN, is_hidden, members_of, words_of
+from ledger.messages import Message
 
 _DEEPEST = 12
 _Found = list[tuple[str, list[Value]]]
@@ -63,7 +63,7 @@ def _characters(reading: FileReading, tree: Any, key: str, depth: int, unread: l
     return found
 
 
-def values_in(reading: FileReading, tree: Any, place: LedgerError, depth: int = 0) -> Iterator[Value]:
+def values_in(reading: FileReading, tree: Any, place: Message, depth: int = 0) -> Iterator[Value]:
     """The labelled values of one character's mapping, with those of the groups inside it."""
     reading.count(len(tree))
     for key, member in members_of(tree):

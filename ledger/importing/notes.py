@@ -8,6 +8,7 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
+from ledger.game.core.rules import terms
 from ledger.importing import grids, hidden, nested
 from ledger.importing.drafts import ITEMS, FileReading, phrase
 from ledger.importing.fields import LISTS
@@ -16,7 +17,6 @@ from ledger.importing.labels import field_of, is_bare_tier, is_group
 from ledger.importing.sheets import Heading, Value, fields_in, is_creature, read_sheets
 from ledger.importing.values import INVISIBLE
 from ledger.importing.yamlfile import parse_yaml
-from ledger.rules import terms
 
 LONGEST = 2_000_000
 _FRONT_MATTER = re.compile(r"\s*+---[ \t]*\n((?:.*\n){1,1000}?)(?:---|\.\.\.)[ \t]*(?:\n|$)")

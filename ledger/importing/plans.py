@@ -7,15 +7,14 @@ from typing import Literal, NamedTuple
 
 from ledger.deciding.decide import decide
 from ledger.deciding.dice import Dice
-from ledger.domain.character import OUT_OF_PLAY, Sheet, SheetField
-from ledger.domain.commands.base import Command
-from ledger.domain.events.characters import WardenReminded
-from ledger.domain.stored_command import Reading as Meanings
-from ledger.domain.world import World
+from ledger.engine.command import Command
+from ledger.engine.stored_command import WordMeanings as Meanings
+from ledger.engine.world import World
+from ledger.game.core.model.character import OUT_OF_PLAY, Sheet, SheetField, WardenReminded
+from ledger.game.gear.rules.armory import Weapon
 from ledger.importing import steps
 from ledger.importing.doubts import doubt_figures, doubt_sheet
 from ledger.importing.drafts import ENTRIES, FileReading, Remark, SheetDraft, refusal
-from ledger.rules.gear import Weapon
 from ledger.words import Term, comparable
 
 _WOUNDS: tuple[SheetField, ...] = ("wounds", "max_wounds")
@@ -75,7 +74,7 @@ class Plan:
         world = self._world
         before = sheet and sheet.copy()
         read: Meanings = {f"who:{sheet['name']}": [sheet["id"]]} if sheet else {}
-        turn = decide(world, world.entry + 1, command, Dice(), None, read)
+        decision = decide(world, world.entry + 1, command, Dice(), None, read)
         if sheet and sheet == before:
             return
         world.entry += 1
@@ -84,7 +83,7 @@ class Plan:
         if keep:
             self.commands.append(command)
             self._entries.setdefault(draft, []).append(world.entry)
-        for event in turn.events:
+        for event in decision.events:
             if (told := event.of(WardenReminded)) and told["about"] == "condition":
                 self._wary[world.name_of(event.who or "") or "", told["id"] or ""] = None
 

@@ -6,9 +6,9 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from ledger.application import Ledger, Receipt
-from ledger.domain.commands.base import Command
-from ledger.domain.commands.campaign import Note
+from ledger.engine.command import Command
 from ledger.errors import Refused, excerpt
+from ledger.game.story.notes import Note
 from ledger.history import caches
 from ledger.history.fingerprint import Fingerprint
 from ledger.importing import formats

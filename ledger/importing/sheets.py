@@ -9,15 +9,15 @@ from dataclasses import dataclass, replace
 from itertools import takewhile
 
 from ledger import limits
-from ledger.errors import LedgerError
+from ledger.game.core.rules import terms
+from ledger.game.core.rules.skills import CLASSES
+from ledger.game.core.rules.terms import SAVES, STATS
 from ledger.importing import cells, creatures, hidden
 from ledger.importing.drafts import CHARACTERS, REQUIRED, FileReading, SheetDraft, apart, refusal, some
 from ledger.importing.fields import LISTS, NUMBERS, Field, Text
 from ledger.importing.labels import is_bare_tier, tier_in
 from ledger.importing.values import tidy
-from ledger.rules import terms
-from ledger.rules.skills import CLASSES
-from ledger.rules.terms import SAVES, STATS
+from ledger.messages import Message
 from ledger.words import Term, comparable
 
 _EPITHET = re.compile(r" [-–—|·] |, | \(|: ")
@@ -39,7 +39,7 @@ class Heading:
 
 @dataclass
 class Value:
-    place: LedgerError
+    place: Message
     # Empty for words that have no label.
     label: str
     # None if the label names no sheet field.

@@ -7,25 +7,21 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
-from ledger.domain.character import GAUGES, TEXTS, Sheet, SheetField
-from ledger.domain.commands.base import Command
-from ledger.domain.commands.characters import (
-    AddCharacter,
-    AddCondition,
-    AddNpc,
-    AddSkill,
-    RemoveCondition,
-    RemoveSkill,
-    Set,
-)
-from ledger.domain.commands.gear import Drop, Equip, Give
+from ledger.engine.command import Command
+from ledger.game.characters.creation import AddCharacter
+from ledger.game.characters.creatures import AddNpc
+from ledger.game.characters.edits import AddSkill, RemoveSkill, Set
+from ledger.game.conditions.decide import AddCondition, RemoveCondition
+from ledger.game.core.model.character import GAUGES, TEXTS, Sheet, SheetField
+from ledger.game.core.rules import terms
+from ledger.game.core.rules.skills import SKILLS
+from ledger.game.core.rules.terms import STATS_AND_SAVES
+from ledger.game.gear.equipment import Equip
+from ledger.game.gear.rules.armory import WEAPONS, Weapon
+from ledger.game.gear.rules.item_text import armor_figures, read_armor, read_item
+from ledger.game.gear.trade import Drop, Give
 from ledger.importing.drafts import SheetDraft, is_item
 from ledger.importing.fields import TALLIES, Number, WeaponFacts
-from ledger.rules import terms
-from ledger.rules.gear import WEAPONS, Weapon
-from ledger.rules.skills import SKILLS
-from ledger.rules.terms import STATS_AND_SAVES
-from ledger.rules.written_item import armor_figures, read_armor, read_item
 
 # The reason on a changed figure. It is the command's name, which is the same in every language.
 _REASON = "import"

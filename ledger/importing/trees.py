@@ -11,13 +11,13 @@ from typing import Any
 
 from ledger import limits
 from ledger.errors import Refused
+from ledger.game.core.rules import terms
+from ledger.game.gear.rules.armory import ARMOR
 from ledger.importing import cells, hidden
 from ledger.importing.drafts import FileReading, SheetDraft, apart, refusal
 from ledger.importing.fields import Field, Number
 from ledger.importing.loadout import take_labelled
 from ledger.importing.values import tidy, whole
-from ledger.rules import terms
-from ledger.rules.gear import ARMOR
 
 # Parsed JSON takes many times the memory of its text, so the values are counted first.
 _VALUES = 2_000_000

@@ -8,16 +8,16 @@ from contextlib import suppress
 
 from ledger import limits
 from ledger.errors import Refused, excerpt
+from ledger.game.characters.rules.stat_line_attacks import WoundEffect, wound_effect
+from ledger.game.core.rules import terms
+from ledger.game.core.rules.dice import net_mode, parse_amount, wounds_in
+from ledger.game.core.rules.skills import TIERS
+from ledger.game.core.rules.terms import WOUND_TYPES, Tier
+from ledger.game.gear.rules.armory import BY_STRENGTH, WEAPONS, Weapon
+from ledger.game.gear.rules.items import ITEMS
+from ledger.game.money.rules import parse_sum
 from ledger.importing.drafts import FileReading, SheetDraft, refusal
 from ledger.importing.fields import Tally, WeaponFacts
-from ledger.rules import terms
-from ledger.rules.dice import net_mode, parse_amount, wounds_in
-from ledger.rules.gear import BY_STRENGTH, WEAPONS, Weapon
-from ledger.rules.items import ITEMS
-from ledger.rules.money import parse_sum
-from ledger.rules.published_attacks import WoundEffect, wound_effect
-from ledger.rules.skills import TIERS
-from ledger.rules.terms import WOUND_TYPES, Tier
 from ledger.words import Term
 
 _NUMBER = re.compile(r"'?([+-]?) ?([0-9]{1,9})(?:[.,]([0-9]*))? ?%?")

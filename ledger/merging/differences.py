@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
-from ledger.domain.entry import Entry
-from ledger.domain.events.characters import OwedCalled, StatusChanged
+from ledger.engine.entry import Entry
 from ledger.errors import Refused
+from ledger.game.core.model.character import OwedCalled, StatusChanged
 from ledger.merging.faces import rolls_in, take
 from ledger.merging.translation import Numbers, answered_in
 

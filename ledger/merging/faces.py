@@ -9,15 +9,15 @@ from typing import NamedTuple
 
 from ledger.deciding.decide import decide, dice_for
 from ledger.deciding.dice import AnyTerms, Dice, Rolled, Roller, purpose_of, verdict_of
-from ledger.domain.commands.base import Command, Rolling
-from ledger.domain.entry import Entry
-from ledger.domain.events.corrections import EntryAmended
-from ledger.domain.events.rolls import Thrown
-from ledger.domain.world import World
+from ledger.engine.command import Command, Rolling
+from ledger.engine.entry import Entry
+from ledger.engine.world import World
 from ledger.errors import Refused
+from ledger.game.core.model.rolls import Thrown
+from ledger.game.core.rules.dice import Die
+from ledger.game.corrections.model import EntryAmended
 from ledger.history.corrected import History
 from ledger.merging.translation import Numbers
-from ledger.rules.dice import Die
 
 
 class Roll(NamedTuple):

@@ -7,13 +7,15 @@ from typing import NamedTuple
 
 from ledger import limits
 from ledger.application import Ledger, Original
-from ledger.domain.commands.base import Command, Rolling
-from ledger.domain.commands.campaign import EndSession, Note, Reveal, StartSession
-from ledger.domain.commands.corrections import Amend, Undo, Void
-from ledger.domain.commands.rolls import Settle, Waive
-from ledger.domain.entry import Entry, ScriptMark
-from ledger.domain.stored_command import StoredCommand
+from ledger.engine.command import Command, Rolling
+from ledger.engine.entry import Entry, ScriptMark
+from ledger.engine.stored_command import StoredCommand
 from ledger.errors import Refused
+from ledger.game.campaign.decide import EndSession, StartSession
+from ledger.game.core.settling import Settle, Waive
+from ledger.game.corrections.decide import Amend, Undo, Void
+from ledger.game.secrets.revealing import Reveal
+from ledger.game.story.notes import Note
 from ledger.history.batches import Progress
 from ledger.history.corrected import History
 from ledger.merging.differences import Difference, differences

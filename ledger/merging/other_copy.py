@@ -4,7 +4,7 @@ from bisect import bisect_left
 from typing import NamedTuple
 
 from ledger.application import Ledger
-from ledger.domain.entry import Entry
+from ledger.engine.entry import Entry
 from ledger.errors import Damaged, Refused
 from ledger.history.codec import entry_of
 from ledger.history.corrected import UNTOUCHED, History

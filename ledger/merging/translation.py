@@ -4,19 +4,18 @@ from __future__ import annotations
 
 from contextlib import suppress
 
-from ledger.domain import names
-from ledger.domain.character import in_order
-from ledger.domain.commands.base import Command
-from ledger.domain.commands.campaign import Reveal, StartSession
-from ledger.domain.commands.corrections import Amend, Void
-from ledger.domain.commands.rolls import Settle, Waive
-from ledger.domain.counter import Counter
-from ledger.domain.entry import Entry
-from ledger.domain.events.characters import OwedCalled, OwedSettled, OwedWaived
-from ledger.domain.stored_command import Reading
-from ledger.domain.streams import COUNTER, SHIP, stream_named
-from ledger.domain.world import World
+from ledger.engine import names
+from ledger.engine.command import Command
+from ledger.engine.entry import Entry
+from ledger.engine.stored_command import WordMeanings
+from ledger.engine.streams import COUNTER, SHIP, stream_named
+from ledger.engine.world import World
 from ledger.errors import Refused, excerpt
+from ledger.game.core.model.character import OwedCalled, OwedSettled, OwedWaived, in_order
+from ledger.game.core.settling import Settle, Waive
+from ledger.game.corrections.decide import Amend, Void
+from ledger.game.counters.model import Counter
+from ledger.game.secrets.revealing import Reveal
 
 # The fields that hold the user's own text, which stays as typed even when it is only a name.
 _OWN_TEXT = ("text", "note", "reason", "key", "link")
@@ -40,15 +39,16 @@ class Numbers(dict[int, int]):
     def in_command(self, command: Command) -> Command:
         if isinstance(command, Amend):
             command = command.replace(command=self.in_command(command.command))
+        given = vars(command).items()
+        entries = {name: self[number] for name, number in given if command.fields[name].holds.kind == "entry"}
+        command = command.replace(**entries)
         if isinstance(command, Void | Amend):
-            return command.replace(entry=self[command.entry], accept=True)
-        if isinstance(command, StartSession) and command.from_:
-            return command.replace(from_=self[command.from_])
+            return command.replace(accept=True)
         if isinstance(command, Reveal) and (typed := str(command.what).strip().removeprefix("#")).isdecimal():
             return command.replace(what=str(self[int(typed)]))
         return command
 
-    def meanings(self, read: Reading) -> dict[str, list[str]]:
+    def meanings(self, read: WordMeanings) -> dict[str, list[str]]:
         """The ids that an entry's words stood for, by the keys of its reading."""
         meant = {}
         for key, meaning in read.items():

@@ -12,7 +12,8 @@ from typing import Any, TextIO
 import orjson
 
 from ledger import limits
-from ledger.errors import Damaged, LedgerError, Refused, StorageTrouble
+from ledger.errors import Damaged, Refused, StorageTrouble
+from ledger.messages import Message
 from ledger.store import chain
 from ledger.store.chain import FORMAT, Row, Sealed
 
@@ -96,7 +97,7 @@ class _Redirected(Damaged):
     """Windows PowerShell's `>` writes UTF-16, after misreading every letter that is not ASCII."""
 
     def text(self, lang: str = "en") -> str:
-        return LedgerError("redirected_export", entry=self.entry).text(lang)
+        return Message("redirected_export", entry=self.entry).text(lang)
 
 
 def _rows(file: TextIO) -> Iterator[Row]:

@@ -17,6 +17,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ledger.errors import Damaged, LedgerError, Refused, StorageTrouble
+from ledger.messages import Message
 from ledger.store.base import FIRST_POSITION, LAST_POSITION, Fetched, is_damage
 from ledger.store.chain import FORMAT, SEALS, Row
 from ledger.store.files import drafted
@@ -151,7 +152,7 @@ class FileStore(SQLiteStore):
         # SQLite takes the missing end of a page for zeros.
         size = self._pragma("page_count") * self._pragma("page_size")
         if not self._waiting() and _size(self._file) < size:
-            raise StorageTrouble("damaged_file", path=self.name, why=LedgerError("storage.cut_short"))
+            raise StorageTrouble("damaged_file", path=self.name, why=Message("storage.cut_short"))
 
     def _check_format(self) -> None:
         if (version := self._pragma("user_version")) > FORMAT:

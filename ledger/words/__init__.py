@@ -1,17 +1,18 @@
-"""The catalogues: a folder for each language, with one JSON file for each area of the product.
+"""The catalogues: every sentence and term of the product, in a folder for each language.
 
-A key is `area.name`. An area is read only when one of its sentences is needed. A large one is
-split by subject, as `help.json` and `help-gear.json`.
+A key is `area.name`. An area's general entries are in `AREA.json`, and those about one subject of the
+game are under the area's name in `game/SUBJECT.json`.
 """
 
 import os
 import unicodedata
 from functools import cache, lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import orjson
 
 LANGUAGES = ("en", "es")
+_FOLDER = os.path.dirname(__file__)
 
 
 class Term(NamedTuple):
@@ -25,20 +26,21 @@ class Cited(str):
     """A command or a long flag by its English name, to be put into the reader's language."""
 
 
+def _read(*path: str) -> Any:
+    with open(os.path.join(_FOLDER, *path), "rb") as file:
+        return orjson.loads(file.read())
+
+
 @cache
-def _files(lang: str) -> list[str]:
-    return sorted(
-        os.listdir(os.path.join(os.path.dirname(__file__), lang)), key=lambda name: ("-" in name, name)
-    )
+def _subjects(lang: str) -> list[dict[str, dict[str, str]]]:
+    return [_read(lang, "game", name) for name in sorted(os.listdir(os.path.join(_FOLDER, lang, "game")))]
 
 
 @cache
 def catalogue(lang: str, area: str) -> dict[str, str]:
-    sentences: dict[str, str] = {}
-    for name in _files(lang):
-        if name.startswith((f"{area}.", f"{area}-")):
-            with open(os.path.join(os.path.dirname(__file__), lang, name), "rb") as file:
-                sentences.update(orjson.loads(file.read()))
+    sentences: dict[str, str] = _read(lang, f"{area}.json")
+    for subject in _subjects(lang):
+        sentences.update(subject.get(area, ()))
     return sentences
 
 
@@ -87,7 +89,7 @@ def _field(lang: str, value: object) -> object:
     if isinstance(value, Term):
         return term(lang, *value)
     if isinstance(value, Cited) and lang != "en":
-        return _cited(catalogue(lang, "play"), value)
+        return _cited(catalogue(lang, "names"), value)
     if isinstance(value, list | tuple):
         return ", ".join(str(_field(lang, item)) for item in value)
     return value

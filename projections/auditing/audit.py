@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from ledger import Ledger
-from ledger.domain.entry import Entry
-from ledger.domain.events.campaign import SessionEnded
-from ledger.domain.streams import CHARACTER, SHIP, stream_named
+from ledger.engine.entry import Entry
+from ledger.engine.streams import CHARACTER, SHIP, stream_named
 from ledger.errors import Damaged, Refused
+from ledger.game.campaign.model import SessionEnded
 from ledger.history.batches import Progress
 from ledger.history.corrected import History
 from ledger.history.schema import MALFORMED, check_entry, schema_needed
@@ -89,15 +89,15 @@ class _Auditor:
     def _doubt(self, entry: Entry) -> Finding | None:
         """Decide the entry again, and leave the world as the stored events leave it."""
         world = self._world
-        turn, doubt = self._redecider.decide(entry)
-        if turn and not doubt and not turn.unmended:
+        decision, doubt = self._redecider.decide(entry)
+        if decision and not doubt and not decision.missed_errata:
             world.commit()
         else:
             world.roll_back()
-            if turn and not doubt:
-                doubt = by_todays_rules(world, entry, self._past, turn.unmended)
+            if decision and not doubt:
+                doubt = by_todays_rules(world, entry, self._past, decision.missed_errata)
             elif self._players:
-                doubt = self._players.judge(entry, turn) or doubt
+                doubt = self._players.judge(entry, decision) or doubt
             self._log.apply(world, entry)
         if self._players:
             self._players.passed(entry)

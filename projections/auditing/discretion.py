@@ -4,14 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from ledger.domain import commands
-from ledger.domain.commands.base import Command
-from ledger.domain.entry import Entry
-from ledger.domain.events import Event
-from ledger.domain.events.campaign import RuleChanged
-from ledger.domain.events.characters import ConditionAdded, ConditionRemoved, SkillChanged
-from ledger.domain.events.downtime import ContractChanged, TrainingChanged, TreatmentGiven
-from ledger.domain.events.harm import (
+from ledger import commands
+from ledger.engine.command import Command, Skilled
+from ledger.engine.entry import Entry
+from ledger.engine.event import Event
+from ledger.game.campaign.model import RuleChanged
+from ledger.game.core.model.character import ConditionAdded, ConditionRemoved, SkillChanged
+from ledger.game.core.model.harm import (
     AttackMade,
     DamageTaken,
     HealthChanged,
@@ -19,10 +18,12 @@ from ledger.domain.events.harm import (
     WoundHealed,
     WoundTaken,
 )
-from ledger.domain.events.holdings import CreditsMoved, ItemMoved
-from ledger.domain.events.ships import ShipHit, ShipRolled
+from ledger.game.core.rules.dice import parse_amount, without_megadamage_unit
+from ledger.game.downtime.model import ContractChanged, TrainingChanged, TreatmentGiven
+from ledger.game.gear.model import ItemMoved
+from ledger.game.money.model import CreditsMoved
+from ledger.game.ships.model import ShipHit, ShipRolled
 from ledger.history.schema import suspecting
-from ledger.rules.dice import parse_amount, without_megadamage_unit
 from projections.auditing.findings import Discretion
 from projections.view import View
 
@@ -81,11 +82,7 @@ def _in_roll(event: Event, ledger_rolls: bool) -> Iterator[str]:
 def _asked_for(command: Command, event: Event) -> Iterator[str]:
     """What a command chose, at the event that shows whom it fell on."""
     kind = event.kind
-    if (
-        isinstance(command, commands.Skilled)
-        and command.stress is not None
-        and (event.check or kind is ShipRolled)
-    ):
+    if isinstance(command, Skilled) and command.stress is not None and (event.check or kind is ShipRolled):
         yield "stress_cost"
     if (moved := event.of(CreditsMoved, ItemMoved)) and not moved["from"] and moved["for"] in ("pay", "give"):
         yield "gift"

@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import Literal, NamedTuple, NotRequired, TypedDict
 
-from ledger.domain.events import Event
-from ledger.errors import LedgerError
+from ledger.engine.event import Event
+from ledger.messages import Message
 
 Verdict = Literal["overridden", "corrected", "house_rule", "not_checkable", "erratum", "unexplained"]
 
@@ -64,7 +64,7 @@ class Finding(NamedTuple):
 
     entry: int
     verdict: Verdict
-    reasons: list[LedgerError]
+    reasons: list[Message]
     # For `unexplained`: the first event that differs, as the rules give it and as the log holds it.
     expected: Event | None = None
     actual: Event | None = None
@@ -107,8 +107,8 @@ class Audit(NamedTuple):
         return shown if self.discretion is None else {**shown, "discretion": self.discretion}
 
 
-def reason(key: str, **fields: object) -> LedgerError:
-    return LedgerError(f"audit.{key}", **fields)
+def reason(key: str, **fields: object) -> Message:
+    return Message(f"audit.{key}", **fields)
 
 
 def unexplained(

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from ledger.deciding.replay import Played, again
-from ledger.domain.entry import Entry
-from ledger.domain.world import World
+from ledger.engine.entry import Entry
+from ledger.engine.world import World
+from ledger.errata.revisions import ADDITIONS, latest_revision
+from ledger.game.campaign.rules.options import BOOK
+from ledger.game.corrections.replay import Played, again
 from ledger.history.corrected import History
-from ledger.rules.errata import ADDITIONS, latest_revision
-from ledger.rules.options import BOOK
 from projections.auditing.findings import Finding, reason
 
 # Part of what makes an entry a ruling of its own. A rule that changes only wording is no finding.
@@ -23,9 +23,9 @@ def by_the_book(world: World, entry: Entry, past: History) -> Finding | None:
     return Finding(entry.number, "house_rule", [reason("house_rule", rules=sorted(house))])
 
 
-def by_todays_rules(world: World, entry: Entry, past: History, unmended: set[str]) -> Finding | None:
+def by_todays_rules(world: World, entry: Entry, past: History, missed_errata: set[str]) -> Finding | None:
     """A correction makes no ruling of its own: each entry that it plays again keeps its own revision."""
-    errata = sorted(unmended - ADDITIONS)
+    errata = sorted(missed_errata - ADDITIONS)
     if not errata or entry.is_correction:
         return None
     if _substance(again(world, entry, past)) == _substance(again(world, entry, past, latest_revision())):

@@ -5,15 +5,15 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from ledger.deciding.replay import Fork, facts
-from ledger.domain.entry import Entry
-from ledger.domain.events import Event, each
-from ledger.domain.events.campaign import SecretRevealed
-from ledger.domain.events.corrections import EntryUndone, EntryVoided
-from ledger.domain.streams import stream_named
-from ledger.domain.world import World
+from ledger.engine.entry import Entry
+from ledger.engine.event import Event, each
+from ledger.engine.streams import stream_named
+from ledger.engine.world import World
+from ledger.errata.revisions import ERRATA
+from ledger.game.corrections.model import EntryUndone, EntryVoided
+from ledger.game.corrections.replay import Fork, facts
+from ledger.game.secrets.model import SecretRevealed
 from ledger.history.corrected import History
-from ledger.rules.errata import ERRATA
 
 
 class Checked(NamedTuple):

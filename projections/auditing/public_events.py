@@ -4,15 +4,23 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ledger.deciding.checks import base_of
-from ledger.domain.character import Character, Sheet, figure, has_condition
-from ledger.domain.events import Event
-from ledger.domain.events.campaign import CampaignCreated, RoundPassed, SessionStarted, TimePassed
-from ledger.domain.events.characters import SheetChanged, SheetSet, StatusChanged
-from ledger.domain.events.downtime import JobRolled
-from ledger.domain.events.harm import DamageTaken, StressChanged
-from ledger.domain.events.holdings import CreditsMoved, ItemChanged, OverdoseRolled
-from ledger.domain.events.rolls import (
+from ledger.engine.event import Event
+from ledger.engine.world import World
+from ledger.errors import Refused
+from ledger.game.campaign.model import CampaignCreated, RoundPassed, SessionStarted, TimePassed
+from ledger.game.campaign.rules.options import Rules
+from ledger.game.core.checks import base_of
+from ledger.game.core.model.character import (
+    Character,
+    Sheet,
+    SheetChanged,
+    SheetSet,
+    StatusChanged,
+    figure,
+    has_condition,
+)
+from ledger.game.core.model.harm import DamageTaken, StressChanged
+from ledger.game.core.model.rolls import (
     ChanceRolled,
     DeathSaveRolled,
     DiceRolled,
@@ -21,16 +29,15 @@ from ledger.domain.events.rolls import (
     TableRolled,
     WoundRolled,
 )
-from ledger.domain.events.ships import FuelChanged, ShipHit, ShipRolled
-from ledger.domain.ship import Ship, ShipSheet
-from ledger.domain.world import World
-from ledger.errors import Refused
-from ledger.rules import checks, damage
-from ledger.rules.dice import D20, D100, ROW_D10, Die, net_mode, parse_amount
-from ledger.rules.downtime import job_at
-from ledger.rules.options import Rules
-from ledger.rules.ships import strike_hull
-from ledger.rules.terms import STATS_AND_SAVES
+from ledger.game.core.rules import checks, damage
+from ledger.game.core.rules.dice import D20, D100, ROW_D10, Die, net_mode, parse_amount
+from ledger.game.core.rules.terms import STATS_AND_SAVES
+from ledger.game.downtime.model import JobRolled
+from ledger.game.downtime.rules import job_at
+from ledger.game.gear.model import ItemChanged, OverdoseRolled
+from ledger.game.money.model import CreditsMoved
+from ledger.game.ships.model import FuelChanged, Ship, ShipHit, ShipRolled, ShipSheet
+from ledger.game.ships.rules import strike_hull
 from projections.auditing.public_transfers import stock_gained
 
 # A hit breaks armor, takes Health and deals up to this many Wounds.

@@ -3,14 +3,15 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from ledger.deciding.replay import again
-from ledger.domain.commands.campaign import Round, Wait
-from ledger.domain.entry import Entry
-from ledger.domain.events import Event, each
-from ledger.domain.events.campaign import RoundPassed, TimePassed
-from ledger.domain.world import World
+from ledger.engine.entry import Entry
+from ledger.engine.event import Event, each
+from ledger.engine.world import World
+from ledger.game.campaign.model import RoundPassed, TimePassed
+from ledger.game.combat.rounds import Round
+from ledger.game.core.rules.dice import DAY
+from ledger.game.corrections.replay import again
+from ledger.game.downtime.calendar import Wait
 from ledger.history.corrected import History
-from ledger.rules.dice import DAY
 
 
 def first_left_out(history: History, world: World, entry: Entry, public: Sequence[Event]) -> Event | None:

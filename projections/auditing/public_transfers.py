@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 
-from ledger.domain.events import Event
-from ledger.domain.events.characters import SheetChanged, WeaponChanged
-from ledger.domain.events.holdings import CreditsMoved, Ends, ItemChanged, ItemMoved
-from ledger.domain.world import World
+from ledger.engine.event import Event
+from ledger.engine.world import World
+from ledger.game.core.model.character import SheetChanged, WeaponChanged
+from ledger.game.gear.model import ItemChanged, ItemMoved
+from ledger.game.money.model import CreditsMoved, Ends
 
 
 def first_unbalanced(

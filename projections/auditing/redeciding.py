@@ -7,23 +7,23 @@ from functools import partial
 from itertools import zip_longest
 
 from ledger.deciding.decide import decide, dice_for
-from ledger.deciding.turn import Turn
-from ledger.domain.commands.base import Command
-from ledger.domain.commands.corrections import CORRECTIONS
-from ledger.domain.entry import Entry
-from ledger.domain.events.topics import NAMED, WHOLE, all_topics
-from ledger.domain.stored_command import Meaning, Reading, StoredCommand
-from ledger.domain.world import World
+from ledger.deciding.decision import Decision
+from ledger.engine.command import Command
+from ledger.engine.entry import Entry
+from ledger.engine.stored_command import Meaning, StoredCommand, WordMeanings
+from ledger.engine.topics import NAMED, TOPIC_NAMED, WHOLE
+from ledger.engine.world import World
 from ledger.errors import Refused
+from ledger.game.core.rules import terms
+from ledger.game.core.rules.dice import Die
+from ledger.game.corrections.model import CORRECTIONS
 from ledger.history.corrected import History
-from ledger.rules import terms
-from ledger.rules.dice import Die
 from projections.auditing.findings import Finding, unexplained
 
 # After a change to one of these fields, a typed name may stand for someone else.
 _NAMING = frozenset(("name", "player", "status", "void", "labels"))
 _MAY_RENAME = frozenset(
-    name for name, topic in all_topics().items() if topic.field in (WHOLE, NAMED, *_NAMING)
+    name for name, topic in TOPIC_NAMED.items() if topic.field in (WHOLE, NAMED, *_NAMING)
 )
 
 
@@ -34,9 +34,9 @@ class Redecider:
         self._world = world
         self._past = past
         # What has been worked out afresh already. Doing so for every entry would double the audit's time.
-        self._confirmed: Reading = {}
+        self._confirmed: WordMeanings = {}
 
-    def decide(self, entry: Entry) -> tuple[Turn | None, Finding | None]:
+    def decide(self, entry: Entry) -> tuple[Decision | None, Finding | None]:
         """The turn, if it was not refused, and what is wrong. The caller commits or rolls back."""
         if (command := entry.command) is None:
             self._world.begin()
@@ -48,11 +48,11 @@ class Redecider:
         old_correction = correcting and entry.revision == 1
         confirmed = not correcting and read.items() <= self._confirmed.items()
         thorough = old_correction and self._past.players
-        turn, doubt = self._attempt(entry, command, read if confirmed else {}, thorough)
+        decision, doubt = self._attempt(entry, command, read if confirmed else {}, thorough)
         if doubt:
             known = {key: meaning for key, meaning in read.items() if self._could_mean(entry, key, meaning)}
             self._world.roll_back()
-            turn, doubt = self._attempt(entry, command, known, thorough=old_correction)
+            decision, doubt = self._attempt(entry, command, known, thorough=old_correction)
         elif not confirmed and not correcting:
             # A key with no word, as a stat line's, stands for another text each time.
             self._confirmed.update((key, meaning) for key, meaning in read.items() if not key.endswith(":"))
@@ -61,7 +61,7 @@ class Redecider:
                 event.topic in _MAY_RENAME and (not event.assignment or event.assignment.field in _NAMING)
             ):
                 self._confirmed = {}
-        return turn, doubt
+        return decision, doubt
 
     def _could_mean(self, entry: Entry, key: str, meaning: Meaning) -> bool:
         """For a word that means something else today, or to a reader who lacks a secret."""
@@ -75,32 +75,32 @@ class Redecider:
         return key == "campaign:id" or (len(typed) > 2 and meaning in begun)
 
     def _attempt(
-        self, entry: Entry, stored: StoredCommand, known: Reading, thorough: bool
-    ) -> tuple[Turn | None, Finding | None]:
+        self, entry: Entry, stored: StoredCommand, known: WordMeanings, thorough: bool
+    ) -> tuple[Decision | None, Finding | None]:
         world, number, command = self._world, entry.number, Command.from_data(stored)
         past = self._past.until(number - 1, thorough=True) if thorough else self._past
         world.begin()
         try:
             dice = dice_for(world, command, partial(_roll_as_logged, _faces_thrown_in(entry)), entry.by)
-            turn = decide(world, number, command, dice, past, known, entry.revision)
+            decision = decide(world, number, command, dice, past, known, entry.revision)
         except Refused as refusal:
             return None, unexplained(number, "refused", why=refusal)
-        if turn.events != entry.events:
+        if decision.events != entry.events:
             expected, actual = next(
-                pair for pair in zip_longest(turn.events, entry.events) if pair[0] != pair[1]
+                pair for pair in zip_longest(decision.events, entry.events) if pair[0] != pair[1]
             )
-            return turn, unexplained(number, "differs", expected, actual)
-        if turn.read != entry.read:
-            return turn, unexplained(number, "misread")
-        if (turn.secret or entry.secret) and not self._as_secret_as_due(entry, turn):
-            return turn, unexplained(number, "false_opening")
-        return turn, None
+            return decision, unexplained(number, "differs", expected, actual)
+        if decision.read != entry.read:
+            return decision, unexplained(number, "misread")
+        if (decision.secret or entry.secret) and not self._as_secret_as_due(entry, decision):
+            return decision, unexplained(number, "false_opening")
+        return decision, None
 
-    def _as_secret_as_due(self, entry: Entry, turn: Turn) -> bool:
+    def _as_secret_as_due(self, entry: Entry, decision: Decision) -> bool:
         if entry.revision == 1 and (entry.is_correction or self._past.players):
             # Any secret on its way withheld such a correction, whether or not it was about it.
             return entry.secret or self._past.players
-        return (entry.secret, entry.about) == (turn.secret, sorted(turn.about)) and not entry.withheld
+        return (entry.secret, entry.about) == (decision.secret, sorted(decision.about)) and not entry.withheld
 
 
 def _faces_thrown_in(entry: Entry) -> Iterator[int]:

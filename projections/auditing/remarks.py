@@ -6,18 +6,18 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ledger.deciding.dice import purpose_of
-from ledger.deciding.money import cited
-from ledger.domain.entry import WITHHELD_REASON, Entry
-from ledger.domain.events import MARKERS, Event, each, topic_of
-from ledger.domain.events.campaign import SessionStarted
-from ledger.domain.events.characters import OwedWaived, SheetSet
-from ledger.domain.events.corrections import EntryAmended, EntryUndone
-from ledger.domain.events.harm import AttackMade
-from ledger.domain.events.holdings import CreditsMoved
-from ledger.domain.events.ships import ShipRolled
-from ledger.domain.world import World
-from ledger.errors import LedgerError
+from ledger.engine.entry import WITHHELD_REASON, Entry
+from ledger.engine.event import MARKERS, Event, each, topic_of
+from ledger.engine.world import World
+from ledger.game.campaign.model import SessionStarted
+from ledger.game.core.model.character import OwedWaived, SheetSet
+from ledger.game.core.model.harm import AttackMade
+from ledger.game.corrections.model import EntryAmended, EntryUndone
+from ledger.game.money.credits import cited
+from ledger.game.money.model import CreditsMoved
+from ledger.game.ships.model import ShipRolled
 from ledger.history.corrected import UNTOUCHED, History
+from ledger.messages import Message
 from ledger.words import Term, comparable
 from projections.auditing.findings import Finding, reason
 from projections.telling.reasons import with_reasons
@@ -44,7 +44,7 @@ class Remarks:
 
     def on(self, entry: Entry) -> list[Finding]:
         """Ask once the world has applied the entry."""
-        corrections: list[LedgerError] = []
+        corrections: list[Message] = []
         correcting = entry.events and entry.events[0].topic in MARKERS
         if correcting:
             corrections += self._correction(entry)
@@ -68,7 +68,7 @@ class Remarks:
         found = [Finding(entry.number, "overridden", overrides)] if overrides else []
         return [*found, Finding(entry.number, "corrected", corrections)] if corrections else found
 
-    def _correction(self, entry: Entry) -> Iterator[LedgerError]:
+    def _correction(self, entry: Entry) -> Iterator[Message]:
         first = entry.events[0]
         assert first.marker
         target = first.marker["entry"]
@@ -81,7 +81,7 @@ class Remarks:
         why = first.data.get("reason") or _reason_in(entry)
         yield reason("undoes" if first.of(EntryUndone) else "corrects", entry=target, reason=why)
 
-    def _rolled_again(self, entry: Entry) -> Iterator[LedgerError]:
+    def _rolled_again(self, entry: Entry) -> Iterator[Message]:
         for event in entry.events:
             if not (thrown := event.thrown):
                 if event.of(SessionStarted):
@@ -114,7 +114,7 @@ def _reason_in(entry: Entry) -> str:
     return entry.command.get("reason", WITHHELD_REASON) if entry.command else WITHHELD_REASON
 
 
-def _overrides_in(entry: Entry) -> list[LedgerError]:
+def _overrides_in(entry: Entry) -> list[Message]:
     """An amendment's are those of the command that it puts in place."""
     events = with_reasons(entry)
     replacements = [event.retold for event in events if event.of(EntryAmended)]
@@ -127,7 +127,7 @@ def _overrides_in(entry: Entry) -> list[LedgerError]:
     ]
 
 
-def _overrides(event: Event, why: str) -> Iterator[LedgerError]:
+def _overrides(event: Event, why: str) -> Iterator[Message]:
     if (check := event.check or event.of(ShipRolled)) and "reason" in check:
         outcomes = {
             "outcome": Term("outcome", check["outcome"]),

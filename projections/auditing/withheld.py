@@ -7,17 +7,17 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from ledger.deciding.replay import facts
-from ledger.deciding.turn import Turn
-from ledger.domain.entry import Entry
-from ledger.domain.events import Event, each, topic_of
-from ledger.domain.events.campaign import SecretRevealed
-from ledger.domain.events.characters import WardenReminded
-from ledger.domain.events.corrections import EntryAmended, FieldCorrected
-from ledger.domain.events.downtime import ContractChanged
-from ledger.domain.kinds import kind_of
-from ledger.domain.streams import CAMPAIGN, CHARACTER, HIDDEN, SECRET, SHIP, stream_named
-from ledger.domain.world import World, unborn
+from ledger.deciding.decision import Decision
+from ledger.engine.entry import Entry
+from ledger.engine.event import Event, each, topic_of
+from ledger.engine.kinds import kind_of
+from ledger.engine.streams import CAMPAIGN, CHARACTER, HIDDEN, SECRET, SHIP, stream_named
+from ledger.engine.world import World, unborn
+from ledger.game.core.model.character import WardenReminded
+from ledger.game.corrections.model import EntryAmended, FieldCorrected
+from ledger.game.corrections.replay import facts
+from ledger.game.downtime.model import ContractChanged
+from ledger.game.secrets.model import SecretRevealed
 from ledger.history.corrected import History
 from projections.auditing.findings import Finding, OnTrust, reason, unexplained
 from projections.auditing.public_corrections import check_correction
@@ -52,9 +52,9 @@ class PlayersCheck:
         version, entry = self._seen.get(event.originator_id, (0, 0))
         return event.hidden and event.originator_version > version + 1 and self._last_withheld > entry
 
-    def judge(self, entry: Entry, turn: Turn | None) -> Finding | None:
+    def judge(self, entry: Entry, decision: Decision | None) -> Finding | None:
         """For an entry that did not match, on the world before it. None if no secret can be the reason."""
-        if not (entry.withheld or self._rests_on_secret(entry, turn)):
+        if not (entry.withheld or self._rests_on_secret(entry, decision)):
             return None
         public = entry.for_players().events
         unsound = self._impossible(entry, public) or first_unsound(self._world, public)
@@ -62,7 +62,7 @@ class PlayersCheck:
             return unexplained(entry.number, "differs", None, unsound)
         if entry.withheld and (lacking := first_left_out(self._history, self._world, entry, public)):
             return unexplained(entry.number, "differs", lacking, None)
-        on_trust = not turn or facts(turn.events, hidden=False) != facts(public)
+        on_trust = not decision or facts(decision.events, hidden=False) != facts(public)
         if on_trust and any(
             event.marker or event.kind is kind_of(event.originator_id).corrected for event in public
         ):
@@ -99,9 +99,9 @@ class PlayersCheck:
             return not event.whole_state or event.whole_state["kind"] == "contractor"
         return sheet["kind"] == "contractor"
 
-    def _rests_on_secret(self, entry: Entry, turn: Turn | None) -> bool:
+    def _rests_on_secret(self, entry: Entry, decision: Decision | None) -> bool:
         """Whether deciding it reads something that a withheld entry may have changed."""
-        if any(self._half_known(entry, id) for id in {*entry.about, *(turn.about if turn else ())}):
+        if any(self._half_known(entry, id) for id in {*entry.about, *(decision.about if decision else ())}):
             return True
         if named := [marker["entry"] for event in entry.events if (marker := event.marker)]:
             # A correction plays reveals again, and they read their secrets.
@@ -116,8 +116,8 @@ class PlayersCheck:
             # Under revision 1, a reveal did not say that a withheld entry had amended its secret.
             if entry.revision == 1 and secret.kind == SECRET and self._last_withheld > secret.number:
                 return True
-        return turn is not None and self._without_withheld(entry.events) == self._without_withheld(
-            turn.events
+        return decision is not None and self._without_withheld(entry.events) == self._without_withheld(
+            decision.events
         ) != list(entry.events)
 
     def _amended_in_secret(self, number: int, opened: Sequence[int]) -> bool:

@@ -10,11 +10,12 @@ from typing import BinaryIO, TypedDict
 import orjson
 
 from ledger import Ledger
-from ledger.domain.entry import Entry
-from ledger.domain.events import Event
-from ledger.domain.events.holdings import CreditsMoved, ItemMoved, OverdoseRolled
-from ledger.domain.events.rolls import ChanceRolled, PanicRolled
+from ledger.engine.entry import Entry
+from ledger.engine.event import Event
 from ledger.errors import Refused, excerpt
+from ledger.game.core.model.rolls import ChanceRolled, PanicRolled
+from ledger.game.gear.model import ItemMoved, OverdoseRolled
+from ledger.game.money.model import CreditsMoved
 from ledger.history.batches import Progress
 from ledger.history.schema import suspecting
 from projections.exports.json_lines import Exported

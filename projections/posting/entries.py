@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 
-from ledger.domain.entry import Entry
-from ledger.domain.events import each
-from ledger.domain.events.campaign import SecretRevealed, SessionStarted
-from ledger.domain.events.corrections import EntryAmended, EntryUndone, EntryVoided
+from ledger.engine.entry import Entry
+from ledger.engine.event import each
+from ledger.game.campaign.model import SessionStarted
+from ledger.game.corrections.model import EntryAmended, EntryUndone, EntryVoided
+from ledger.game.secrets.model import SecretRevealed
 from ledger.history.corrected import History
 from projections.recap.outline import Block, Passage, Span
 from projections.telling.entries import EntryTeller

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from ledger import Ledger
-from ledger.domain.entry import Entry
-from ledger.domain.events.campaign import SessionEnded
+from ledger.engine.entry import Entry
+from ledger.game.campaign.model import SessionEnded
 from ledger.words import say
 from projections.posting.entries import opened_by, passage_of
 from projections.recap import Recap, discord

@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Literal
 
 from ledger import Ledger
+from ledger.game.core.rules import terms
 from ledger.history.batches import Progress
-from ledger.rules import terms
 from ledger.store.files import drafted
 from projections.recap.brief import brief_lines
 from projections.recap.discord import Chat, messages

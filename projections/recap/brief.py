@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
-from ledger.domain.character import OUT_OF_PLAY, Sheet, in_order
-from ledger.domain.ship import Party, ShipSheet
-from ledger.domain.world import World
-from ledger.rules.ships import AFTER_BANKRUPTCY
+from ledger.engine.world import World
+from ledger.game.core.model.character import OUT_OF_PLAY, Sheet, in_order
+from ledger.game.ships.model import Party, ShipSheet
+from ledger.game.ships.rules import AFTER_BANKRUPTCY
 from projections.recap.model import Chapter, Moment, RecapContent
 from projections.recap.story.clauses import GRAVE, KINDS
 from projections.recap.story.endings import debts_of

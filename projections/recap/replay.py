@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from typing import TypedDict
 
-from ledger.domain.character import GAUGES, Figure, Sheet, in_order
-from ledger.domain.entry import WITHHELD_REASON, Entry
-from ledger.domain.events import Event, harm
-from ledger.domain.events.characters import StatusChanged
-from ledger.domain.events.corrections import EntryAmended
-from ledger.domain.ship import Party, ShipFigure, ShipSheet
-from ledger.domain.world import World
-from ledger.rules.ships import SHIP_STATS
-from ledger.rules.terms import SAVES, STATS
+from ledger.engine.entry import WITHHELD_REASON, Entry
+from ledger.engine.event import Event
+from ledger.engine.world import World
+from ledger.game.core.model import harm
+from ledger.game.core.model.character import GAUGES, Figure, Sheet, StatusChanged, in_order
+from ledger.game.core.rules.terms import SAVES, STATS
+from ledger.game.corrections.model import EntryAmended
+from ledger.game.ships.model import Party, ShipFigure, ShipSheet
+from ledger.game.ships.rules import SHIP_STATS
 from ledger.words import catalogue
 from projections.plaintext import harmless
 from projections.recap.markup import one_line

@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from ledger.domain.character import TEXTS, Condition, Figure, Sheet, in_order
-from ledger.domain.ship import Party
-from ledger.domain.world import World
-from ledger.rules import terms
-from ledger.rules.gear import Weapon
-from ledger.rules.ships import CLASSES
+from ledger.engine.world import World
+from ledger.game.core.model.character import TEXTS, Condition, Figure, Sheet, in_order
+from ledger.game.core.rules import terms
+from ledger.game.gear.rules.armory import Weapon
+from ledger.game.ships.model import Party
+from ledger.game.ships.rules import CLASSES
 from projections.inline import allowed
 from projections.recap.story.endings import about
 from projections.recap.templating import asset, template

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from ledger.domain.streams import HIDDEN, SHIP, stream_named
-from ledger.rules.dice import DAY, MONTH, YEAR
-from ledger.rules.terms import item_term
+from ledger.engine.streams import HIDDEN, SHIP, stream_named
+from ledger.game.core.rules.dice import DAY, MONTH, YEAR
+from ledger.game.core.rules.terms import item_term
 from ledger.words import LANGUAGES, Term, catalogue, filled, term
 from projections.telling.entries import EntryTeller
 from projections.view import View

@@ -7,15 +7,15 @@ from typing import TYPE_CHECKING, TypeVar, cast
 
 import orjson
 
-from ledger.deciding.owed import Due
-from ledger.domain.character import Condition, Contract, Sheet, Training, in_order
-from ledger.domain.counter import CounterState
-from ledger.domain.entry import Entry
-from ledger.domain.events import Event
-from ledger.domain.holdings import Holdings
-from ledger.domain.ship import Party, ShipSheet
-from ledger.domain.steps import stat_of
-from ledger.domain.world import World
+from ledger.engine.entry import Entry
+from ledger.engine.event import Event
+from ledger.engine.world import World
+from ledger.game.core.dues import Due
+from ledger.game.core.model.character import Condition, Contract, Sheet, Training, in_order
+from ledger.game.core.model.holdings import Holdings
+from ledger.game.core.model.owed import stat_of
+from ledger.game.counters.model import CounterState
+from ledger.game.ships.model import Party, ShipSheet
 from ledger.history.fixes import FATES, UNTOUCHED, Fate
 from projections.telling.command_lines import settling
 from projections.telling.reasons import with_reasons

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ledger.deciding.owed import Due, dues
-from ledger.domain.character import OUT_OF_PLAY, Sheet, in_order
-from ledger.domain.ship import ShipSheet
-from ledger.domain.streams import stream_named
-from ledger.domain.world import World
+from ledger.engine.streams import stream_named
+from ledger.engine.world import World
+from ledger.game.core.dues import Due, dues
+from ledger.game.core.model.character import OUT_OF_PLAY, Sheet, in_order
+from ledger.game.ships.model import ShipSheet
 from ledger.words import say
 from projections.sheets.rows import Row as Row
 from projections.sheets.rows import plain_row

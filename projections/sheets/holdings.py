@@ -1,7 +1,7 @@
 """What a sheet owns and owes, in words. It is loaded only for a sheet that has any."""
 
-from ledger.domain.ship import Party
-from ledger.domain.world import World
+from ledger.engine.world import World
+from ledger.game.ships.model import Party
 from projections.telling.sums import counted, money
 from projections.telling.vocabulary import Vocabulary
 

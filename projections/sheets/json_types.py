@@ -3,12 +3,12 @@
 from collections.abc import Mapping
 from typing import Literal, NotRequired, TypedDict
 
-from ledger.domain.ship import ShipStatus
-from ledger.domain.steps import OwedKind
-from ledger.domain.stored_command import StoredCommand
-from ledger.rules.gear import Weapon
-from ledger.rules.options import HouseRules, Options
-from ledger.rules.terms import ClassName, Mode, Rollable, Scope, Status, Tier
+from ledger.engine.stored_command import StoredCommand
+from ledger.game.campaign.rules.options import HouseRules, Options
+from ledger.game.core.model.owed import OwedKind
+from ledger.game.core.rules.terms import ClassName, Mode, Rollable, Scope, Status, Tier
+from ledger.game.gear.rules.armory import Weapon
+from ledger.game.ships.model import ShipStatus
 
 Heading = TypedDict("Heading", {"name": str, "class": ClassName | None, "status": Status})
 

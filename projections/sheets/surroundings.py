@@ -1,9 +1,9 @@
 """The rows of the board below the crew: ships, the day and counters. Only a campaign with any loads it."""
 
-from ledger.domain.character import in_order
-from ledger.domain.counter import CounterState
-from ledger.domain.ship import ShipSheet
-from ledger.domain.world import World
+from ledger.engine.world import World
+from ledger.game.core.model.character import in_order
+from ledger.game.counters.model import CounterState
+from ledger.game.ships.model import ShipSheet
 from projections.sheets.rows import Row, plain_row
 from projections.telling.lines import because
 from projections.telling.ships import ship_gauges

@@ -8,28 +8,25 @@ from fractions import Fraction
 from functools import cmp_to_key, lru_cache
 from typing import cast
 
-from ledger.deciding.answering import answers, oldest_owed
-from ledger.deciding.checks import check_step, how_called
 from ledger.deciding.decide import decide
+from ledger.deciding.decision import Decision
 from ledger.deciding.dice import Dice
-from ledger.deciding.panic import stressable
 from ledger.deciding.probing import probe
-from ledger.deciding.turn import Turn
-from ledger.declared import without_empty
-from ledger.domain.character import Sheet
-from ledger.domain.commands.rolls import Check
-from ledger.domain.events import each
-from ledger.domain.events.characters import OwedCalled, OwedSettled
-from ledger.domain.events.rolls import CheckTerms, Terms
-from ledger.domain.events.ships import ShipRolled, ShipTerms
-from ledger.domain.ship import Party, ShipSheet
-from ledger.domain.steps import CheckStep, Closeness, PanicStep
-from ledger.domain.world import World
+from ledger.engine.event import each
+from ledger.engine.stored_types import without_empty
+from ledger.engine.world import World
 from ledger.errors import Refused
-from ledger.rules.checks import OUTCOMES, SUCCESSES, judge_check, judge_panic, outcome_of
-from ledger.rules.dice import D20, D100, Die
-from ledger.rules.options import Judging
-from ledger.rules.terms import ROLLABLE, SAVES, STATS, Mode, Outcome, one_of
+from ledger.game.campaign.rules.options import Judging
+from ledger.game.core.answering import answers, oldest_owed
+from ledger.game.core.checks import Check, check_step, how_called
+from ledger.game.core.model.character import OwedCalled, OwedSettled, Sheet
+from ledger.game.core.model.owed import CheckStep, Closeness, PanicStep
+from ledger.game.core.model.rolls import CheckTerms, Terms
+from ledger.game.core.panic import stressable
+from ledger.game.core.rules.checks import OUTCOMES, SUCCESSES, judge_check, judge_panic, outcome_of
+from ledger.game.core.rules.dice import D20, D100, Die
+from ledger.game.core.rules.terms import ROLLABLE, SAVES, STATS, Mode, Outcome, one_of
+from ledger.game.ships.model import Party, ShipRolled, ShipSheet, ShipTerms
 from ledger.words import Cited, Term
 from projections.sheets.as_json import narrowed
 from projections.statistics.json_types import Kind, OddsJson, RollFacts
@@ -101,20 +98,22 @@ def odds(
         return [_ship_odds(world, ships[0], command.replace(by=by))]
     if by is not None:
         raise Refused("by_is_for_ships")
-    turn = Turn(world, view.at + 1, Dice(), None, {})
-    stat = turn.term("field", stat, (*ROLLABLE, "panic", "rest"))
+    decision = Decision(world, view.at + 1, Dice(), None, {})
+    stat = decision.term("field", stat, (*ROLLABLE, "panic", "rest"))
     step: CheckStep | PanicStep
     if rolled := one_of(ROLLABLE, stat):
-        sheets = turn.group(who)
-        step = check_step(turn, command, sheets, "check" if stat in (*STATS, "instinct") else "save", rolled)
+        sheets = decision.group(who)
+        step = check_step(
+            decision, command, sheets, "check" if stat in (*STATS, "instinct") else "save", rolled
+        )
     elif skill is not None or (mod and stat == "panic"):
         option = "--mod" if skill is None else "--skill"
         raise Refused("stats.no_such_bonus", option=Cited(option), roll=Term("field", stat))
     elif stat == "rest":
-        sheets = stressable(turn, who)
-        step = check_step(turn, command, sheets, "save", SAVES[0], {"do": "rest"})
+        sheets = stressable(decision, who)
+        step = check_step(decision, command, sheets, "save", SAVES[0], {"do": "rest"})
     else:
-        sheets, called = stressable(turn, who), how_called(command)
+        sheets, called = stressable(decision, who), how_called(command)
         step = without_empty(PanicStep(do="panic", called=called, adv=adv, dis=dis, straight=straight))
     # Rolling back replaces the sheets that a rehearsal touched, so each is looked up in its turn.
     return [_odds(world, found, step) for sheet in sheets if (found := world.find(sheet["id"]))]
@@ -187,12 +186,12 @@ def _panic_after(
     """
     if sheet["kind"] != "player":
         return None
-    turn = Turn(world, world.entry + 1, Dice([D100.highest] * count), None, {})
-    turn.close = close
+    decision = Decision(world, world.entry + 1, Dice([D100.highest] * count), None, {})
+    decision.close = close
     world.begin()
     try:
-        turn.run([(sheet, step)])
-        called = [owed["after"]["step"] for owed in each(turn.events, OwedCalled) if owed["after"]]
+        decision.run([(sheet, step)])
+        called = [owed["after"]["step"] for owed in each(decision.events, OwedCalled) if owed["after"]]
         if [following["do"] for following in called] != ["panic"]:
             return None
         roll, _ = probe(world, sheet, called[0], close)

@@ -4,8 +4,12 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 
-from ledger.domain.events import Event, downtime, holdings, rolls, ships
-from ledger.rules.dice import D20, D100, ROW_D10, Die, parse_amount
+from ledger.engine.event import Event
+from ledger.game.core.model import rolls
+from ledger.game.core.rules.dice import D20, D100, ROW_D10, Die, parse_amount
+from ledger.game.downtime.model import JobRolled
+from ledger.game.gear.model import OverdoseRolled
+from ledger.game.ships.model import ShipRolled
 from projections.statistics.json_types import DieStats
 
 # Below this many expected throws of each face, the test's approximation cannot be trusted.
@@ -19,9 +23,9 @@ _DIE_OF = {
     rolls.PanicSuffered: D20,
     rolls.WoundRolled: ROW_D10,
     rolls.DeathSaveRolled: ROW_D10,
-    ships.ShipRolled: D100,
-    downtime.JobRolled: D100,
-    holdings.OverdoseRolled: ROW_D10,
+    ShipRolled: D100,
+    JobRolled: D100,
+    OverdoseRolled: ROW_D10,
 }
 
 

@@ -2,9 +2,9 @@
 
 from typing import Literal, TypedDict
 
-from ledger.domain.events.rolls import SkillBonus, Source
-from ledger.rules.ships import ShipRollable
-from ledger.rules.terms import Mode, Rollable
+from ledger.game.core.model.rolls import SkillBonus, Source
+from ledger.game.core.rules.terms import Mode, Rollable
+from ledger.game.ships.rules import ShipRollable
 from projections.telling.vocabulary import Advantages
 
 # What is tallied. The two that are expected are tallied in parts of a roll.

@@ -3,13 +3,16 @@
 from collections import Counter
 from collections.abc import Iterable
 
-from ledger.domain.character import Sheet
-from ledger.domain.entry import Entry
-from ledger.domain.events import Event, campaign, characters, harm, rolls, ships
-from ledger.domain.streams import CAMPAIGN
+from ledger.engine.entry import Entry
+from ledger.engine.event import Event
+from ledger.engine.streams import CAMPAIGN
+from ledger.game.campaign.model import SessionStarted
+from ledger.game.core.model import harm, rolls
+from ledger.game.core.model.character import CharacterAdded, Sheet, SheetChanged, SheetSet
+from ledger.game.core.rules.checks import SUCCESSES
+from ledger.game.ships.model import ShipHit, ShipRolled
 from ledger.history.batches import Progress
 from ledger.history.schema import suspecting
-from ledger.rules.checks import SUCCESSES
 from projections.statistics.chances import PARTS, check_parts, panic_parts
 from projections.statistics.fairness import Throws
 from projections.statistics.json_types import Count, Figures, StatsJson, StressTrail
@@ -97,9 +100,9 @@ class _Count:
             who = event.who
             if self._named is None or who in self._named:
                 self.throws.add(event)
-            if added := event.of(characters.CharacterAdded):
+            if added := event.of(CharacterAdded):
                 self._meet(added["state"])
-            elif started := event.of(campaign.SessionStarted):
+            elif started := event.of(SessionStarted):
                 self.titles[started["after"]["number"]] = started["after"]["title"]
             elif (hit := _hit(event)) and hit.get("by") in self.tallies:
                 self._tally(hit["by"], event)["damage_dealt"] += hit["through"]
@@ -118,7 +121,7 @@ class _Count:
         return tally
 
     def _count(self, who: str, event: Event) -> None:
-        if roll := event.check or event.of(ships.ShipRolled):
+        if roll := event.check or event.of(ShipRolled):
             self._count_check(self._tally(who, event), roll)
         elif panic := event.of(rolls.PanicRolled):
             expected = panic_parts(panic["stress"], panic.get("mode"))
@@ -136,7 +139,7 @@ class _Count:
             self.trails[who].add(stress["after"])
             self.trails[who, self._session].add(stress["after"])
 
-    def _count_check(self, tally: _Tally, roll: rolls.JudgedRoll | ships.ShipRolled) -> None:
+    def _count_check(self, tally: _Tally, roll: rolls.JudgedRoll | ShipRolled) -> None:
         if "unrolled" in roll:
             return
         if "reason" in roll:
@@ -154,13 +157,13 @@ class _Count:
         return self.trails[key].to_json() if key in self.trails else None
 
 
-def _hit(event: Event) -> harm.DamageTaken | ships.ShipHit | None:
-    return event.of(harm.DamageTaken) or event.of(ships.ShipHit)
+def _hit(event: Event) -> harm.DamageTaken | ShipHit | None:
+    return event.of(harm.DamageTaken) or event.of(ShipHit)
 
 
 def _stress_change(event: Event) -> harm.StressChanged | None:
     """Stress also moves by the Warden's hand, and when one of its limits does."""
-    data = event.of(harm.StressChanged) or event.of(characters.SheetChanged, characters.SheetSet)
+    data = event.of(harm.StressChanged) or event.of(SheetChanged, SheetSet)
     if data and data.get("field", "stress") == "stress":
         before, after, cause = data["before"], data["after"], data.get("cause", "warden")
         if isinstance(before, int) and isinstance(after, int):

@@ -1,9 +1,9 @@
 """The working behind a roll or a hit, so that the table can check it by hand."""
 
-from ledger.domain.events.harm import DamageTaken
-from ledger.domain.events.rolls import JudgedRoll, PanicRolled
-from ledger.domain.events.ships import ShipRolled
-from ledger.rules.checks import SUCCESSES
+from ledger.game.core.model.harm import DamageTaken
+from ledger.game.core.model.rolls import JudgedRoll, PanicRolled
+from ledger.game.core.rules.checks import SUCCESSES
+from ledger.game.ships.model import ShipRolled
 from ledger.words import Term
 from projections.telling.vocabulary import Vocabulary
 

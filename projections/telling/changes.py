@@ -1,6 +1,6 @@
 """A field going from one value to another, whichever event did it."""
 
-from ledger.domain.events.topics import Change, FieldChange, Value
+from ledger.engine.topics import Change, FieldChange, Value
 from ledger.words import Term
 from projections.telling.lines import Line, because
 from projections.telling.vocabulary import Vocabulary

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Mapping, Sequence
 
-from ledger.deciding.owed import Due
-from ledger.domain.commands.base import COMMANDS
-from ledger.domain.steps import RULING_KINDS, stat_of
+from ledger.engine.command import COMMANDS
+from ledger.game.core.dues import Due
+from ledger.game.core.model.owed import RULING_KINDS, stat_of
 from ledger.words import catalogue, term
 
 
@@ -17,12 +17,12 @@ def name_in(lang: str, command: str) -> str:
     """A command's name in a language."""
     if lang == "en":
         return command
-    return catalogue(lang, "play").get(f"name.{command}", command).partition("|")[0]
+    return catalogue(lang, "names").get(f"name.{command}", command).partition("|")[0]
 
 
 def flags_in(lang: str, command: str, field: str) -> list[str]:
     """The long flags of a command's option in a language. The first is the one to print."""
-    entries = {} if lang == "en" else catalogue(lang, "play")
+    entries = {} if lang == "en" else catalogue(lang, "names")
     spellings = entries.get(f"flag.{command}.{field}") or entries.get(f"flag.{field}")
     return [f"--{word}" for word in spellings.split("|")] if spellings else [flag_of(field)]
 
@@ -84,7 +84,7 @@ def settling(due: Due, lang: str = "en") -> str:
         return f"{flags_in(lang, 'settle', field)[0]} {value}".strip()
 
     def blank(kind: str) -> str:
-        return f"<{kind if lang == 'en' else catalogue(lang, 'play')[f'blank.{kind}']}>"
+        return f"<{kind if lang == 'en' else catalogue(lang, 'names')[f'blank.{kind}']}>"
 
     who = quoted(due.handle)
     faces = f"-d {_blank_faces(due.dice)}" if due.dice else option("roll")

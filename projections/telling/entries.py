@@ -3,11 +3,18 @@
 from collections.abc import Sequence
 from itertools import zip_longest
 
-from ledger.domain.entry import WITHHELD_REASON, Entry
-from ledger.domain.events import Event, each
-from ledger.domain.events.campaign import RoundPassed, SecretRevealed
-from ledger.domain.events.characters import HighScoreChanged, OwedCalled, OwedDropped, OwedSettled, OwedWaived
-from ledger.domain.events.corrections import (
+from ledger.engine.entry import WITHHELD_REASON, Entry
+from ledger.engine.event import Event, each
+from ledger.game.campaign.model import RoundPassed
+from ledger.game.core.model.character import (
+    HighScoreChanged,
+    OwedCalled,
+    OwedDropped,
+    OwedSettled,
+    OwedWaived,
+)
+from ledger.game.core.model.harm import HealthChanged, WoundTaken
+from ledger.game.corrections.model import (
     EntryAmended,
     EntryRetold,
     EntryUndone,
@@ -15,7 +22,7 @@ from ledger.domain.events.corrections import (
     RulingQuestioned,
     SheetCorrected,
 )
-from ledger.domain.events.harm import HealthChanged, WoundTaken
+from ledger.game.secrets.model import SecretRevealed
 from ledger.history.corrected import Fate, History
 from ledger.history.fixes import FATES
 from ledger.history.schema import suspecting

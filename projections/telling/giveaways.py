@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator, Mapping
 
-from ledger.domain.entry import Entry
-from ledger.domain.streams import HIDDEN
-from ledger.domain.world import World
+from ledger.engine.entry import Entry
+from ledger.engine.streams import HIDDEN
+from ledger.engine.world import World
 from ledger.words import comparable
 
 # These hold a name or a term of the game, and never the Warden's own words.
@@ -42,7 +42,7 @@ def names_given_away(entry: Entry, world: World) -> list[str]:
     """
     # Every recorded line is asked, so the cheap tests come first.
     typed = list(_texts(entry.command, _NOT_PROSE))
-    if not (typed and HIDDEN in "".join([*world.present, *world.graves])):
+    if not (typed and HIDDEN in "".join([*world.present, *world.archive])):
         return []
     if not (prose := _public_prose(entry, typed)):
         return []

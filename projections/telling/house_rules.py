@@ -1,6 +1,6 @@
 """House rules in words, as the log and the recap name them."""
 
-from ledger.rules.options import OPTIONS, RuleValue
+from ledger.game.campaign.rules.options import OPTIONS, RuleValue
 from ledger.words import Term
 from projections.telling.vocabulary import Vocabulary
 

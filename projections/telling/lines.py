@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import groupby
 from typing import NamedTuple, TypeVar
 
-from ledger.domain.events import Event, each
+from ledger.engine.event import Event, each
 from projections.telling.vocabulary import Vocabulary
 
 

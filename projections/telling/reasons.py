@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from ledger.domain.entry import WITHHELD_REASON, Entry
-from ledger.domain.events import Event, each
-from ledger.domain.events.corrections import EntryAmended
-from ledger.domain.stored_command import StoredCommand
+from ledger.engine.entry import WITHHELD_REASON, Entry
+from ledger.engine.event import Event, each
+from ledger.engine.stored_command import StoredCommand
+from ledger.game.corrections.model import EntryAmended
 
 
 def with_reasons(entry: Entry) -> Sequence[Event]:

@@ -1,7 +1,7 @@
 """A ship's figures in words, for its sheet, the board and its arrival."""
 
-from ledger.domain.ship import ShipFigure, ShipSheet
-from ledger.rules.ships import CLASSES, SHIP_STATS
+from ledger.game.ships.model import ShipFigure, ShipSheet
+from ledger.game.ships.rules import CLASSES, SHIP_STATS
 from projections.telling.vocabulary import Vocabulary
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ledger.rules.money import written
+from ledger.game.money.rules import written
 from projections.telling.vocabulary import Vocabulary
 
 

@@ -3,17 +3,17 @@
 from collections.abc import Callable, Iterable
 from typing import TypedDict
 
-from ledger.deciding.owed import Due
-from ledger.domain.character import Condition, Sheet
-from ledger.domain.entry import WITHHELD_REASON
-from ledger.domain.events import topic_of
-from ledger.domain.events.rolls import CheckRolled, SaveRolled
-from ledger.domain.steps import OwedStep
-from ledger.rules.dice import DAY, HOUR, MONTH, YEAR
-from ledger.rules.effects import Caused, RowLabel
-from ledger.rules.gear import BY_STRENGTH, Weapon
-from ledger.rules.options import OPTIONS
-from ledger.rules.terms import MODES
+from ledger.engine.entry import WITHHELD_REASON
+from ledger.engine.event import topic_of
+from ledger.game.campaign.rules.options import OPTIONS
+from ledger.game.core.dues import Due
+from ledger.game.core.model.character import Condition, Sheet
+from ledger.game.core.model.owed import OwedStep
+from ledger.game.core.model.rolls import CheckRolled, SaveRolled
+from ledger.game.core.rules.dice import DAY, HOUR, MONTH, YEAR
+from ledger.game.core.rules.effects import Caused, RowLabel
+from ledger.game.core.rules.terms import MODES
+from ledger.game.gear.rules.armory import BY_STRENGTH, Weapon
 from ledger.words import Term, catalogue, say, term
 
 # A character's name by id, or None if it is hidden from the reader.

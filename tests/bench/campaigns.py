@@ -3,8 +3,8 @@
 import random
 from datetime import date, timedelta
 
-from ledger.domain.commands import Rolling
-from ledger.domain.events.harm import WoundTaken
+from ledger.engine.command import Rolling
+from ledger.game.core.model.harm import WoundTaken
 from projections import View
 from projections.telling.command_lines import command_line
 from tests.support.random_play import SAVES, STATS, TYPES, Game, command, new_character

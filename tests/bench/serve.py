@@ -20,7 +20,7 @@ from statistics import median, quantiles
 from urllib.parse import urlsplit
 
 from ledger import Ledger
-from ledger.domain.commands import Stress
+from ledger.game.core.panic import Stress
 from tests.bench import FLOOR
 from tests.support import REPOSITORY
 

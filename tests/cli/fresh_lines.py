@@ -14,7 +14,7 @@ from cli.language.lines import split
 from cli.language.parser import parse
 from cli.language.understanding import understand
 from ledger import Ledger, Refused
-from ledger.domain.commands import Command
+from ledger.engine.command import Command
 from projections.view import View
 from tests.support.driver import Table
 

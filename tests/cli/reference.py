@@ -18,7 +18,7 @@ def marked_up(text):
 
 
 def options(name, fields, heading="Option"):
-    meanings = {field: marked_up(described("option", name, field)).replace("|", r"\|") for field in fields}
+    meanings = {field: marked_up(described(name, field)).replace("|", r"\|") for field in fields}
     rows = [f"| `{label(name, field)}` | {meaning} |" for field, meaning in meanings.items()]
     return "\n".join([f"| {heading} | Meaning |", "|---|---|", *rows]) if rows else ""
 

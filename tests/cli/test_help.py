@@ -2,7 +2,9 @@
 
 import re
 import shutil
+from dataclasses import KW_ONLY
 from pathlib import Path
+from typing import Annotated
 
 import pytest
 
@@ -11,9 +13,10 @@ from cli.language.lines import split
 from cli.language.signatures import all_commands
 from cli.language.suggest import suggest
 from cli.language.verbs import command_words
-from ledger.domain.commands import COMMANDS, Command
-from ledger.rules.checks import OUTCOMES
-from ledger.rules.tables import PORTS
+from ledger.engine.command import COMMANDS, Command
+from ledger.engine.fields import Holds, Who
+from ledger.game.core.rules.checks import OUTCOMES
+from ledger.game.core.rules.tables import PORTS
 from ledger.words import LANGUAGES, catalogue
 from projections.telling.command_lines import name_in
 from tests.cli import reference
@@ -124,13 +127,13 @@ def test_the_reference_is_current():
 
 
 def test_what_is_not_prose_is_the_same_in_both_languages_and_as_in_the_rules():
-    data = ("commands.", "metavar.", "takes.", "page.")
+    data = ("commands.", "page.")
     english, spanish = (
         {k: v for k, v in catalogue(lang, "help").items() if k.startswith(data)} for lang in LANGUAGES
     )
     assert english == spanish
-    assert english["takes.port"].split() == list(PORTS)
-    assert english["takes.ruled"].split() == [f"outcome.{id}" for id in OUTCOMES]
+    assert COMMANDS["shore-leave"].fields["port"].holds.words == tuple(PORTS)
+    assert COMMANDS["save"].fields["ruled"].holds.terms == tuple(f"outcome.{id}" for id in OUTCOMES)
 
 
 def test_a_new_command_needs_only_its_class_and_its_help(monkeypatch, request):
@@ -139,12 +142,11 @@ def test_a_new_command_needs_only_its_class_and_its_help(monkeypatch, request):
         "about.salute": "Greet someone",
         "example.salute": "salute ana --style stiff",
         "option.salute.style": "How",
-        "metavar.salute.style": "MANNER",
-        "takes.salute.style": "stiff lazy",
     }
     for key, text in entries.items():
         monkeypatch.setitem(catalogue("en", "help"), key, text)
-    fields = {"who": "str", "_": "KW_ONLY", "style": "str | None"}
+    style = Annotated[str, Holds("word", "MANNER", words=("stiff", "lazy"))]
+    fields = {"who": Who, "_": KW_ONLY, "style": style | None}
     salute = type("Salute", (Command,), {"__annotations__": fields, "style": None, "words": "salute"})
     monkeypatch.setitem(COMMANDS, "salute", salute)
     command_words.cache_clear()

@@ -5,7 +5,7 @@ The Meaning column is written by hand, and kept. A new topic's is left empty, wh
 
 import re
 
-from ledger.domain.events.topics import NAMED, WHOLE, all_topics
+from ledger.engine.topics import NAMED, TOPIC_NAMED, WHOLE
 from tests.support import REPOSITORY
 
 PAGE = REPOSITORY / "docs/format.md"
@@ -23,7 +23,7 @@ def current(text):
     rows = [
         f"| `{name}` | {meanings.get(name, '')} | {ASSIGNS.get(topic.field, f'`{topic.field}`')} "
         f"| {listed(topic.required)} | {listed(topic.allowed - topic.required)} | {topic.since} |\n"
-        for name, topic in sorted(all_topics().items(), key=lambda item: item[1].declaration.__module__)
+        for name, topic in sorted(TOPIC_NAMED.items(), key=lambda item: item[1].declaration.__module__)
     ]
     return text.replace(table, f"{HEADING}{''.join(rows)}\n")
 

@@ -7,11 +7,11 @@ from typing import get_args, get_type_hints, is_typeddict
 import pytest
 
 from ledger import Ledger, commands
-from ledger.declared import required_in
-from ledger.domain.character import Sheet
-from ledger.domain.counter import CounterState
-from ledger.domain.events.topics import all_topics
-from ledger.domain.ship import ShipSheet
+from ledger.engine.stored_types import required_in
+from ledger.engine.topics import TOPIC_NAMED
+from ledger.game.core.model.character import Sheet
+from ledger.game.counters.model import CounterState
+from ledger.game.ships.model import ShipSheet
 from ledger.history.caches import MARK_KINDS, SNAPSHOT_EVERY
 from tests.formats import events_table
 from tests.formats.test_open_format import named, table_under
@@ -36,7 +36,7 @@ def test_every_field_of_a_state_is_specified(heading, fields):
 
 
 def test_every_key_that_an_event_can_hold_at_any_depth_is_named():
-    keys, seen, waiting = set(), set(), [topic.declaration for topic in all_topics().values()]
+    keys, seen, waiting = set(), set(), [topic.declaration for topic in TOPIC_NAMED.values()]
     while waiting:
         if not is_typeddict(declared := waiting.pop()):
             waiting += get_args(declared)

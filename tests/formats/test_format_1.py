@@ -6,7 +6,7 @@ from hashlib import sha256
 
 import pytest
 
-from ledger.domain.events.topics import all_topics
+from ledger.engine.topics import TOPIC_NAMED
 from tests.support import REPOSITORY
 from tests.support.driver import Table
 
@@ -37,7 +37,7 @@ def test_the_files_are_the_ones_that_were_frozen():
 
 def test_it_uses_every_event_of_format_1():
     used = {event["type"] for entry in copy_of("campaign.mledger").json("log") for event in entry["events"]}
-    assert len(used) == 45 and used <= all_topics().keys()
+    assert len(used) == 45 and used <= TOPIC_NAMED.keys()
 
 
 @pytest.mark.parametrize(("name", "reader"), FILES.items())

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from ledger.domain.commands import COMMANDS
-from ledger.domain.events.topics import all_topics
+from ledger.engine.command import COMMANDS
+from ledger.engine.topics import TOPIC_NAMED
 from tests.formats.test_format_1 import holds
 from tests.support import REPOSITORY
 from tests.support.driver import Table
@@ -39,7 +39,7 @@ def test_the_files_are_the_ones_that_were_frozen():
 def test_it_uses_every_event_and_command_that_schema_2_added():
     log = thaw("campaign.mledger").json("log")
     topics = {event["type"] for entry in log for event in entry["events"]}
-    assert topics >= {name for name, topic in all_topics().items() if topic.since == 2}
+    assert topics >= {name for name, topic in TOPIC_NAMED.items() if topic.since == 2}
     assert {entry["command"]["do"] for entry in log} >= {do for do, c in COMMANDS.items() if c.since == 2}
 
 

@@ -10,32 +10,32 @@ from pathlib import Path
 import pytest
 
 from ledger import Ledger, commands
-from ledger.deciding import turn
-from ledger.domain.events.topics import all_topics
-from ledger.rules import errata
-from ledger.rules.effects import StressEffect
+from ledger.deciding import decision
+from ledger.engine.topics import TOPIC_NAMED
+from ledger.errata import revisions
+from ledger.game.core.rules.effects import StressEffect
 from projections import audit
 from tests.formats.test_format_1 import FROZEN, copy_of
 from tests.formats.test_format_1_games import thaw
 from tests.support import REPOSITORY
 
 GROWTH = {
-    "ledger/domain/character.py": (
+    "ledger/game/core/model/character.py": (
         "    owed: dict[str, Owed]\n",
         "    luck: NotRequired[Annotated[int, Since(99)]]\n",
     ),
     "ledger/history/schema.py": ("\nSCHEMA = ", "99  # "),
-    "ledger/domain/kinds.py": (
+    "ledger/engine/kinds.py": (
         "KINDS = {\n",
         '    "station": Kind(Station, StationAdded, StationCorrected, since=99),\n',
     ),
 }
 STATION = """
 from typing import TypedDict
-from ledger.domain.aggregate import Aggregate
-from ledger.domain.events.corrections import FieldCorrected
-from ledger.domain.events.topics import NAMED, WHOLE, Change, event
-from ledger.domain.streams import Named
+from ledger.engine.aggregate import Aggregate
+from ledger.game.corrections.model import FieldCorrected
+from ledger.engine.topics import NAMED, WHOLE, Change, event
+from ledger.engine.streams import Named
 
 class StationState(Named):
     air: int
@@ -57,8 +57,8 @@ PLAY = """
 from __future__ import annotations
 import json, sys
 from ledger import Ledger, commands, verify
-from ledger.deciding.turn import decides
-from ledger.domain.station import *
+from ledger.deciding.decision import decides
+from ledger.game.station import *
 from projections import View, audit
 
 class Dock(commands.Command, words="dock", since=99): ...
@@ -66,18 +66,18 @@ class Vent(commands.Command, words="vent", since=99): ...
 class Bless(commands.Command, words="bless"): ...
 
 @decides(Dock)
-def dock(turn, command):
-    state = StationState(id=f"station{turn.number}", name="Ypsilon", hidden=False, void=False, air=10)
-    turn.emit(state, StationAdded, state=state)
+def dock(decision, command):
+    state = StationState(id=f"station{decision.number}", name="Ypsilon", hidden=False, void=False, air=10)
+    decision.emit(state, StationAdded, state=state)
 
 @decides(Vent)
-def vent(turn, command):
-    for station in turn.world.all_of(Station):
-        turn.change(station, AirChanged, station["air"] - 1)
+def vent(decision, command):
+    for station in decision.world.all_of(Station):
+        decision.change(station, AirChanged, station["air"] - 1)
 
 @decides(Bless)
-def bless(turn, command):
-    turn.change_field(turn.world.crew()[0], "luck", 7)
+def bless(decision, command):
+    decision.change_field(decision.world.crew()[0], "luck", 7)
 
 for path in sys.argv[1:]:
     with Ledger.open(path) as ledger:
@@ -103,9 +103,9 @@ def test_a_new_sheet_field_and_a_new_kind_of_aggregate_leave_old_campaigns_whole
         source = Path("later", name).read_text("utf-8")
         assert place in source
         source = source.replace(place, place + addition)
-        source = source.replace("\nAnyAggregate =", "\nfrom ledger.domain.station import *\nAnyAggregate =")
+        source = source.replace("\nAnyAggregate =", "\nfrom ledger.game.station import *\nAnyAggregate =")
         Path("later", name).write_text(source, "utf-8")
-    Path("later/ledger/domain/station.py").write_text(STATION)
+    Path("later/ledger/game/station.py").write_text(STATION)
     campaigns = [copy_of("campaign.mledger"), thaw("game-3")[0]]
     later = {**os.environ, "PYTHONPATH": "later"}
     command = [sys.executable, "-c", PLAY, *(campaign.where for campaign in campaigns)]
@@ -120,16 +120,16 @@ def test_a_new_sheet_field_and_a_new_kind_of_aggregate_leave_old_campaigns_whole
 @pytest.fixture
 def harsher_saves(monkeypatch):
     """Call it for a later rules revision, in which a failed Save costs 2 Stress."""
-    take_stress = turn.STEPS["stress"]
+    take_stress = decision.STEPS["stress"]
 
-    def stress(turn, sheet, step):
-        if step.get("cause") == "save" and step["amount"] == "1" and turn.mended("harsher_saves"):
+    def stress(decision, sheet, step):
+        if step.get("cause") == "save" and step["amount"] == "1" and decision.applies("harsher_saves"):
             step = StressEffect({**step, "amount": "2"})
-        return take_stress(turn, sheet, step)
+        return take_stress(decision, sheet, step)
 
     def mend():
-        monkeypatch.setitem(errata.ERRATA, "harsher_saves", errata.latest_revision() + 1)
-        monkeypatch.setitem(turn.STEPS, "stress", stress)
+        monkeypatch.setitem(revisions.ERRATA, "harsher_saves", revisions.latest_revision() + 1)
+        monkeypatch.setitem(decision.STEPS, "stress", stress)
 
     return mend
 
@@ -180,33 +180,33 @@ def test_an_entry_is_stamped_with_the_lowest_schema_that_it_needs(crew):
 
 
 def test_a_bug_in_a_rule_is_not_called_damage(monkeypatch):
-    monkeypatch.setitem(turn.STEPS, "stress", lambda turn, sheet, step: sheet["stres"])
+    monkeypatch.setitem(decision.STEPS, "stress", lambda decision, sheet, step: sheet["stres"])
     with pytest.raises(KeyError, match="stres"), Ledger.open(FROZEN / "warden.jsonl") as ledger:
         audit(ledger)
 
 
 MISTAKES = [
     'sheet["stres"]',
-    'turn.change_field(sheet, "stres", 1)',
-    "turn.emit(sheet, harm.StresChanged, before=2, after=3, amount=1)",
-    'turn.emit(sheet, "stress.changed", before=2, after=3, amount=1)',
-    "turn.emit(sheet, harm.StressChanged, before=2, after=3)",
-    "turn.emit(harm.StressChanged, sheet, before=2, after=3, amount=1)",
-    'turn.run_for([sheet], {"do": "pannic"})',
+    'decision.change_field(sheet, "stres", 1)',
+    "decision.emit(sheet, harm.StresChanged, before=2, after=3, amount=1)",
+    'decision.emit(sheet, "stress.changed", before=2, after=3, amount=1)',
+    "decision.emit(sheet, harm.StressChanged, before=2, after=3)",
+    "decision.emit(harm.StressChanged, sheet, before=2, after=3, amount=1)",
+    'decision.run_for([sheet], {"do": "pannic"})',
 ]
-SOUND = ['sheet["stress"]', "turn.emit(sheet, harm.StressChanged, before=2, after=3, amount=1)"]
+SOUND = ['sheet["stress"]', "decision.emit(sheet, harm.StressChanged, before=2, after=3, amount=1)"]
 
 
 def test_mypy_rejects_a_misspelt_field_topic_or_step_and_an_event_that_lacks_a_field():
     head = [
-        "from ledger.deciding.turn import Turn",
-        "from ledger.domain.character import Sheet",
-        "from ledger.domain.events import harm",
-        "def decide(turn: Turn, sheet: Sheet) -> None:",
+        "from ledger.deciding.decision import Decision",
+        "from ledger.game.core.model.character import Sheet",
+        "from ledger.game.core.model import harm",
+        "def decide(decision: Decision, sheet: Sheet) -> None:",
     ]
     lines = [
         *head,
-        *(f"    {line}" for line in (*SOUND, 'turn.run_for([sheet], {"do": "panic"})', *MISTAKES)),
+        *(f"    {line}" for line in (*SOUND, 'decision.run_for([sheet], {"do": "panic"})', *MISTAKES)),
     ]
     Path("mistakes.py").write_text("\n".join(lines))
     command = [
@@ -230,9 +230,9 @@ def test_no_topic_is_spelt_outside_its_declaration():
         (path.name, topic)
         for package in ("ledger", "projections", "cli")
         for path in (REPOSITORY / package).rglob("*.py")
-        if path.parent.name != "events"
+        if "model" not in (path.parent.name, path.stem)
         for source in [path.read_text("utf-8")]
-        for topic in all_topics()
+        for topic in TOPIC_NAMED
         if f'"{topic}"' in source
     ]
     assert spelt == []

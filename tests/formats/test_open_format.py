@@ -13,11 +13,11 @@ from pathlib import Path
 import pytest
 
 from ledger import Ledger, commands
-from ledger.domain.character import blank_sheet
-from ledger.domain.events.topics import NAMED, WHOLE, all_topics
+from ledger.engine.topics import NAMED, TOPIC_NAMED, WHOLE
+from ledger.errata.revisions import latest_revision
+from ledger.game.core.model.character import blank_sheet
 from ledger.history.caches import SNAPSHOT_EVERY
 from ledger.history.schema import SCHEMA
-from ledger.rules.errata import latest_revision
 from ledger.store.chain import FORMAT
 from tests.support.driver import Table, mledger
 from tests.support.exports import (
@@ -82,10 +82,10 @@ def test_every_topic_is_specified_with_its_fields():
     specified = {row[0].strip("`"): (row[2], named(row[3]), named(row[4])) for row in table_under("Events")}
     assert specified == {
         name: (assigns.get(topic.field, f"`{topic.field}`"), topic.required, topic.allowed - topic.required)
-        for name, topic in all_topics().items()
+        for name, topic in TOPIC_NAMED.items()
     }
     explained = {name for row in table_under("Fields") for name in named(row[0])}
-    assert explained == {name for schema in all_topics().values() for name in schema.allowed}
+    assert explained == {name for schema in TOPIC_NAMED.values() for name in schema.allowed}
     assert {name for row in table_under("States") for name in named(row[0])} == set(blank_sheet("", ""))
 
 

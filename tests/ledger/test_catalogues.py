@@ -1,16 +1,17 @@
-import re
-from pathlib import Path
+import json
+from collections import Counter
 from string import Formatter
 
 import pytest
 
-import ledger
-from ledger.domain.events.topics import all_topics
-from ledger.words import catalogue
+from ledger.engine.topics import TOPIC_NAMED
+from ledger.words import LANGUAGES, catalogue
 from projections.telling.sentences import telling_of
+from tests.support import REPOSITORY
+from tests.support.source import calls_of, texts_of
 
-ROOT = Path(ledger.__file__).parents[1]
-AREAS = sorted({path.stem.partition("-")[0] for path in (ROOT / "ledger/words").glob("*/*.json")})
+WORDS = REPOSITORY / "ledger/words"
+AREAS = sorted(path.stem for path in (WORDS / "en").glob("*.json"))
 
 
 def fields(sentence):
@@ -25,20 +26,37 @@ def test_both_languages_have_the_same_keys_and_fields(area):
     assert all(english.values()) and all(spanish.values())
 
 
-def test_every_error_raised_in_the_source_has_a_sentence():
-    raised = re.compile(r'\b(?:Refused|StorageTrouble|LedgerError)\(\s*"([a-z_.]+)"')
-    sources = [
-        path for package in ("ledger", "cli", "projections") for path in (ROOT / package).rglob("*.py")
-    ]
-    keys = {
-        key if "." in key else f"error.{key}"
-        for path in sources
-        for key in raised.findall(path.read_text("utf-8"))
-    }
-    assert len(keys) > 100
-    assert [key for key in keys if key.partition(".")[2] not in catalogue("en", key.partition(".")[0])] == []
+@pytest.mark.parametrize("lang", LANGUAGES)
+def test_every_key_has_one_home(lang):
+    homes = Counter()
+    for path in (WORDS / lang).rglob("*.json"):
+        read = json.loads(path.read_bytes())
+        areas = read if path.parent.name == "game" else {path.stem: read}
+        homes.update((area, key) for area, entries in areas.items() for key in entries)
+    assert [key for key, count in homes.items() if count > 1] == []
+    assert {area for area, _ in homes} == set(AREAS)
+
+
+def test_every_message_in_the_source_has_a_sentence_and_fills_its_fields():
+    made = calls_of("Message", "LedgerError", "Refused", "StorageTrouble", "Forbidden", "Stale")
+    keyed = [(path, call, key) for path, call in made if call.args for key in texts_of(call.args[0])]
+    assert len(keyed) > 300
+    for path, call, key in keyed:
+        area, name = key.split(".", 1) if "." in key else ("error", key)
+        assert name in catalogue("en", area), f"{path}: {key}"
+        given = {keyword.arg for keyword in call.keywords}
+        assert None in given or fields(catalogue("en", area)[name]) <= given, f"{path}: {key}"
+
+
+def test_every_key_that_is_said_is_in_a_catalogue():
+    keys = {f".{area}.{name}" for area in AREAS for name in catalogue("en", area)}
+    # A `say` of one area, or of one part of an area, is given the end of the key.
+    ends = {key[dot + 1 :] for key in keys for dot, letter in enumerate(key) if letter == "."}
+    said = [(path, key) for path, call in calls_of("say") for word in call.args[:2] for key in texts_of(word)]
+    assert len(said) > 200
+    assert [(path, key) for path, key in said if key not in ends and key not in LANGUAGES] == []
 
 
 def test_every_event_can_be_told():
-    assert len(all_topics()) > 40
-    assert all(callable(telling_of(topic.declaration)) for topic in all_topics().values())
+    assert len(TOPIC_NAMED) > 40
+    assert all(callable(telling_of(topic.declaration)) for topic in TOPIC_NAMED.values())

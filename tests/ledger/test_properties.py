@@ -7,7 +7,7 @@ from collections import Counter
 import pytest
 
 from ledger import Ledger, commands, verify
-from ledger.domain.commands import COMMANDS
+from ledger.engine.command import COMMANDS
 from projections import View, audit
 from tests.support.random_play import Game, states
 

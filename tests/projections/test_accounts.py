@@ -7,7 +7,7 @@ import random
 import pytest
 
 from ledger import Ledger, Refused, commands
-from ledger.rules.money import parse_sum
+from ledger.game.money.rules import parse_sum
 from projections import View
 from projections.telling.sums import money
 from projections.telling.vocabulary import Vocabulary

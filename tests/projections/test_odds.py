@@ -7,8 +7,8 @@ from itertools import product
 import pytest
 
 from ledger import Ledger, Refused
-from ledger.domain.commands import Save
-from ledger.rules.options import BOOK
+from ledger.game.campaign.rules.options import BOOK
+from ledger.game.core.checks import Save
 from projections import View, odds
 from projections.statistics.chances import PARTS, check_parts, panic_parts
 

@@ -8,9 +8,9 @@ import pytest
 
 from ledger import Ledger
 from ledger import commands as c
-from ledger.domain.events.harm import StressChanged
 from ledger.errors import Damaged
-from ledger.rules.gear import WEAPONS
+from ledger.game.core.model.harm import StressChanged
+from ledger.game.gear.rules.armory import WEAPONS
 from projections import View, audit, export_csv, odds, stats
 from projections.statistics import totals
 from projections.telling.lines import TELLINGS

@@ -5,8 +5,9 @@ from pathlib import Path
 
 from ledger import Ledger, Refused, commands
 from ledger.application import begin
-from ledger.domain.commands import Init, Rolling
-from ledger.rules.gear import ARMOR, WEAPONS
+from ledger.engine.command import Rolling
+from ledger.game.campaign.decide import Init
+from ledger.game.gear.rules.armory import ARMOR, WEAPONS
 from ledger.store.sqlite import SQLiteStore
 from projections import View, export
 from tests.support.campaign_play import TOUR, campaign_line
@@ -218,6 +219,6 @@ class Game:
 
 def states(world):
     """Everything that a world holds, leaving out those who were voided."""
-    streams = ["campaign", *world.present, *world.graves]
+    streams = ["campaign", *world.present, *world.archive]
     found = {stream: world.aggregate(stream).state for stream in streams}
     return {stream: dict(state) for stream, state in found.items() if not state.get("void")}

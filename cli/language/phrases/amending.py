@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from cli.language.verbs import FACES
 from ledger import Entry, Refused
-from ledger.rules.dice import parse_faces
+from ledger.game.core.rules.dice import parse_faces
 from ledger.words import say
 from projections.telling.command_lines import command_line, quoted
 from projections.view import View

@@ -21,9 +21,10 @@ from cli.language.phrases.words import DOUBTS
 from cli.language.shorthand import expand
 from cli.language.trial import works
 from cli.language.verbs import command_in, is_option
-from ledger import LedgerError, Refused
-from ledger.domain import names
+from ledger import Refused
+from ledger.engine import names
 from ledger.errors import excerpt
+from ledger.messages import Message
 from ledger.words import say
 from projections.view import View
 
@@ -131,20 +132,20 @@ def _no_reading(view: View, lines: Sequence[Line], options: list[str], refusal: 
     vague = refusal.key in _VAGUE or (refusal.key in _OF_A_FACE and an_amount) or of_the_crew
     if not vague and (at_fault or refusal.key not in _OF_A_NAME or len(line.words) < 3 or unknown):
         return refusal
-    why: LedgerError = refusal
+    why: Message = refusal
     if line.asks or line.kinds & set(DOUBTS):
-        why = LedgerError("play.asked" if line.asks else "play.not_said")
+        why = Message("play.asked" if line.asks else "play.not_said")
         # `is no longer a coward` does say that something happened.
         for near in readings(lines, unsure=True) if "no_longer" in line.kinds else ():
             if _works_as_typed(view, [*near, *options]):
-                why = LedgerError("play.negated")
+                why = Message("play.negated")
                 return Refused("play.nearest_line", why=why, lines=Offers([[*near, *options]]))
     else:
         if len(line.words) > 1 and not (at_fault and (len(line.words) < 4 or refusal.key == "play.stray")):
             why = (
-                LedgerError("play.not_understood", text=excerpt(unknown[0]))
+                Message("play.not_understood", text=excerpt(unknown[0]))
                 if unknown
-                else LedgerError("play.no_pattern")
+                else Message("play.no_pattern")
             )
         # A line that is understood in every word may still mean either of two things.
         either = [[*near, *options] for near in readings(lines, unsure=True)[:2]]
@@ -189,20 +190,20 @@ def _mended(view: View, line: Line) -> Iterator[list[str]]:
     if not 0 < len(unknown) <= _MOST_SLIPS:
         return
     known = [*campaign_words(view.world), *vocabulary(line.lang)]
-    mended = list(line.typed)
+    applies = list(line.typed)
     for place in unknown:
-        typed = key_of(mended[place])[:40]
+        typed = key_of(applies[place])[:40]
         alike = [
             word
             for word in known
             if abs(len(word) - len(typed)) < 3 and (word[:1] == typed[:1] or word[-2:] == typed[-2:])
         ]
-        mended[place] = next(
-            iter(difflib.get_close_matches(typed, alike, 1, 0.74 if len(typed) > 3 else 0.85)), mended[place]
+        applies[place] = next(
+            iter(difflib.get_close_matches(typed, alike, 1, 0.74 if len(typed) > 3 else 0.85)), applies[place]
         )
     shortened = [word for place, word in enumerate(line.typed) if place not in unknown]
-    if mended != list(line.typed):
-        yield from readings(lines_of(view.world, mended))
+    if applies != list(line.typed):
+        yield from readings(lines_of(view.world, applies))
     # Without its verb, `ana shakes off Doomed` or `bill 5cr to ana` would say the opposite.
     found = readings(lines_of(view.world, shortened)) if len(shortened) > 1 else []
     yield from (

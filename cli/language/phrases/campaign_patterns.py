@@ -7,10 +7,10 @@ from cli.language.phrases.known_names import campaign_words, the_ship, words_for
 from cli.language.phrases.matching import Fields, Pattern
 from cli.language.phrases.vocabulary import key_of
 from ledger import Refused
-from ledger.domain import names
-from ledger.domain.world import World
-from ledger.rules import terms
-from ledger.rules.money import parse_sum
+from ledger.engine import names
+from ledger.engine.world import World
+from ledger.game.core.rules import terms
+from ledger.game.money.rules import parse_sum
 from ledger.words import term
 
 WHO = "who=name"

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from cli.language.phrases.reading import lines_of, readings
 from cli.language.phrases.tokens import Line
 from cli.language.verbs import command_in
-from ledger.domain.commands.base import COMMANDS
-from ledger.domain.world import World
+from ledger.engine.command import COMMANDS
+from ledger.engine.world import World
 
 _LONGEST_LINE = 24
 # Any words at all fit these, or too few.

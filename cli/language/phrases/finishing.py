@@ -8,10 +8,10 @@ from cli.language.phrases.known_names import campaign_words, weapons_called
 from cli.language.phrases.matching import Fields
 from cli.language.phrases.vocabulary import key_of, vocabulary
 from cli.language.verbs import ALSO_THINGS, ROLLED
-from ledger.domain import names
-from ledger.domain.character import Sheet
-from ledger.domain.world import World
-from ledger.rules import terms
+from ledger.engine import names
+from ledger.engine.world import World
+from ledger.game.core.model.character import Sheet
+from ledger.game.core.rules import terms
 from ledger.words import LANGUAGES, catalogue, say
 
 _COUNTED = ("gauge", "damage", "wound_word", "field", "item", "item_word", "unit", "entries", "round")
@@ -230,7 +230,7 @@ def last_session(world: World, fields: Fields) -> Fields | None:
 def counted(world: World, fields: Fields) -> Fields | None:
     count, line = fields.get("_times") or fields.get("count", "1"), fields["line"]
     for lang in LANGUAGES:
-        line = re.sub(catalogue(lang, "play")["wounds_of"], r"W:\1(\2)", line)
+        line = re.sub(catalogue(lang, "vocabulary")["wounds_of"], r"W:\1(\2)", line)
     return {
         **{field: text for field, text in fields.items() if field != "count"},
         "line": line,

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from cli.language.phrases.vocabulary import Meaning, Vocabulary, key_of
-from ledger.domain.character import Sheet
-from ledger.domain.world import World
-from ledger.rules import terms
-from ledger.rules.options import added_rows
+from ledger.engine.world import World
+from ledger.game.campaign.rules.options import added_rows
+from ledger.game.core.model.character import Sheet
+from ledger.game.core.rules import terms
 from ledger.words import LANGUAGES, comparable, term
 
 

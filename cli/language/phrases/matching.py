@@ -20,7 +20,7 @@ from typing import NamedTuple
 from cli.language.phrases.tokens import Line
 from cli.language.phrases.words import Token
 from cli.language.signatures import value_type
-from ledger.domain.world import World
+from ledger.engine.world import World
 
 # The text for each field of a command, with its name under `do`. A flag's is empty.
 Fields = dict[str, str]
@@ -88,22 +88,22 @@ class Pattern:
         slots = [_slot(text, stage) for stage, part in enumerate(ordered.split(">")) for text in part.split()]
         slots += [_slot(text, _ANYWHERE) for text in free.split()]
         kind, taken = value_type(self.command), {*self.fixed, *(slot.field for slot in slots)}
-        for field, annotation in kind.fields.items():
+        for field, declared in kind.fields.items():
             if field in taken or field in kind.positional:
                 continue
-            if annotation == "Sequence[int]":
+            if declared.holds.kind == "faces":
                 # A number that comes earlier is a count: `rook takes 2 wounds`.
                 slots.append(_slot(f"{field}=faces@-,with,result?", _LAST))
-            elif annotation == "bool":
+            elif declared.is_flag:
                 slots.append(_slot(f"{field}=flag_{field}@-,with,at,on,as,and?", _ANYWHERE))
-            elif field in _MODIFIERS and not (field == "port" and annotation.startswith("int")):
+            elif field in _MODIFIERS and not (field == "port" and declared.is_number):
                 slots.append(_slot(f"{field}={_MODIFIERS[field]}?", _ANYWHERE))
             elif field == "note" and self.command in (*_WITH_A_CAUSE, *_WITH_A_CIRCUMSTANCE):
                 kinds = ["cause"] * (self.command in _WITH_A_CAUSE)
                 kinds += ["circumstance"] * (self.command in _WITH_A_CIRCUMSTANCE)
                 slots.append(_slot(f"note={'|'.join(kinds)}?", _LAST))
             # `stress at 9` is no view of entry 9.
-            elif annotation.startswith("int") and field != "at":
+            elif declared.is_number and field != "at":
                 slots.append(_slot(f"{field}=set_{field}@-,with,of,for?", _ANYWHERE))
         return slots
 

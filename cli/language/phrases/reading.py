@@ -11,9 +11,9 @@ from cli.language.phrases.tokens import Line
 from cli.language.requests.base import REQUESTS, Viewing
 from cli.language.signatures import all_commands, value_type
 from ledger import Refused
-from ledger.domain import names
-from ledger.domain.world import World
-from ledger.rules import terms
+from ledger.engine import names
+from ledger.engine.world import World
+from ledger.game.core.rules import terms
 from ledger.words import LANGUAGES, catalogue, say
 from projections.telling.command_lines import flag_of
 
@@ -40,7 +40,7 @@ def lines_of(world: World, words: Sequence[str]) -> list[Line]:
 
 def verb_first(line: Line) -> list[str] | None:
     """`a Ana le curan 3` as `le curan a Ana 3`. Spanish may put whom it is done to before the verb."""
-    pronouns = catalogue(line.lang, "play")["fronted"].split("|")
+    pronouns = catalogue(line.lang, "vocabulary")["fronted"].split("|")
     for token in line.tokens[0]:
         if token.kind == "name" and "to" in token.links and "".join(line.lower[token.end :][:1]) in pronouns:
             whom, rest = line.typed[: token.end], line.typed[token.end :]
@@ -83,7 +83,7 @@ def _written_out(line: Line, fields: Fields) -> tuple[str, ...]:
     for field, text in sorted(given.items()):
         if (field, text) == ("count", "1") and command != "npc add":
             continue
-        words += [flag_of(field)] if kind.fields[field] == "bool" else [flag_of(field), text]
+        words += [flag_of(field)] if kind.fields[field].is_flag else [flag_of(field), text]
     return tuple(words)
 
 

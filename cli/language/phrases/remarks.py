@@ -28,7 +28,7 @@ _LONGEST = 8
 
 def remarks(words: Words, place: int) -> Iterator[Token]:
     links = {link.value: link.end for link in words.of(place, "link")}
-    ongoing = re.search(catalogue(words.lang, "play")["ongoing"], words.lower[place])
+    ongoing = re.search(catalogue(words.lang, "vocabulary")["ongoing"], words.lower[place])
     # Spanish has one word for `from` and `of`, and the type in `de fuego` must be understood.
     why = [end for link, end in links.items() if link in _WHY and "of" not in links]
     starts = {

@@ -10,7 +10,7 @@ from cli.language.phrases.finishing import is_a, kinds_of, sheets_of
 from cli.language.phrases.matching import Fields
 from cli.language.phrases.tokens import Line
 from cli.language.phrases.vocabulary import key_of
-from ledger.rules import terms
+from ledger.game.core.rules import terms
 
 _CARE = ("heal", "stabilize", "stimpak", "use")
 _OF_GOODS = ("give", "buy", "pay", "charge", "debt add")

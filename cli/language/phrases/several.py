@@ -8,7 +8,7 @@ from cli.language.phrases.reading import lines_of, readings
 from cli.language.trial import works
 from cli.language.verbs import FACES
 from ledger import Refused
-from ledger.domain import names
+from ledger.engine import names
 from projections.view import View
 
 _ROLLS = ("check", "save", "panic", "rest")

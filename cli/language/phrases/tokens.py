@@ -9,9 +9,9 @@ from cli.language.phrases.remarks import remarks
 from cli.language.phrases.vocabulary import Meaning, Vocabulary, key_of
 from cli.language.phrases.words import COUNTABLE, DOUBTS, LONGEST, SMALL, Token, Words
 from ledger import Refused
-from ledger.domain import names
-from ledger.domain.world import World
-from ledger.rules.dice import parse_duration
+from ledger.engine import names
+from ledger.engine.world import World
+from ledger.game.core.rules.dice import parse_duration
 from ledger.words import catalogue
 
 _DICE = r"[0-9]*d(?:[0-9]+|%)(?:[+x*-][0-9]*d?[0-9]+)*"
@@ -245,7 +245,7 @@ class Line(Words):
         """
         if self.of(place, "supply"):
             yield Token("stock", self.words[place], place + 1, cost=2)
-        manner = catalogue(self.lang, "play")["manner"]
+        manner = catalogue(self.lang, "vocabulary")["manner"]
         is_place = self.words[place][:1].isupper()
         for at in range(place, min(place + 4, len(self.words))):
             word, small = self.lower[at], self.of(at, *SMALL)
@@ -262,7 +262,7 @@ class Line(Words):
             if self._ends_thing(place, at):
                 return
             is_place = is_place or bool(self.of(at, "place_word"))
-            head = at if catalogue(self.lang, "play")["main_word"] == "last" else place
+            head = at if catalogue(self.lang, "vocabulary")["main_word"] == "last" else place
             is_object = bool(self.of(head, "item_word"))
             # Fuel is a number of the ship's, but a fuel cell is a thing.
             if at == place and self.of(at, "fuel", "treatment", "quality"):

@@ -5,7 +5,7 @@ from itertools import takewhile
 from cli.language.signatures import TAKE_VALUES
 from cli.language.translation import english_options
 from cli.language.verbs import FACES, command_in, is_option
-from ledger.rules import terms
+from ledger.game.core.rules import terms
 from ledger.words import LANGUAGES
 from projections.telling.command_lines import flags_in, quoted
 

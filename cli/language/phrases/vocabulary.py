@@ -6,8 +6,8 @@ from functools import cache
 from typing import NamedTuple
 
 from cli.language.signatures import all_commands
-from ledger.rules import terms
-from ledger.rules.hazards import HAZARD_LIST
+from ledger.game.conditions.rules import HAZARD_LIST
+from ledger.game.core.rules import terms
 from ledger.words import catalogue, comparable
 
 _TERMS = (
@@ -52,7 +52,7 @@ def _inflected(spelling: str, endings: dict[str, list[str]]) -> Iterator[str]:
 
 
 def _entries(lang: str) -> Iterator[tuple[str, Meaning]]:
-    entries = catalogue(lang, "play")
+    entries = catalogue(lang, "names") | catalogue(lang, "vocabulary")
     classes = (part.split() for part in entries["endings"].split("|"))
     endings = {name: forms for name, *forms in classes}
     for key, spellings in entries.items():

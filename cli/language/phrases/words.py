@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from cli.language.phrases.vocabulary import Meaning, Vocabulary, key_of, vocabulary
-from ledger.domain.world import World
+from ledger.engine.world import World
 from ledger.words import LANGUAGES, comparable
 
 LONGEST = 6

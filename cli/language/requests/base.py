@@ -5,24 +5,23 @@ from __future__ import annotations
 from dataclasses import KW_ONLY
 from typing import ClassVar
 
-from ledger.domain.registry import Registry
-from ledger.domain.value import Value
+from ledger.engine.fields import (
+    Encoding,
+    EntryNumber,
+    FilePath,
+    Key,
+    Prose,
+    Url,
+    When,
+)
+from ledger.engine.value import Value
 
-# The words that name the requests on the command line, by the module that declares them.
-HOMES = {
-    "playing": ("play", "serve", "seats list", "seats free", "seats reset"),
-    "reading": (
-        "sheet", "crew", "owed", "accounts", "counter list", "rules show", "log", "show", "replay", "stats",
-        "odds",
-    ),
-    "sharing": ("export", "recap", "post"),
-    "trust": ("audit", "verify", "checkpoint", "verifier"),
-    "upkeep": ("backup", "restore", "merge", "rebuild", "import", "run", "demo", "help", "completion"),
-}  # fmt: skip
-REQUESTS: Registry[type[Request]] = Registry("cli.language.requests", HOMES)
+# By the words that name them on the command line. Declaring a class enters it here.
+REQUESTS: dict[str, type[Request]] = {}
 
 
 class Request(Value):
+    _: KW_ONLY
     # The function in `cli.commands` that answers it. Its module is imported only when it is used.
     handler: ClassVar[str]
 
@@ -36,20 +35,20 @@ class Request(Value):
         return False
 
 
-class Reading(Request):
+class Lookup(Request):
     def reads_at_once(self) -> bool:
         return True
 
 
-class Viewing(Reading):
+class Viewing(Lookup):
     _: KW_ONLY
-    at: int | None = None
+    at: EntryNumber | None = None
     players: bool = False
 
 
 class Writing(Request):
     _: KW_ONLY
-    output: str | None = None
+    output: FilePath | None = None
     force: bool = False
 
     @property
@@ -62,12 +61,12 @@ class Batch(Request):
 
     file: str
     _: KW_ONLY
-    encoding: str | None = None
+    encoding: Encoding | None = None
     dry_run: bool = False
-    note: str | None = None
-    key: str | None = None
-    played_at: str | None = None
-    link: str | None = None
+    note: Prose | None = None
+    key: Key | None = None
+    played_at: When | None = None
+    link: Url | None = None
 
     def common(self) -> dict[str, str | None]:
         """The options that go to its entries."""

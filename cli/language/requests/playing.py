@@ -3,20 +3,22 @@
 from __future__ import annotations
 
 from dataclasses import KW_ONLY
+from typing import Annotated
 
 from cli.language.requests.base import Request
+from ledger.engine.fields import Encoding, Holds, Who
 
 
 class Listening(Request):
     _: KW_ONLY
     lan: bool = False
     port: int | None = None
-    host: str | None = None
+    host: Annotated[str, Holds("word", "NAME")] | None = None
 
 
 class Play(Listening, words="play", handler="play.play"):
     _: KW_ONLY
-    encoding: str | None = None
+    encoding: Encoding | None = None
     serve: bool = False
 
 
@@ -29,7 +31,7 @@ class ListSeats(Request, words="seats list", handler="serve.list_seats"):
 
 
 class FreeSeat(Request, words="seats free", handler="serve.free_seat"):
-    who: str
+    who: Who
 
 
 class ResetSeats(Request, words="seats reset", handler="serve.reset_seats"):

@@ -3,31 +3,33 @@
 from __future__ import annotations
 
 from dataclasses import KW_ONLY
+from typing import Annotated
 
-from cli.language.requests.base import Reading, Request, Viewing, Writing
+from cli.language.requests.base import Lookup, Request, Viewing, Writing
+from ledger.engine.fields import SAVE_TERMS, STAT_TERMS, EntryNumber, Holds, SkillName, Who
 
 
 class ShowSheet(Viewing, Writing, words="sheet", handler="sheets.show_sheet"):
-    who: str
+    who: Who
     _: KW_ONLY
-    format: str | None = None
+    format: Annotated[str, Holds("word", words=("text", "html"))] | None = None
 
 
 class ShowCrew(Viewing, words="crew", handler="sheets.show_crew"):
     _: KW_ONLY
     all: bool = False
     ships: bool = False
-    format: str = "text"
+    format: Annotated[str, Holds("word", words=("discord", "markdown", "bbcode"))] = "text"
 
 
 class ShowOwed(Viewing, words="owed", handler="sheets.show_owed"):
-    who: str | None = None
+    who: Who | None = None
     _: KW_ONLY
-    format: str = "text"
+    format: Annotated[str, Holds("word", words=("discord", "markdown", "bbcode"))] = "text"
 
 
 class ShowAccounts(Viewing, words="accounts", handler="accounts.show_accounts"):
-    who: str | None = None
+    who: Who | None = None
 
 
 class ShowCounters(Viewing, words="counter list", handler="sheets.show_counters"):
@@ -39,16 +41,16 @@ class ShowRules(Viewing, words="rules show", handler="sheets.show_rules"):
 
 
 class ShowLog(Viewing, words="log", handler="log.show_log"):
-    who: str | None = None
+    who: Who | None = None
     _: KW_ONLY
     session: int | None = None
-    kind: str | None = None
-    grep: str | None = None
+    kind: Annotated[str, Holds("term", terms=("topic",))] | None = None
+    grep: Annotated[str, Holds("text", "WORDS")] | None = None
     last: int | None = None
 
 
-class ShowEntry(Reading, words="show", handler="history.show_entry"):
-    entry: int
+class ShowEntry(Lookup, words="show", handler="history.show_entry"):
+    entry: EntryNumber
     _: KW_ONLY
     players: bool = False
 
@@ -56,8 +58,8 @@ class ShowEntry(Reading, words="show", handler="history.show_entry"):
 class Replay(Request, words="replay", handler="history.replay"):
     _: KW_ONLY
     session: int | None = None
-    from_: int | None = None
-    to: int | None = None
+    from_: EntryNumber | None = None
+    to: EntryNumber | None = None
     step: bool = False
     players: bool = False
 
@@ -66,18 +68,18 @@ class Replay(Request, words="replay", handler="history.replay"):
 
 
 class ShowStats(Viewing, words="stats", handler="statistics.show_stats"):
-    who: str | None = None
+    who: Who | None = None
     _: KW_ONLY
     session: int | None = None
 
 
 class ShowOdds(Viewing, words="odds", handler="statistics.show_odds"):
-    who: str
-    stat: str
+    who: Who
+    stat: Annotated[str, Holds("term", terms=(*STAT_TERMS, "field.instinct", *SAVE_TERMS, "field.loyalty"))]
     _: KW_ONLY
-    skill: str | None = None
+    skill: SkillName | None = None
     adv: bool = False
     dis: bool = False
     mod: int = 0
     straight: bool = False
-    by: str | None = None
+    by: Who | None = None

@@ -3,25 +3,29 @@
 from __future__ import annotations
 
 from dataclasses import KW_ONLY
+from typing import Annotated
 
-from cli.language.requests.base import Reading, Request, Writing
+from cli.language.requests.base import Lookup, Request, Writing
+from ledger.engine.fields import FilePath, Holds, Who
 
 
 class Export(Writing, words="export", handler="files.write_export"):
     _: KW_ONLY
-    format: str = "jsonl"
-    output: str | None = None
+    format: Annotated[str, Holds("word", words=("jsonl", "csv"))] = "jsonl"
+    output: FilePath | None = None
     warden: bool = False
     salvage: bool = False
     separator: str | None = None
 
 
-class WriteRecap(Reading, Writing, words="recap", handler="recap.write_recap"):
-    who: str | None = None
+class WriteRecap(Lookup, Writing, words="recap", handler="recap.write_recap"):
+    who: Who | None = None
     _: KW_ONLY
     session: int | None = None
-    format: str | None = None
-    output: str | None = None
+    format: (
+        Annotated[str, Holds("word", words=("discord", "markdown", "bbcode", "obsidian", "html"))] | None
+    ) = None
+    output: FilePath | None = None
     full: bool = False
     warden: bool = False
     brief: bool = False

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from dataclasses import KW_ONLY
+from typing import Annotated
 
 from cli.language.requests.base import Batch, Request
+from ledger.engine.fields import Holds
 
 
 class Backup(Request, words="backup", handler="files.backup"):
@@ -43,9 +45,9 @@ class Demo(Request, words="demo", handler="demo.demo"):
 
 
 class Help(Request, words="help", handler="help.explain"):
-    topic: str | None = None
+    topic: Annotated[str, Holds("command")] | None = None
     word: str | None = None
 
 
 class Completion(Request, words="completion", handler="completion.print_script"):
-    shell: str | None = None
+    shell: Annotated[str, Holds("word", words=("bash", "zsh", "fish"))] | None = None

@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from ledger.domain.entry import Entry
-from ledger.domain.events import each
-from ledger.domain.events.campaign import RoundPassed, SecretRevealed
-from ledger.domain.events.characters import CharacterAdded, CharacterMoved, OwedSettled, OwedWaived
-from ledger.domain.events.rolls import SaveRolled
-from ledger.domain.streams import SECRET, stream_named
+from ledger.engine.entry import Entry
+from ledger.engine.event import each
+from ledger.engine.streams import SECRET, stream_named
+from ledger.game.campaign.model import RoundPassed
+from ledger.game.core.model.character import CharacterAdded, CharacterMoved, OwedSettled, OwedWaived
+from ledger.game.core.model.rolls import SaveRolled
+from ledger.game.secrets.model import SecretRevealed
 from projections.recap.model import Beat, Moment
 from projections.recap.story import subjects
 from projections.recap.story.clauses import GRAVE, HARM, KINDS, Clause, sentence

@@ -4,10 +4,10 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import TypeVar
 
-from ledger.domain.entry import WITHHELD_REASON, Entry
-from ledger.domain.events import Event, each
-from ledger.domain.events.harm import StressChanged
-from ledger.domain.stored_command import StoredCommand
+from ledger.engine.entry import WITHHELD_REASON, Entry
+from ledger.engine.event import Event, each
+from ledger.engine.stored_command import StoredCommand
+from ledger.game.core.model.harm import StressChanged
 from ledger.history.schema import suspecting
 from ledger.words import LANGUAGES, say
 from projections.recap.story.clauses import Clause, Weight

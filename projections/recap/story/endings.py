@@ -4,31 +4,35 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 
-from ledger.deciding.owed import dues
-from ledger.domain.character import OUT_OF_PLAY, Gauge, Sheet, SheetField, in_order
-from ledger.domain.entry import Entry
-from ledger.domain.events import each
-from ledger.domain.events.campaign import RoundPassed, RuleChanged, SessionEnded, TimePassed
-from ledger.domain.events.characters import (
+from ledger.engine.entry import Entry
+from ledger.engine.event import each
+from ledger.engine.world import World
+from ledger.game.campaign.model import RoundPassed, RuleChanged, SessionEnded, TimePassed
+from ledger.game.core.dues import dues
+from ledger.game.core.model.character import (
+    OUT_OF_PLAY,
     CharacterAdded,
     CharacterRenamed,
     CharacterRevealed,
+    Gauge,
     OwedCalled,
     OwedSettled,
     OwedWaived,
+    Sheet,
+    SheetField,
     SheetSet,
     UndamagedChanged,
     WardenReminded,
+    in_order,
 )
-from ledger.domain.events.harm import AttackMade
-from ledger.domain.events.holdings import CreditsMoved
-from ledger.domain.events.rolls import DiceRolled
-from ledger.domain.ship import Party, ShipSheet
-from ledger.domain.world import World
+from ledger.game.core.model.harm import AttackMade
+from ledger.game.core.model.rolls import DiceRolled
+from ledger.game.core.rules.terms import ROLLABLE
+from ledger.game.money.model import CreditsMoved
+from ledger.game.ships.model import Party, ShipSheet
 from ledger.history.checkpoints import Checkpoint
 from ledger.history.corrected import Fate
 from ledger.history.fixes import FATES
-from ledger.rules.terms import ROLLABLE
 from ledger.words import Term
 from projections.recap.model import Arc, Ending, Figure
 from projections.recap.story.fights import new_status

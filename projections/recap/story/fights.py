@@ -2,11 +2,11 @@
 
 from collections import Counter
 
-from ledger.domain.events import Event, each
-from ledger.domain.events.campaign import FightEnded, RoundPassed, SessionEnded, TimePassed
-from ledger.domain.events.characters import CharacterMoved
-from ledger.domain.events.harm import AttackMade, DamageTaken, WoundTaken
-from ledger.domain.events.ships import ShipAttacked, ShipHit
+from ledger.engine.event import Event, each
+from ledger.game.campaign.model import FightEnded, RoundPassed, SessionEnded, TimePassed
+from ledger.game.core.model.character import CharacterMoved
+from ledger.game.core.model.harm import AttackMade, DamageTaken, WoundTaken
+from ledger.game.ships.model import ShipAttacked, ShipHit
 from projections.recap.model import Beat, Moment
 from projections.recap.story.beats import causes
 from projections.recap.story.clauses import HARM, Clause, sentence

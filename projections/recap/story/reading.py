@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from ledger.domain.character import OUT_OF_PLAY
-from ledger.domain.entry import Entry
-from ledger.domain.events import Event, each
-from ledger.domain.events.campaign import SessionEnded, SessionStarted
-from ledger.domain.events.harm import WoundTaken
-from ledger.domain.events.rolls import PanicRolled
-from ledger.domain.stored_command import StoredCommand
-from ledger.domain.world import World
+from ledger.engine.entry import Entry
+from ledger.engine.event import Event, each
+from ledger.engine.stored_command import StoredCommand
+from ledger.engine.world import World
+from ledger.game.campaign.model import SessionEnded, SessionStarted
+from ledger.game.core.model.character import OUT_OF_PLAY
+from ledger.game.core.model.harm import WoundTaken
+from ledger.game.core.model.rolls import PanicRolled
 from ledger.history.batches import Progress
 from ledger.history.schema import suspecting
 from projections.recap.model import Chapter, RecapContent, Trace

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from ledger.rules.checks import SUCCESSES
+from ledger.game.core.rules.checks import SUCCESSES
 from projections.recap.story.draft import Draft
 from projections.recap.wording import Wording
 

@@ -2,12 +2,14 @@
 
 from dataclasses import dataclass, field
 
-from ledger.domain.entry import Entry
-from ledger.domain.events import each
-from ledger.domain.events.campaign import NoteWritten, RoundPassed, SecretRevealed
-from ledger.domain.events.characters import CharacterMoved
-from ledger.domain.events.harm import AttackMade, DamageTaken, WoundTaken
-from ledger.domain.events.ships import ShipAttacked, ShipHit
+from ledger.engine.entry import Entry
+from ledger.engine.event import each
+from ledger.game.campaign.model import RoundPassed
+from ledger.game.core.model.character import CharacterMoved
+from ledger.game.core.model.harm import AttackMade, DamageTaken, WoundTaken
+from ledger.game.secrets.model import SecretRevealed
+from ledger.game.ships.model import ShipAttacked, ShipHit
+from ledger.game.story.model import NoteWritten
 from projections.recap.model import Beat, Scene
 from projections.recap.story import dealings
 from projections.recap.story.beats import beat_of, causes, continues, moments_of

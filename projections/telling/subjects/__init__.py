@@ -1,1 +1,25 @@
-"""Each module tells the events of its namesake in ledger/domain/events, and is loaded when one is met."""
+"""Importing a module registers the sentences of its events."""
+
+from projections.telling.subjects import (
+    campaign,
+    characters,
+    corrections,
+    counters,
+    downtime,
+    harm,
+    holdings,
+    rolls,
+    ships,
+)
+
+__all__ = [
+    "campaign",
+    "characters",
+    "corrections",
+    "counters",
+    "downtime",
+    "harm",
+    "holdings",
+    "rolls",
+    "ships",
+]

@@ -1,25 +1,37 @@
 """What happens to the table as a whole."""
 
-from ledger.domain.campaign import GameSession
-from ledger.domain.events import campaign
-from ledger.domain.events.topics import Change
+from ledger.engine.topics import Change
+from ledger.game.campaign.model import (
+    CampaignCreated,
+    DiceChanged,
+    FightEnded,
+    GameSession,
+    LabelChanged,
+    RoundPassed,
+    RuleChanged,
+    SessionEnded,
+    SessionStarted,
+    TimePassed,
+)
+from ledger.game.secrets.model import SecretRevealed
+from ledger.game.story.model import NoteWritten
 from ledger.words import Term
 from projections.telling.house_rules import rule_name, rule_value
 from projections.telling.lines import Line, details, numbers, tells
 from projections.telling.vocabulary import Vocabulary
 
-tells(campaign.FightEnded)(lambda words, data: [])
-tells(campaign.NoteWritten)(lambda words, data: [Line(words.say("note", text=data["text"]))])
+tells(FightEnded)(lambda words, data: [])
+tells(NoteWritten)(lambda words, data: [Line(words.say("note", text=data["text"]))])
 
 
-@tells(campaign.CampaignCreated)
-def _created(words: Vocabulary, data: campaign.CampaignCreated) -> list[Line]:
+@tells(CampaignCreated)
+def _created(words: Vocabulary, data: CampaignCreated) -> list[Line]:
     return [
         Line(words.say("created", name=data["state"]["name"], dice=Term("source", data["state"]["dice"])))
     ]
 
 
-@tells(campaign.SessionStarted, campaign.SessionEnded)
+@tells(SessionStarted, SessionEnded)
 def _session(words: Vocabulary, data: Change[GameSession]) -> list[Line]:
     session = data["after"]
     if not session["open"]:
@@ -29,8 +41,8 @@ def _session(words: Vocabulary, data: Change[GameSession]) -> list[Line]:
     return [Line(begun), *details(backdated)]
 
 
-@tells(campaign.RuleChanged)
-def _rule(words: Vocabulary, data: campaign.RuleChanged) -> list[Line]:
+@tells(RuleChanged)
+def _rule(words: Vocabulary, data: RuleChanged) -> list[Line]:
     name, before, after = data["key"], data["before"], data["after"]
     rule = rule_name(words, name)
     if after is None:
@@ -41,13 +53,13 @@ def _rule(words: Vocabulary, data: campaign.RuleChanged) -> list[Line]:
     return [Line(told), *details(was)]
 
 
-@tells(campaign.DiceChanged)
-def _dice(words: Vocabulary, data: campaign.DiceChanged) -> list[Line]:
+@tells(DiceChanged)
+def _dice(words: Vocabulary, data: DiceChanged) -> list[Line]:
     return [Line(words.say("dice_changed", dice=Term("source", data["after"])))]
 
 
-@tells(campaign.LabelChanged)
-def _label(words: Vocabulary, data: campaign.LabelChanged) -> list[Line]:
+@tells(LabelChanged)
+def _label(words: Vocabulary, data: LabelChanged) -> list[Line]:
     if words.knows(data["key"]):
         key = "labelled" if data["after"] else "unlabelled"
     else:
@@ -55,17 +67,17 @@ def _label(words: Vocabulary, data: campaign.LabelChanged) -> list[Line]:
     return [Line(words.say(key, name=words.name(data["key"]), label=data["after"], before=data["before"]))]
 
 
-@tells(campaign.RoundPassed)
-def _round(words: Vocabulary, data: campaign.RoundPassed) -> list[Line]:
+@tells(RoundPassed)
+def _round(words: Vocabulary, data: RoundPassed) -> list[Line]:
     return [Line(words.say("round_passed", number=data.get("number", data["after"])))]
 
 
-@tells(campaign.TimePassed)
-def _time(words: Vocabulary, data: campaign.TimePassed) -> list[Line]:
+@tells(TimePassed)
+def _time(words: Vocabulary, data: TimePassed) -> list[Line]:
     return [Line(words.say("time_passed", length=words.span(data["after"] - data["before"], "seconds")))]
 
 
-@tells(campaign.SecretRevealed)
-def _revealed(words: Vocabulary, data: campaign.SecretRevealed) -> list[Line]:
+@tells(SecretRevealed)
+def _revealed(words: Vocabulary, data: SecretRevealed) -> list[Line]:
     entries = numbers(words, data["entries"])
     return [Line(words.say("secret_revealed" if entries else "secret_revealed_none", entries=entries))]

@@ -1,12 +1,12 @@
 """Characters arriving, and changes to their sheets other than harm."""
 
-from ledger.domain.character import Condition, Figure, Sheet
-from ledger.domain.events import characters as events
-from ledger.domain.events.topics import ItemChange
-from ledger.domain.steps import Owed
-from ledger.domain.streams import SHIP, stream_named
-from ledger.rules.skills import PREREQUISITES
-from ledger.rules.terms import SAVES, STATS, item_term
+from ledger.engine.streams import SHIP, stream_named
+from ledger.engine.topics import ItemChange
+from ledger.game.core.model import character as events
+from ledger.game.core.model.character import Condition, Figure, Sheet
+from ledger.game.core.model.owed import Owed
+from ledger.game.core.rules.skills import PREREQUISITES
+from ledger.game.core.rules.terms import SAVES, STATS, item_term
 from ledger.words import Term
 from projections.telling.changes import changed, field_changed
 from projections.telling.lines import Line, because, details, tells, tells_of

@@ -1,20 +1,28 @@
 """Markers, doubts about later entries, and restated fields."""
 
-from ledger.domain.events import corrections
+from ledger.game.corrections.model import (
+    CampaignCorrected,
+    EntryAmended,
+    EntryRetold,
+    EntryUndone,
+    EntryVoided,
+    RulingQuestioned,
+    SheetCorrected,
+)
 from ledger.words import Term
 from projections.telling.changes import field_changed
 from projections.telling.lines import Line, tells
 from projections.telling.vocabulary import Vocabulary
 
-tells(corrections.EntryUndone)(lambda words, data: [Line(words.say("undone", entry=data["entry"]))])
-tells(corrections.EntryVoided)(lambda words, data: [Line(words.say("voided", entry=data["entry"]))])
-tells(corrections.EntryAmended)(lambda words, data: [Line(words.say("amended", entry=data["entry"]))])
-tells(corrections.EntryRetold)(lambda words, data: [Line(words.say("retold", entries=f"#{data['entry']}"))])
-tells(corrections.SheetCorrected, corrections.CampaignCorrected)(field_changed)
+tells(EntryUndone)(lambda words, data: [Line(words.say("undone", entry=data["entry"]))])
+tells(EntryVoided)(lambda words, data: [Line(words.say("voided", entry=data["entry"]))])
+tells(EntryAmended)(lambda words, data: [Line(words.say("amended", entry=data["entry"]))])
+tells(EntryRetold)(lambda words, data: [Line(words.say("retold", entries=f"#{data['entry']}"))])
+tells(SheetCorrected, CampaignCorrected)(field_changed)
 
 
-@tells(corrections.RulingQuestioned)
-def _question(words: Vocabulary, data: corrections.RulingQuestioned) -> list[Line]:
+@tells(RulingQuestioned)
+def _question(words: Vocabulary, data: RulingQuestioned) -> list[Line]:
     roll = data.get("roll", "")
     named = words.optional(f"roll.{roll}") or words.optional(f"roll.{roll}.rolled")
     ids = {"played": data.get("played", ""), "would": data.get("would", "")}

@@ -1,15 +1,24 @@
 """Treatments, training, contractors, and what falls due as time passes."""
 
-from ledger.domain.character import Contract, Training
-from ledger.domain.events import downtime
-from ledger.rules.dice import DAY, MONTH, parse_wait
+from ledger.game.core.model.character import Contract, Training
+from ledger.game.core.rules.dice import DAY, MONTH, parse_wait
+from ledger.game.downtime.model import (
+    ContractChanged,
+    FellDue,
+    JobRolled,
+    MotivationNoted,
+    TrainingChanged,
+    TreatmentDated,
+    TreatmentGiven,
+    WagesChanged,
+)
 from ledger.words import Term
 from projections.telling.lines import Line, because, details, tells
 from projections.telling.sums import money
 from projections.telling.vocabulary import Vocabulary
 
-tells(downtime.TreatmentDated)(lambda words, data: [])
-tells(downtime.MotivationNoted)(lambda words, data: [Line(words.say("motivation", text=data["text"]))])
+tells(TreatmentDated)(lambda words, data: [])
+tells(MotivationNoted)(lambda words, data: [Line(words.say("motivation", text=data["text"]))])
 
 
 def course_of(words: Vocabulary, training: Training) -> str:
@@ -28,8 +37,8 @@ def wages_of(words: Vocabulary, owed: int) -> str:
     return money(words, owed) if owed >= 0 else words.say("paid_ahead", amount=money(words, -owed))
 
 
-@tells(downtime.TreatmentGiven)
-def _treated(words: Vocabulary, data: downtime.TreatmentGiven) -> list[Line]:
+@tells(TreatmentGiven)
+def _treated(words: Vocabulary, data: TreatmentGiven) -> list[Line]:
     choice = data.get("choice", "")
     named = words.term("condition" if data["id"] == "defragmentation" else "field", choice)
     if takes := data.get("takes"):
@@ -40,8 +49,8 @@ def _treated(words: Vocabulary, data: downtime.TreatmentGiven) -> list[Line]:
     ]
 
 
-@tells(downtime.TrainingChanged)
-def _training(words: Vocabulary, data: downtime.TrainingChanged) -> list[Line]:
+@tells(TrainingChanged)
+def _training(words: Vocabulary, data: TrainingChanged) -> list[Line]:
     cause = data.get("cause")
     if training := data["after"]:
         key = (
@@ -56,8 +65,8 @@ def _training(words: Vocabulary, data: downtime.TrainingChanged) -> list[Line]:
     return [Line(words.say("training_finished" if cause == "finished" else "training_stopped", skill=skill))]
 
 
-@tells(downtime.JobRolled)
-def _job(words: Vocabulary, data: downtime.JobRolled) -> list[Line]:
+@tells(JobRolled)
+def _job(words: Vocabulary, data: JobRolled) -> list[Line]:
     return [
         Line(
             words.say(
@@ -67,8 +76,8 @@ def _job(words: Vocabulary, data: downtime.JobRolled) -> list[Line]:
     ]
 
 
-@tells(downtime.ContractChanged)
-def _contract(words: Vocabulary, data: downtime.ContractChanged) -> list[Line]:
+@tells(ContractChanged)
+def _contract(words: Vocabulary, data: ContractChanged) -> list[Line]:
     before, after = data["before"], data["after"]
     if after is None:
         return [Line(words.say("contract_settled" if data.get("cause") == "settled" else "contract_gone"))]
@@ -79,16 +88,16 @@ def _contract(words: Vocabulary, data: downtime.ContractChanged) -> list[Line]:
     ]
 
 
-@tells(downtime.WagesChanged)
-def _wages(words: Vocabulary, data: downtime.WagesChanged) -> list[Line]:
+@tells(WagesChanged)
+def _wages(words: Vocabulary, data: WagesChanged) -> list[Line]:
     sums = {"before": wages_of(words, data["before"] or 0), "after": wages_of(words, data["after"] or 0)}
     text = words.say("change", field=Term("field", "wages"), **sums)
     why = words.optional(f"wages.{data.get('cause')}") or ""
     return [Line(because(text, why), "owed" if why else "")]
 
 
-@tells(downtime.FellDue)
-def _due(words: Vocabulary, data: downtime.FellDue) -> list[Line]:
+@tells(FellDue)
+def _due(words: Vocabulary, data: FellDue) -> list[Line]:
     what, times = data["what"], data["times"]
     if what == "salary":
         months = words.span(times * MONTH, "seconds")

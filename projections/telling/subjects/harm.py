@@ -1,7 +1,7 @@
 """Stress, attacks, damage and Wounds."""
 
-from ledger.domain.events import harm
-from ledger.rules.effects import Distance
+from ledger.game.core.model import harm
+from ledger.game.core.rules.effects import Distance
 from ledger.words import Term
 from projections.telling.arithmetic import damage_working
 from projections.telling.changes import changed

@@ -1,17 +1,18 @@
 """Credits, debts and items changing hands."""
 
-from ledger.domain.events import holdings
+from ledger.game.gear.model import DoseTaken, ItemChanged, ItemMoved, ItemUsed, OverdoseRolled
+from ledger.game.money.model import CreditsMoved, DebtChanged, DebtWeighed
 from projections.telling.changes import changed
 from projections.telling.lines import Line, because, tells, tells_of
 from projections.telling.sums import before_and_after, counted, money, spent_on
 from projections.telling.vocabulary import Vocabulary
 
-tells(holdings.DebtWeighed)(lambda words, data: [])
-tells(holdings.DoseTaken)(lambda words, data: [])
+tells(DebtWeighed)(lambda words, data: [])
+tells(DoseTaken)(lambda words, data: [])
 
 
-@tells_of(holdings.CreditsMoved)
-def _credits(words: Vocabulary, data: holdings.CreditsMoved, who: str | None) -> list[Line]:
+@tells_of(CreditsMoved)
+def _credits(words: Vocabulary, data: CreditsMoved, who: str | None) -> list[Line]:
     if data["for"] == "set":
         return changed(words, data, "credits", key="set")
     key, other = ("pays", data["to"]) if who == data["from"] else ("receives", data["from"])
@@ -25,8 +26,8 @@ def _credits(words: Vocabulary, data: holdings.CreditsMoved, who: str | None) ->
     return [Line(f"{text} · {balance}", "bad" if (data["after"] or 0) < 0 else "", balance)]
 
 
-@tells(holdings.DebtChanged)
-def _debt(words: Vocabulary, data: holdings.DebtChanged) -> list[Line]:
+@tells(DebtChanged)
+def _debt(words: Vocabulary, data: DebtChanged) -> list[Line]:
     before, after = (debt["amount"] if debt else 0 for debt in (data["before"], data["after"]))
     if data.get("cause") == "renamed":
         return [Line(words.say("debt_renamed", to=data["key"]))] if after else []
@@ -34,8 +35,8 @@ def _debt(words: Vocabulary, data: holdings.DebtChanged) -> list[Line]:
     return [Line(words.say(key, to=data["key"], **before_and_after(words, before, after)))]
 
 
-@tells_of(holdings.ItemMoved)
-def _moved(words: Vocabulary, data: holdings.ItemMoved, who: str | None) -> list[Line]:
+@tells_of(ItemMoved)
+def _moved(words: Vocabulary, data: ItemMoved, who: str | None) -> list[Line]:
     other = data["to"] if who == data["from"] else data["from"]
     key = f"item.{data['for']}"
     if other:
@@ -47,8 +48,8 @@ def _moved(words: Vocabulary, data: holdings.ItemMoved, who: str | None) -> list
     return [moved, Line(rule, "detail")] if rule else [moved]
 
 
-@tells(holdings.ItemChanged)
-def _stock(words: Vocabulary, data: holdings.ItemChanged) -> list[Line]:
+@tells(ItemChanged)
+def _stock(words: Vocabulary, data: ItemChanged) -> list[Line]:
     before, after = (stock["count"] if stock else 0 for stock in (data["before"], data["after"]))
     # When all of a stock moves, or the first of one, `item.moved` has given the number.
     if before == after or (data.get("cause") == "moved" and not (before and after)):
@@ -59,16 +60,16 @@ def _stock(words: Vocabulary, data: holdings.ItemChanged) -> list[Line]:
     return [Line(words.say("stock", item=item, before=before, after=after), "detail" if cause else "")]
 
 
-@tells_of(holdings.ItemUsed)
-def _used(words: Vocabulary, data: holdings.ItemUsed, who: str | None) -> list[Line]:
+@tells_of(ItemUsed)
+def _used(words: Vocabulary, data: ItemUsed, who: str | None) -> list[Line]:
     key = "item.used.self" if data["on"] in ([], [who]) else "item.used.on"
     return [
         Line(words.say(key, items=counted(words, data["id"]), names=[words.name(id) for id in data["on"]]))
     ]
 
 
-@tells(holdings.OverdoseRolled)
-def _overdose(words: Vocabulary, data: holdings.OverdoseRolled) -> list[Line]:
+@tells(OverdoseRolled)
+def _overdose(words: Vocabulary, data: OverdoseRolled) -> list[Line]:
     outcome = words.say("overdosed" if data["overdosed"] else "no_overdose")
     drug, doses = counted(words, data["drug"]), data["doses"]
     text = words.say("overdose_rolled", drug=drug, doses=doses, dice=data["dice"], outcome=outcome)

@@ -1,8 +1,8 @@
 """Dice being thrown."""
 
-from ledger.domain.events import rolls
-from ledger.domain.events.ships import ShipRolled
-from ledger.rules.checks import SUCCESSES
+from ledger.game.core.model import rolls
+from ledger.game.core.rules.checks import SUCCESSES
+from ledger.game.ships.model import ShipRolled
 from ledger.words import Term
 from projections.telling.arithmetic import check_working, kept_die
 from projections.telling.lines import Line, because, details, tells

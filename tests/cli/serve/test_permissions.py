@@ -9,7 +9,8 @@ from cli.seats.acting import Stale, act
 from cli.seats.permissions import Forbidden, allowed
 from cli.seats.register import Register
 from ledger import Ledger, Refused
-from ledger.domain.commands import COMMANDS, Command, Note
+from ledger.engine.command import COMMANDS, Command
+from ledger.game.story.notes import Note
 from projections import View
 from projections.telling.command_lines import flag_of
 
@@ -26,12 +27,11 @@ OPEN = {
     "use": {"who", "item", "on", "weapon", *DICE},
     "drop": {"who", "item", "count"},
     "give": {"who", "item", "count", "from_"},
-    "pay": {"who", "amount", "from_"},
+    "pay": {"who", "amount", "from_", *DICE},
     "roll": {"expr", *DICE},
     "note": {"text", "who"},
 }
-SAMPLES = {"bool": True, "int": 7, "Sequence[int]": (7,), "Sequence[str]": ("x",), "Command": Note("x")}
-SAMPLES["HouseRules"] = {}
+SAMPLES = {bool: True, int: 7, str: "Ana", Command: Note("x"), dict: {}}
 
 
 @pytest.fixture
@@ -54,8 +54,9 @@ def sample(kind, *extra):
     """A command with what it cannot do without, and some more fields. Ana is whoever it names."""
     needed = [field for field in kind.fields if not hasattr(kind, field)]
     giver = ["from_"] if kind.words in ("give", "pay") else []
-    types = {field: kind.fields[field].removesuffix(" | None") for field in (*needed, *giver, *extra)}
-    return kind(**{field: SAMPLES.get(type, "Ana") for field, type in types.items()})
+    fields = {name: kind.fields[name] for name in (*needed, *giver, *extra)}
+    values = {name: SAMPLES[field.types[0]] for name, field in fields.items()}
+    return kind(**{name: [value] if fields[name].many else value for name, value in values.items()})
 
 
 def test_every_command_and_option_is_closed_but_those_listed(crew):
@@ -74,12 +75,9 @@ def test_every_command_and_option_is_closed_but_those_listed(crew):
 
 def test_no_line_of_a_closed_command_or_option_is_recorded(crew, seat):
     def words(name, field):
-        type = fields_of(name)[field]
-        value = {"Command": '"note x"', "Sequence[int]": "2"}.get(
-            type, "2" if type.startswith("int") else "Ana"
-        )
-        value = "es" if field == "lang" else value
-        return [] if type == "bool" else [value]
+        type = fields_of(name)[field].types[0]
+        value = "es" if field == "lang" else {Command: '"note x"', int: "2"}.get(type, "Ana")
+        return [] if type is bool else [value]
 
     tried = 0
     for name in all_commands():

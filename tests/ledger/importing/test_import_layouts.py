@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from ledger.rules.terms import STATS_AND_SAVES
+from ledger.game.core.rules.terms import STATS_AND_SAVES
 from tests.ledger.importing.reading import FIGURES, NUMBERS, SHEET, check, saved
 
 SAMPLES = Path(__file__).parent / "samples"

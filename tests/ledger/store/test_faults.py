@@ -14,7 +14,8 @@ from pathlib import Path
 import pytest
 
 from ledger import Ledger, StorageTrouble
-from ledger.domain.commands import Note, Stress
+from ledger.game.core.panic import Stress
+from ledger.game.story.notes import Note
 from ledger.store.base import Store
 from tests.support.driver import Table
 from tests.support.engines import Worker, engine, needs_fork, played, postgres, server, together, verdict  # noqa: F401

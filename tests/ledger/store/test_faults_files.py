@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from ledger import Ledger, StorageTrouble
-from ledger.domain.commands import Note
+from ledger.game.story.notes import Note
 from ledger.store.base import Store
 from ledger.words import catalogue
 from tests.support.driver import Table

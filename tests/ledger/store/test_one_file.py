@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from ledger import Ledger, Refused, StorageTrouble
-from ledger.domain.commands import Note
+from ledger.game.story.notes import Note
 from ledger.store.base import Store
 from tests.support import REPOSITORY
 from tests.support.driver import Table

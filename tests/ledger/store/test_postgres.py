@@ -12,7 +12,7 @@ from urllib.parse import quote
 import pytest
 
 from ledger import Ledger, StorageTrouble
-from ledger.domain.commands import Note
+from ledger.game.story.notes import Note
 from ledger.store.base import Store
 from tests.support import REPOSITORY
 from tests.support.driver import Table, mledger

@@ -13,7 +13,8 @@ from pathlib import Path, PurePosixPath, PureWindowsPath
 import pytest
 
 from ledger import Ledger, Refused, StorageTrouble, verify
-from ledger.domain.commands import Note, StartSession
+from ledger.game.campaign.decide import StartSession
+from ledger.game.story.notes import Note
 from ledger.store.files import drafted
 from ledger.store.sqlite import uri_of
 from ledger.textfile import read_text

@@ -7,9 +7,9 @@ import re
 import pytest
 
 from ledger import Ledger
-from ledger.domain.events.characters import SkillChanged
-from ledger.rules.options import CHOICES, OPTIONS
-from ledger.rules.tables import TABLES
+from ledger.game.campaign.rules.options import CHOICES, OPTIONS
+from ledger.game.core.model.character import SkillChanged
+from ledger.game.core.rules.tables import TABLES
 from projections import Recap
 from projections.recap.story import draft
 from projections.recap.wording import Grammar

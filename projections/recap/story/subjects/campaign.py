@@ -1,27 +1,39 @@
 """Time, notes, secrets and house rules."""
 
-from ledger.domain.events import campaign as events
-from ledger.domain.streams import SECRET, stream_named
+from ledger.engine.streams import SECRET, stream_named
+from ledger.game.campaign.model import (
+    CampaignCreated,
+    DiceChanged,
+    FightEnded,
+    LabelChanged,
+    RoundPassed,
+    RuleChanged,
+    SessionEnded,
+    SessionStarted,
+    TimePassed,
+)
+from ledger.game.secrets.model import SecretRevealed
+from ledger.game.story.model import NoteWritten
 from projections.recap.story.clauses import Weight
 from projections.recap.story.draft import Draft, tells
 
-FRAME = (events.CampaignCreated, events.SessionStarted, events.SessionEnded)
+FRAME = (CampaignCreated, SessionStarted, SessionEnded)
 _LONG_WAIT = 3600
 
 
-@tells(*FRAME, events.FightEnded)
+@tells(*FRAME, FightEnded)
 def _frame(draft: Draft, data: object) -> None:
     """A chapter's heading tells these, or the summary of a fight."""
 
 
-@tells(events.DiceChanged, events.LabelChanged)
+@tells(DiceChanged, LabelChanged)
 def _clerical(draft: Draft, data: object) -> None:
     if draft.wording.full:
         draft.verbatim()
 
 
-@tells(events.TimePassed)
-def _time(draft: Draft, change: events.TimePassed) -> None:
+@tells(TimePassed)
+def _time(draft: Draft, change: TimePassed) -> None:
     seconds = change["after"] - change["before"]
     weight = Weight.NOTABLE if seconds >= _LONG_WAIT else Weight.ROUTINE
     journey = next((c for c in draft.sentences[-1].clauses if c.key in ("travels", "travels.for")), None)
@@ -35,20 +47,20 @@ def _time(draft: Draft, change: events.TimePassed) -> None:
         clause.plural = plural
 
 
-@tells(events.RoundPassed)
-def _round(draft: Draft, change: events.RoundPassed) -> None:
+@tells(RoundPassed)
+def _round(draft: Draft, change: RoundPassed) -> None:
     draft.add("rounds", 1)
 
 
-@tells(events.NoteWritten)
-def _note(draft: Draft, note: events.NoteWritten) -> None:
+@tells(NoteWritten)
+def _note(draft: Draft, note: NoteWritten) -> None:
     draft.quote(note["text"])
     if draft.who:
         draft.figure(draft.wording.say("about", name=draft.wording.name(draft.who)))
 
 
-@tells(events.SecretRevealed)
-def _secret(draft: Draft, revealed: events.SecretRevealed) -> None:
+@tells(SecretRevealed)
+def _secret(draft: Draft, revealed: SecretRevealed) -> None:
     secret, history = stream_named(revealed["secret"]), draft.wording.history
     if secret.kind == SECRET:
         draft.full_stop()
@@ -57,6 +69,6 @@ def _secret(draft: Draft, revealed: events.SecretRevealed) -> None:
         draft.say("comes_out.recalled" if stands else "comes_out", Weight.NOTABLE)
 
 
-@tells(events.RuleChanged)
-def _rule(draft: Draft, change: events.RuleChanged) -> None:
+@tells(RuleChanged)
+def _rule(draft: Draft, change: RuleChanged) -> None:
     draft.verbatim()

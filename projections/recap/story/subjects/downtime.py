@@ -1,14 +1,21 @@
 """Treatments, training, contractors, counters, and what falls due."""
 
-from ledger.domain.events import counters
-from ledger.domain.events import downtime as events
+from ledger.game.counters.model import (
+    CounterAdded,
+    CounterChanged,
+    CounterPaced,
+    CounterRanOut,
+    CounterRemoved,
+    CounterRevealed,
+)
+from ledger.game.downtime import model as events
 from ledger.words import Term
 from projections.recap.story.clauses import Weight
 from projections.recap.story.draft import Draft, tells
 from projections.telling.sums import money
 
 
-@tells(events.TreatmentDated, events.JobRolled, counters.CounterPaced)
+@tells(events.TreatmentDated, events.JobRolled, CounterPaced)
 def _bookkeeping(draft: Draft, data: object) -> None:
     draft.small_print()
 
@@ -65,20 +72,20 @@ def _of_counter(draft: Draft, key: str, weight: Weight, value: int = 0) -> None:
     draft.about(None).say(f"counter.{key}", weight, name=name, value=value)
 
 
-@tells(counters.CounterAdded)
-def _counter(draft: Draft, counter: counters.CounterAdded) -> None:
+@tells(CounterAdded)
+def _counter(draft: Draft, counter: CounterAdded) -> None:
     pace = counter["state"].get("pace")
     key = "counts_down" if pace and pace["change"] < 0 else "starts"
     _of_counter(draft, key, Weight.NOTABLE, counter["state"]["value"])
 
 
-@tells(counters.CounterRevealed)
-def _counter_revealed(draft: Draft, counter: counters.CounterRevealed) -> None:
+@tells(CounterRevealed)
+def _counter_revealed(draft: Draft, counter: CounterRevealed) -> None:
     _of_counter(draft, "revealed", Weight.NOTABLE, counter["state"]["value"])
 
 
-@tells(counters.CounterChanged)
-def _counted(draft: Draft, change: counters.CounterChanged) -> None:
+@tells(CounterChanged)
+def _counted(draft: Draft, change: CounterChanged) -> None:
     if change["after"] > change["before"]:
         # Untold, a refill would make the next "down to" a puzzle.
         weight = Weight.ROUTINE if change.get("cause") == "time" else Weight.NOTABLE
@@ -87,12 +94,12 @@ def _counted(draft: Draft, change: counters.CounterChanged) -> None:
         _of_counter(draft, "falls", Weight.ROUTINE, change["after"])
 
 
-@tells(counters.CounterRanOut)
-def _ran_out(draft: Draft, data: counters.CounterRanOut) -> None:
+@tells(CounterRanOut)
+def _ran_out(draft: Draft, data: CounterRanOut) -> None:
     _of_counter(draft, "runs_out", Weight.NOTABLE)
 
 
-@tells(counters.CounterRemoved)
-def _removed(draft: Draft, change: counters.CounterRemoved) -> None:
+@tells(CounterRemoved)
+def _removed(draft: Draft, change: CounterRemoved) -> None:
     if change.get("cause") != "revealed":
         _of_counter(draft, "removed", Weight.CLERICAL)

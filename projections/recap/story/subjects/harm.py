@@ -1,8 +1,8 @@
 """Attacks, damage, Wounds, death and healing."""
 
-from ledger.domain.events import each
-from ledger.domain.events.characters import OwedSettled, StatusChanged
-from ledger.domain.events.harm import (
+from ledger.engine.event import each
+from ledger.game.core.model.character import OwedSettled, StatusChanged
+from ledger.game.core.model.harm import (
     ArmorDestroyed,
     AttackMade,
     DamageTaken,
@@ -10,8 +10,8 @@ from ledger.domain.events.harm import (
     WoundHealed,
     WoundTaken,
 )
-from ledger.domain.events.rolls import DeathSaveRolled, WoundRolled
-from ledger.rules.effects import Caused
+from ledger.game.core.model.rolls import DeathSaveRolled, WoundRolled
+from ledger.game.core.rules.effects import Caused
 from projections.recap.story.clauses import Clause, Weight
 from projections.recap.story.draft import Draft, tells
 

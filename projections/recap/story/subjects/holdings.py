@@ -1,19 +1,20 @@
 """Pay, purchases, debts, and items given and used."""
 
-from ledger.domain.events import each
-from ledger.domain.events import holdings as events
+from ledger.engine.event import each
+from ledger.game.gear.model import DoseTaken, ItemChanged, ItemMoved, ItemUsed, OverdoseRolled
+from ledger.game.money.model import CreditsMoved, DebtChanged, DebtWeighed
 from projections.recap.story.clauses import Weight
 from projections.recap.story.draft import Draft, tells
 from projections.telling.sums import money
 
 
-@tells(events.DebtWeighed, events.ItemChanged, events.DoseTaken)
+@tells(DebtWeighed, ItemChanged, DoseTaken)
 def _bookkeeping(draft: Draft, data: object) -> None:
     """The event beside it tells it."""
 
 
-@tells(events.ItemMoved)
-def _item_moved(draft: Draft, moved: events.ItemMoved) -> None:
+@tells(ItemMoved)
+def _item_moved(draft: Draft, moved: ItemMoved) -> None:
     purpose, giver, taker, name = moved["for"], moved["from"], moved["to"], draft.wording.name
     weight = Weight.CLERICAL if purpose == "start" else Weight.NOTABLE
     if giver and taker:
@@ -28,16 +29,16 @@ def _item_moved(draft: Draft, moved: events.ItemMoved) -> None:
 
 def _has_moved(draft: Draft, id: str | None) -> bool:
     """Whether the reader can see the other end of a payment."""
-    return any(event.who == id and event.kind is events.CreditsMoved for event in draft.entry.events)
+    return any(event.who == id and event.kind is CreditsMoved for event in draft.entry.events)
 
 
-def _bills(draft: Draft, payer: str | None) -> list[events.CreditsMoved]:
+def _bills(draft: Draft, payer: str | None) -> list[CreditsMoved]:
     """What one purse paid, which is several sums if it bought for a group."""
-    return [moved for moved in each(draft.entry.events, events.CreditsMoved) if moved["from"] == payer]
+    return [moved for moved in each(draft.entry.events, CreditsMoved) if moved["from"] == payer]
 
 
-@tells(events.CreditsMoved)
-def _credits(draft: Draft, moved: events.CreditsMoved) -> None:
+@tells(CreditsMoved)
+def _credits(draft: Draft, moved: CreditsMoved) -> None:
     purpose, payer, payee, name = moved["for"], moved["from"], moved["to"], draft.wording.name
     sum_ = money(draft.words, moved["amount"])
     if purpose in ("start", "set"):
@@ -62,7 +63,7 @@ def _credits(draft: Draft, moved: events.CreditsMoved) -> None:
         draft.say(key, Weight.NOTABLE, sum=sum_, other=name(payer)).credits = moved["amount"]
     elif not payee:
         # The reader may not see what was bought.
-        unseen = purpose == "buy" and not any(each(draft.entry.events, events.ItemMoved))
+        unseen = purpose == "buy" and not any(each(draft.entry.events, ItemMoved))
         key = f"pays.{purpose}" if draft.wording.has(f"does.pays.{purpose}") and not unseen else "pays"
         draft.say(key, Weight.NOTABLE, sum=sum_).credits = moved["amount"]
     elif not _has_moved(draft, payee):
@@ -70,8 +71,8 @@ def _credits(draft: Draft, moved: events.CreditsMoved) -> None:
         draft.say("pays.to", Weight.NOTABLE, sum=sum_, other=name(payee))
 
 
-@tells(events.DebtChanged)
-def _debt(draft: Draft, change: events.DebtChanged) -> None:
+@tells(DebtChanged)
+def _debt(draft: Draft, change: DebtChanged) -> None:
     if change.get("cause") == "renamed":
         return
     before, after = (debt["amount"] if debt else 0 for debt in (change["before"], change["after"]))
@@ -85,15 +86,15 @@ def _debt(draft: Draft, change: events.DebtChanged) -> None:
     draft.say(key, Weight.NOTABLE, sum=sum_, creditor=creditor)
 
 
-@tells(events.ItemUsed)
-def _used(draft: Draft, used: events.ItemUsed) -> None:
+@tells(ItemUsed)
+def _used(draft: Draft, used: ItemUsed) -> None:
     others = [draft.wording.name(id) for id in used["on"]] if used["on"] != [draft.who] else []
     item = draft.wording.item(used["id"], 1)
     clause = draft.say("uses.on" if others else "uses", Weight.NOTABLE, item=item, others=others)
     clause.targets = used["on"] if others else []
 
 
-@tells(events.OverdoseRolled)
-def _overdose(draft: Draft, roll: events.OverdoseRolled) -> None:
+@tells(OverdoseRolled)
+def _overdose(draft: Draft, roll: OverdoseRolled) -> None:
     draft.say("overdoses" if roll["overdosed"] else "no_overdose", Weight.NOTABLE)
     draft.figure(draft.wording.say("dice_overdose", face=roll["dice"][0], doses=roll["doses"]))

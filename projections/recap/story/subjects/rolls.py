@@ -1,9 +1,9 @@
 """Checks, Saves, Stress and Panic."""
 
-from ledger.domain.events import each
-from ledger.domain.events.characters import OwedSettled
-from ledger.domain.events.harm import StressChanged
-from ledger.domain.events.rolls import (
+from ledger.engine.event import each
+from ledger.game.core.model.character import OwedSettled
+from ledger.game.core.model.harm import StressChanged
+from ledger.game.core.model.rolls import (
     ChanceRolled,
     CheckRolled,
     DiceRolled,
@@ -13,9 +13,9 @@ from ledger.domain.events.rolls import (
     SaveRolled,
     TableRolled,
 )
-from ledger.domain.events.ships import ShipRolled
-from ledger.rules.checks import SUCCESSES
-from ledger.rules.terms import Outcome
+from ledger.game.core.rules.checks import SUCCESSES
+from ledger.game.core.rules.terms import Outcome
+from ledger.game.ships.model import ShipRolled
 from ledger.words import Term
 from projections.recap.story.clauses import Clause, Occasion, Weight
 from projections.recap.story.draft import Draft, tells

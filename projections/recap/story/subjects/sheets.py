@@ -1,13 +1,13 @@
 """Arrivals, moves, Conditions, skills, weapons, what is owed, and changes by the Warden's hand."""
 
-from ledger.domain.character import GAUGES
-from ledger.domain.events import characters as events
-from ledger.domain.events import each
-from ledger.domain.events.holdings import ItemUsed
-from ledger.domain.events.topics import FieldChange
-from ledger.rules.effects import Caused
-from ledger.rules.ships import AFTER_BANKRUPTCY
-from ledger.rules.terms import ROLLABLE, SAVES, STATS
+from ledger.engine.event import each
+from ledger.engine.topics import FieldChange
+from ledger.game.core.model import character as events
+from ledger.game.core.model.character import GAUGES
+from ledger.game.core.rules.effects import Caused
+from ledger.game.core.rules.terms import ROLLABLE, SAVES, STATS
+from ledger.game.gear.model import ItemUsed
+from ledger.game.ships.rules import AFTER_BANKRUPTCY
 from ledger.words import Term
 from projections.recap.story.clauses import Weight
 from projections.recap.story.draft import Draft, tells

@@ -1,9 +1,9 @@
 """Ships: their rolls, their fights, their journeys and their upkeep."""
 
-from ledger.domain.events import each
-from ledger.domain.events import ships as events
-from ledger.domain.events.characters import OwedSettled
-from ledger.domain.events.topics import FieldChange
+from ledger.engine.event import each
+from ledger.engine.topics import FieldChange
+from ledger.game.core.model.character import OwedSettled
+from ledger.game.ships import model as events
 from ledger.words import Term
 from projections.recap.story.clauses import Weight
 from projections.recap.story.draft import Draft, tells

@@ -1,0 +1,111 @@
+"""Every recording command, as one typed value. Each is declared above the function that decides it.
+
+The command line, scripts, the prompt and the Python API all build these. Field names are the flags of
+docs/commands.md; names and terms are given as a person would type them, in either language.
+"""
+
+from ledger.engine.command import Command
+from ledger.game.campaign.decide import EndSession, ResetRules, SetDice, SetRule, StartSession
+from ledger.game.characters.creation import AddCharacter, RollCharacter
+from ledger.game.characters.creatures import AddNpc, Label
+from ledger.game.characters.edits import AddSkill, Move, RemoveSkill, Rename, Set
+from ledger.game.characters.training import Train
+from ledger.game.combat.attacks import Attack
+from ledger.game.combat.rounds import Round
+from ledger.game.conditions.decide import AddCondition, AddHazard, RemoveCondition, RemoveHazard
+from ledger.game.core.checks import Check, Save
+from ledger.game.core.free_rolls import Roll
+from ledger.game.core.harm import Damage, Vitals, Wound
+from ledger.game.core.panic import Panic, Stress
+from ledger.game.core.settling import Settle, Waive
+from ledger.game.corrections.decide import Amend, Undo, Void
+from ledger.game.counters.decide import ChangeCounter, RemoveCounter, SetCounter
+from ledger.game.downtime.calendar import Wait
+from ledger.game.downtime.hiring import Dismiss, Hire
+from ledger.game.downtime.recovery import Heal, Recover, Rest, Stabilize
+from ledger.game.downtime.shore_leave import ShoreLeave
+from ledger.game.downtime.treatments import Treat
+from ledger.game.gear.equipment import Equip, Reload
+from ledger.game.gear.trade import Buy, Drop, Give, Loot, Sell
+from ledger.game.gear.using import Stimpak, Use
+from ledger.game.money.debts import AddDebt, PayDebt
+from ledger.game.money.payments import Charge, Pay
+from ledger.game.secrets.revealing import Reveal
+from ledger.game.ships.checks import Bankruptcy, Maintain
+from ledger.game.ships.edits import AddShip
+from ledger.game.ships.upkeep import BurnFuel, Jump, Refuel, RepairShip, RewardShip, Travel
+from ledger.game.story.notes import Note
+
+__all__ = [
+    "AddCharacter",
+    "AddCondition",
+    "AddDebt",
+    "AddHazard",
+    "AddNpc",
+    "AddShip",
+    "AddSkill",
+    "Amend",
+    "Attack",
+    "Bankruptcy",
+    "BurnFuel",
+    "Buy",
+    "ChangeCounter",
+    "Charge",
+    "Check",
+    "Command",
+    "Damage",
+    "Dismiss",
+    "Drop",
+    "EndSession",
+    "Equip",
+    "Give",
+    "Heal",
+    "Hire",
+    "Jump",
+    "Label",
+    "Loot",
+    "Maintain",
+    "Move",
+    "Note",
+    "Panic",
+    "Pay",
+    "PayDebt",
+    "Recover",
+    "Refuel",
+    "Reload",
+    "RemoveCondition",
+    "RemoveCounter",
+    "RemoveHazard",
+    "RemoveSkill",
+    "Rename",
+    "RepairShip",
+    "ResetRules",
+    "Rest",
+    "Reveal",
+    "RewardShip",
+    "Roll",
+    "RollCharacter",
+    "Round",
+    "Save",
+    "Sell",
+    "Set",
+    "SetCounter",
+    "SetDice",
+    "SetRule",
+    "Settle",
+    "ShoreLeave",
+    "Stabilize",
+    "StartSession",
+    "Stimpak",
+    "Stress",
+    "Train",
+    "Travel",
+    "Treat",
+    "Undo",
+    "Use",
+    "Vitals",
+    "Void",
+    "Wait",
+    "Waive",
+    "Wound",
+]

@@ -1,1 +1,0 @@
-"""The Campaign and Character aggregates, their events, and the commands that ask for events."""

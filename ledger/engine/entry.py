@@ -1,0 +1,95 @@
+"""An entry: one command, the events that it gave, and its seal."""
+
+from collections.abc import Sequence
+from typing import Annotated, NamedTuple, NotRequired, TypedDict
+
+from ledger.engine.event import Event
+from ledger.engine.stored_command import StoredCommand, WordMeanings
+from ledger.engine.stored_types import Since
+
+# It stands in a public event for a reason that is in the hidden command.
+WITHHELD_REASON = "…"
+
+
+class Told(TypedDict, total=False):
+    """What was typed. It is in the hidden opening if there is one, and otherwise in the public one."""
+
+    command: StoredCommand
+    read: WordMeanings
+
+
+class ScriptMark(TypedDict):
+    hash: str
+    # The entries whose salts went into the hash.
+    salts: list[int]
+
+
+class Opening(Told):
+    # When it was recorded, in UTC, as ISO 8601.
+    at: str
+    session: int | None
+    # The lowest event schema that can hold the entry, and the rules revision that decided it.
+    schema: int
+    rules: int
+    # Only on a script's last entry.
+    script: NotRequired[ScriptMark]
+    # The id of the character whose player issued it. Nobody means the Warden.
+    by: NotRequired[Annotated[str, Since(2)]]
+    # Only on an entry that `merge` recorded: the head that it had in the copy where it was first recorded.
+    merged: NotRequired[Annotated[str, Since(3)]]
+
+
+class HiddenOpening(Told, total=False):
+    # The secrets that must all be revealed before the hidden rows are shown.
+    about: list[str]
+    salt: str
+
+
+class Entry(NamedTuple):
+    """One numbered entry of the log."""
+
+    number: int
+    at: str
+    session: int | None
+    # The command as parsed, or None if it is withheld.
+    command: StoredCommand | None
+    events: Sequence[Event]
+    head: str
+    # It has a secret part; `withheld` says that the reader cannot see that part.
+    secret: bool
+    withheld: bool
+    public: Opening
+    # Empty if there is none, or if it is withheld.
+    private: HiddenOpening
+
+    @property
+    def by(self) -> str | None:
+        return self.public.get("by")
+
+    @property
+    def identity(self) -> str:
+        """The same in every copy of the campaign that holds this entry, whatever its number there."""
+        return self.public.get("merged", self.head)
+
+    @property
+    def revision(self) -> int:
+        return self.public["rules"]
+
+    @property
+    def read(self) -> WordMeanings:
+        return self.private.get("read") or self.public.get("read") or {}
+
+    @property
+    def about(self) -> list[str]:
+        return list(self.private.get("about", ()))
+
+    @property
+    def is_correction(self) -> bool:
+        return any(event.marker for event in self.events)
+
+    def for_players(self) -> "Entry":
+        """The entry without its secret part."""
+        if not self.secret:
+            return self
+        events = [event for event in self.events if not event.hidden]
+        return self._replace(command=self.public.get("command"), events=events, withheld=True, private={})

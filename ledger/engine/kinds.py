@@ -1,0 +1,36 @@
+"""The kinds of aggregate, one row each."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from ledger.engine.aggregate import Aggregate
+from ledger.engine.streams import CAMPAIGN, CHARACTER, COUNTER, SHIP, stream_named
+from ledger.game.campaign.model import Campaign, CampaignCreated
+from ledger.game.core.model.character import Character, CharacterAdded
+from ledger.game.corrections.model import CampaignCorrected, FieldCorrected, SheetCorrected
+from ledger.game.counters.model import Counter, CounterAdded, CounterCorrected
+from ledger.game.ships.model import Ship, ShipAdded
+
+AnyAggregate = Aggregate[Mapping[str, object]]
+
+
+class Kind(NamedTuple):
+    aggregate: type[AnyAggregate]
+    # The events with which a correction brings one into being, and restates a field of it.
+    added: type
+    corrected: type[FieldCorrected]
+    # The event schema that added the kind.
+    since: int = 1
+
+
+# By the letters that their streams' names begin with.
+KINDS = {
+    CAMPAIGN: Kind(Campaign, CampaignCreated, CampaignCorrected),
+    CHARACTER: Kind(Character, CharacterAdded, SheetCorrected),
+    SHIP: Kind(Ship, ShipAdded, SheetCorrected, since=2),
+    COUNTER: Kind(Counter, CounterAdded, CounterCorrected, since=2),
+}
+
+
+def kind_of(stream: str) -> Kind:
+    return KINDS[stream_named(stream).kind]

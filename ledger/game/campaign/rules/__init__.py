@@ -1,0 +1,1 @@
+"""House rules, and the TOML file that they can be loaded from."""

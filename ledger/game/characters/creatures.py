@@ -1,0 +1,124 @@
+"""New creatures, and what players call the hidden ones."""
+
+from __future__ import annotations
+
+from dataclasses import KW_ONLY
+from typing import ClassVar, cast
+
+from ledger import limits
+from ledger.deciding.decision import Decision, decides
+from ledger.engine import names
+from ledger.engine.command import Command, Rolling
+from ledger.engine.fields import (
+    NewName,
+    Prose,
+    Who,
+)
+from ledger.engine.streams import CHARACTER, Stream
+from ledger.errors import Refused
+from ledger.game.campaign.model import LabelChanged
+from ledger.game.characters.creation import enter, roll_up
+from ledger.game.core.model.character import CharacterMoved, Sheet, blank_sheet
+from ledger.game.core.model.rolls import DiceRolled
+from ledger.game.core.rules import skills
+from ledger.game.gear.rules.armory import CreatureFields, StatLine
+from ledger.words import Cited, comparable
+
+
+def _read_line(decision: Decision, typed: str) -> StatLine:
+    # Both readers are imported late, because their patterns are slow to compile.
+    if decision.applies("stat_lines"):
+        from ledger.game.characters.rules.stat_line import read_stat_line
+
+        return read_stat_line(typed, lambda: decision.applies("stat_line_labels"))
+    from ledger.errata.first_stat_line import parse_stat_line
+
+    return parse_stat_line(typed)
+
+
+class AddNpc(Rolling, words="npc add"):
+    options_since: ClassVar = {"count": 2, "as_": 2}
+    name: NewName
+    line: str
+    _: KW_ONLY
+    hidden: bool = False
+    contractor: bool = False
+    # So many alike, numbered from 1. Without it the stat line may give a count.
+    count: int | None = None
+    # A hidden creature's label.
+    as_: Prose | None = None
+
+
+@decides(AddNpc)
+def _add_npc(decision: Decision, command: AddNpc) -> None:
+    line = decision.understand("line", "", lambda: _read_line(decision, command.line))
+    count = line.get("count", 1) if command.count is None else command.count
+    if not 1 <= count <= limits.ALIKE:
+        raise Refused("out_of_bounds", field=Cited("--count"), value=count, low=1, high=limits.ALIKE)
+    if command.as_ is not None and not command.hidden:
+        raise Refused("label_needs_hidden")
+    fields = cast(
+        CreatureFields, {name: line.get(name) for name in CreatureFields.__annotations__ if name in line}
+    )
+    for ordinal, suffix in enumerate(_suffixes(decision, command.name, count, command.hidden), 1):
+        id = Stream(CHARACTER, decision.number, ordinal=ordinal).id
+        name = command.name.strip() + suffix if suffix else command.name
+        sheet = add_creature(
+            decision, {**blank_sheet(id, name), **fields, "hidden": command.hidden}, command.contractor
+        )
+        if line.get("assumed_wounds") and ordinal == 1:
+            decision.remind(sheet, "assumed_wounds")
+        if command.as_ is not None:
+            label = names.check_length(command.as_) + (f" {ordinal}" if count > 1 else "")
+            decision.put_campaign(LabelChanged, id, label)
+
+
+def _suffixes(decision: Decision, name: str, count: int, hidden: bool) -> list[str]:
+    """Reinforcements are numbered on from those of the same name who are still there."""
+    if count == 1:
+        return [""]
+    stem = comparable(names.check_length(name))
+    highest = 0
+    for sheet in decision.world.sheets():
+        start, _, number = comparable(sheet["name"]).rpartition(" ")
+        if start != stem or not number.isdecimal():
+            continue
+        if sheet["hidden"] and not hidden:
+            raise Refused("numbers_would_tell", name=sheet["name"])
+        if sheet["hidden"]:
+            decision.about.add(sheet["id"])
+        highest = max(highest, int(number))
+    return [f" {highest + n}" for n in range(1, count + 1)]
+
+
+def add_creature(decision: Decision, sheet: Sheet, contractor: bool) -> Sheet:
+    rolled = None
+    if contractor and sheet["loyalty"] is None:
+        rolled = roll_up(decision, sheet["id"], {"loyalty": skills.LOYALTY})["loyalty"]
+        sheet["loyalty"] = rolled["total"]
+    sheet["kind"] = "creature" if sheet["loyalty"] is None else "contractor"
+    sheet = enter(decision, {**sheet, "max_ap": sheet["ap"]})
+    if rolled:
+        decision.emit(sheet, DiceRolled, **rolled)
+    return sheet
+
+
+class Label(Command, words="label", since=2):
+    """What players call a hidden creature. `none` takes the label away."""
+
+    who: Who
+    text: Prose
+
+
+@decides(Label)
+def _label(decision: Decision, command: Label) -> None:
+    label = None if comparable(command.text) in names.NOBODY else names.check_length(command.text)
+    for party in decision.parties(command.who, in_play=False):
+        if not party["hidden"]:
+            raise Refused("label_is_for_hidden", name=party["name"])
+        aboard = decision.world.aboard(party) if party["kind"] == "ship" else []
+        if aboard and label is None:
+            raise Refused("hidden_place", name=party["name"])
+        decision.put_campaign(LabelChanged, party["id"], label)
+        for sheet in aboard:
+            decision.change(sheet, CharacterMoved, label, "renamed")

@@ -1,0 +1,1 @@
+"""Reading a creature's stat line."""

@@ -1,0 +1,336 @@
+"""The Character aggregate: the sheet of a player character, creature or contractor, and its events."""
+
+from collections.abc import Mapping
+from typing import Annotated, Literal, NotRequired, TypedDict, TypeVar, get_args
+
+from ledger.engine.aggregate import Aggregate
+from ledger.engine.stored_types import Since
+from ledger.engine.topics import NAMED, WHOLE, Change, FieldChange, ItemChange, event
+from ledger.errors import Refused
+from ledger.game.core.model.holdings import Holdings
+from ledger.game.core.model.owed import Ordered, Owed
+from ledger.game.core.rules.effects import Traits
+from ledger.game.core.rules.terms import ClassName, Rollable, Status, Tier
+from ledger.game.gear.rules.armory import Weapon
+from ledger.words import Term
+
+Item = TypeVar("Item", bound=Ordered)
+Gauge = Literal["max_health", "health", "max_wounds", "wounds", "min_stress", "stress", "bleeding"]
+# The fields of a sheet that hold a number.
+Figure = Literal[Rollable, Gauge, "ap", "max_ap", "dr"]
+Text = Literal["pronouns", "trinket", "patch", "bio"]
+TEXTS: tuple[Text, ...] = get_args(Text)
+SheetField = Literal[
+    Figure,
+    Text,
+    "high_score",
+    "credits",
+    "name",
+    "class",
+    "player",
+    "place",
+    "status",
+    "armor",
+    "trauma_used",
+    "void",
+    "invulnerable",
+]
+# A limit comes before the figure that it bounds.
+GAUGES: tuple[Gauge, ...] = get_args(Gauge)
+OUT_OF_PLAY = ("dead", "retired")
+
+
+class Exposure(TypedDict):
+    # The clock from which its rounds and hours count.
+    began: int
+    # Of radiation, or the damage of corrosive air.
+    level: NotRequired[int]
+    # Armor or gear kept it off when time last passed.
+    shielded: NotRequired[bool]
+
+
+class Condition(Ordered, Traits):
+    id: str
+    # If it is timed: its clock, when it began, and when it ends, which is None while that roll is owed.
+    unit: NotRequired[Literal["seconds", "rounds"]]
+    since: NotRequired[int]
+    until: NotRequired[int | None]
+    # If it is a hazard.
+    exposure: NotRequired[Annotated[Exposure, Since(2)]]
+
+
+class Training(TypedDict):
+    skill: str
+    tier: Tier
+    # The clock at which it ends or, under `rapid_skills`, the game sessions that are left.
+    until: NotRequired[int]
+    sessions: NotRequired[int]
+
+
+class Contract(TypedDict):
+    job: str
+    # For a month.
+    salary: int
+    # The entry and the clock at hiring, and the months that have fallen due. That entry holds any motivation.
+    entry: int
+    since: int
+    months: int
+    # False once the job is over, until the last of the pay is settled.
+    open: bool
+
+
+_Classed = TypedDict("_Classed", {"class": ClassName | None})
+
+
+class Sheet(_Classed, Holdings):
+    """None stands for what a character lacks, as a creature lacks Stress."""
+
+    # `c` and the number of the entry that added it, with `-2` and so on if that entry added several.
+    id: str
+    name: str
+    kind: Literal["player", "creature", "contractor"]
+    hidden: bool
+    # It was struck out, or it has been revealed and goes on as a public stream.
+    void: bool
+    status: Status
+    player: str | None
+    place: str | None
+    strength: int | None
+    speed: int | None
+    intellect: int | None
+    combat: int | None
+    sanity: int | None
+    fear: int | None
+    body: int | None
+    instinct: int | None
+    loyalty: int | None
+    stress: int | None
+    min_stress: int | None
+    health: int | None
+    max_health: int | None
+    wounds: int
+    max_wounds: int
+    bleeding: int
+    armor: str | None
+    ap: int
+    max_ap: int
+    dr: int
+    # The game session in which a teamster last used the trauma response.
+    trauma_used: int | None
+    skills: dict[str, Tier]
+    weapons: dict[str, Weapon]
+    conditions: dict[str, Condition]
+    owed: dict[str, Owed]
+    # What a stat line says beyond its figures and attacks.
+    abilities: NotRequired[Annotated[list[str], Since(2)]]
+    # No damage or Wound harms it.
+    invulnerable: NotRequired[Annotated[bool, Since(2)]]
+    pronouns: NotRequired[Annotated[str, Since(2)]]
+    trinket: NotRequired[Annotated[str, Since(2)]]
+    patch: NotRequired[Annotated[str, Since(2)]]
+    bio: NotRequired[Annotated[str, Since(2)]]
+    # The game sessions survived.
+    high_score: NotRequired[Annotated[int, Since(2)]]
+    # How much of Minimum Stress is due to creditors.
+    debt_stress: NotRequired[Annotated[int, Since(2)]]
+    # By drug, the clock at each dose within a day of the latest.
+    doses: NotRequired[Annotated[dict[str, list[int]], Since(2)]]
+    # What each lowered Stat or Save can be restored to.
+    undamaged: NotRequired[Annotated[dict[str, int], Since(2)]]
+    # By weekly treatment, and for natural healing, the clock when it was last had.
+    treated: NotRequired[Annotated[dict[str, int], Since(2)]]
+    training: NotRequired[Annotated[Training, Since(2)]]
+    contract: NotRequired[Annotated[Contract, Since(2)]]
+    # The pay that a contractor is owed. Below zero, it was paid ahead.
+    wages: NotRequired[Annotated[int, Since(2)]]
+
+
+class Character(Aggregate[Sheet]):
+    declaration = Sheet
+
+    def is_gone(self) -> bool:
+        sheet = self.state
+        return sheet["void"] or (sheet["kind"] != "player" and sheet["status"] in OUT_OF_PLAY)
+
+
+def blank_sheet(id: str, name: str) -> Sheet:
+    return {
+        "id": id, "name": name, "kind": "player", "hidden": False, "void": False, "status": "active",
+        "class": None, "player": None, "place": None,
+        "strength": None, "speed": None, "intellect": None, "combat": None,
+        "sanity": None, "fear": None, "body": None, "instinct": None, "loyalty": None,
+        "stress": None, "min_stress": None, "health": None, "max_health": None,
+        "wounds": 0, "max_wounds": 0, "bleeding": 0,
+        "armor": None, "ap": 0, "max_ap": 0, "dr": 0, "trauma_used": None,
+        "skills": {}, "weapons": {}, "conditions": {}, "owed": {},
+    }  # fmt: skip
+
+
+def figure(sheet: Sheet, field: Figure) -> int:
+    """A number that the character has to have."""
+    value = sheet[field]
+    if value is None:
+        raise Refused("lacks_field", name=sheet["name"], field=Term("field", field))
+    return value
+
+
+def in_order(items: Mapping[str, Item]) -> list[tuple[str, Item]]:
+    """Owed rolls or Conditions, oldest first."""
+    return sorted(items.items(), key=lambda item: (item[1]["entry"], item[1]["n"], item[0]))
+
+
+class _Afflicted(TypedDict):
+    conditions: dict[str, Condition]
+
+
+def has_condition(sheet: _Afflicted, id: str) -> bool:
+    conditions = sheet["conditions"]
+    return bool(conditions) and id in [condition["id"] for condition in conditions.values()]
+
+
+LaterReminder = Literal[
+    # Its stat line gave no Wounds, so it has one.
+    "assumed_wounds",
+    # The blow does nothing to it.
+    "invulnerable",
+    # The weapon `id` also hits everyone Adjacent: name them all as the target.
+    "blast",
+    # The weapon `id` cannot fire in the next round.
+    "slow",
+    # The hazard `id` does nothing to an android, or is kept off by armor or gear.
+    "unaffected",
+    "shielded",
+    # The hazard `id` strikes each round, and `wait` passes no rounds.
+    "exposed",
+    # Three weeks without food is about as long as anyone lives.
+    "starving",
+    # Under `opt_in_stress`: the player says whether to take Stress and, if `id` is `panic`, a Panic Check.
+    "opt_in",
+    # A ship's Check failed, and nobody's place is the ship.
+    "nobody_aboard",
+    # The crew's ship took Megadamage, which calls for maintenance after the fight.
+    "maintenance",
+    # Natural healing has been tried within a day.
+    "healed_today",
+    # The row of a secret roll is no longer in its table.
+    "row_replaced",
+    # Spare copies of the item `id` differed, and now have the list's figures.
+    "as_listed",
+]
+# What the Warden can overrule.
+Objection = Literal[
+    "balance", "item", "prerequisite", "fuel", "cores", "weekly", "training", "cryosleep", "navigation"
+] | Annotated[Literal["class", "ashore", "no_target", "no_benefit"], Since(3)]  # fmt: skip
+Reminder = (
+    Literal["status", "condition", "prerequisite", "already", "unstable", "stabilized"]
+    | Annotated[LaterReminder, Since(2)]
+    # `id` is the text after an item's name that meant nothing to the ledger.
+    | Annotated[Literal["details_left_out"], Since(3)]
+)
+
+
+@event("character.added", WHOLE)
+class CharacterAdded(TypedDict):
+    state: Sheet
+
+
+@event("character.revealed", WHOLE)
+class CharacterRevealed(TypedDict):
+    """A hidden creature goes on as a public stream."""
+
+    state: Sheet
+
+
+@event("character.renamed", "name", since=2)
+class CharacterRenamed(Change[str]):
+    pass
+
+
+@event("character.moved", "place")
+class CharacterMoved(Change[str | None]):
+    pass
+
+
+@event("status.changed", "status")
+class StatusChanged(Change[Status]):
+    pass
+
+
+@event("sheet.changed", NAMED)
+class SheetChanged(FieldChange):
+    """By a rule."""
+
+
+@event("sheet.set", NAMED)
+class SheetSet(FieldChange):
+    """By the Warden's hand."""
+
+
+@event("skill.changed", "skills")
+class SkillChanged(ItemChange[Tier]):
+    pass
+
+
+@event("weapon.changed", "weapons")
+class WeaponChanged(ItemChange[Weapon]):
+    """Gained, lost, fired or reloaded."""
+
+
+@event("condition.added", "conditions")
+class ConditionAdded(ItemChange[Condition]):
+    pass
+
+
+@event("condition.timed", "conditions")
+class ConditionTimed(ItemChange[Condition]):
+    """Its duration or its skill becomes known."""
+
+
+@event("condition.removed", "conditions")
+class ConditionRemoved(ItemChange[Condition]):
+    pass
+
+
+@event("owed.called", "owed")
+class OwedCalled(ItemChange[Owed]):
+    pass
+
+
+@event("owed.settled", "owed")
+class OwedSettled(ItemChange[Owed]):
+    pass
+
+
+@event("owed.waived", "owed")
+class OwedWaived(ItemChange[Owed]):
+    pass
+
+
+@event("owed.dropped", "owed")
+class OwedDropped(ItemChange[Owed]):
+    """It no longer applies."""
+
+
+@event("warden.reminded")
+class WardenReminded(TypedDict):
+    about: Reminder
+    # The Condition, status or skill that it concerns.
+    id: str | None
+
+
+@event("warden.overruled", since=2)
+class WardenOverruled(TypedDict):
+    """The command would have been refused."""
+
+    about: Objection
+    reason: str
+
+
+@event("high_score.changed", "high_score", since=2)
+class HighScoreChanged(Change[int | None]):
+    pass
+
+
+@event("undamaged.changed", "undamaged", since=2)
+class UndamagedChanged(ItemChange[int]):
+    """Bookkeeping beside a change to the Stat or Save that is its key, with nothing to tell."""

@@ -1,0 +1,1 @@
+"""`undo`, `void` and `amend`."""

@@ -1,0 +1,181 @@
+"""Playing later entries again on a world that a correction has changed."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from ledger.deciding.decide import decide
+from ledger.deciding.dice import PlayedDice, verdict_of
+from ledger.engine.command import Command
+from ledger.engine.entry import Entry
+from ledger.engine.event import Event
+from ledger.engine.streams import stream_named
+from ledger.engine.world import World
+from ledger.errors import Refused
+from ledger.game.campaign.rules.options import Rules
+from ledger.game.core.free_rolls import Roll
+from ledger.game.core.model.character import OwedCalled, OwedSettled
+from ledger.game.core.model.owed import RULING_KINDS, Owed
+from ledger.game.core.rules.terms import STATS_AND_SAVES
+from ledger.game.corrections.kept_dice import answers_in, is_for_a_ship, with_present_stand_ins
+from ledger.game.corrections.model import Fact, Question
+from ledger.game.story.notes import Note
+from ledger.history.corrected import History
+from ledger.history.schema import suspecting
+
+# A command about one character never reads these of another, unless it gives that other an event.
+_OWN_FIGURES = frozenset((*STATS_AND_SAVES, "stress", "health", "wounds", "ap", "undamaged"))
+_ABOUT_NOBODY = (Note.words, Roll.words)
+
+
+class Played(NamedTuple):
+    """An entry, decided with the rolls as they were played."""
+
+    events: Sequence[Event]
+    # The rulings that would have gone otherwise.
+    questions: list[Question]
+    about: set[str]
+
+
+def facts(events: Iterable[Event], hidden: bool = True) -> list[Fact]:
+    return [event.fact() for event in events if hidden or not event.hidden]
+
+
+def _ruling_in(event: Event) -> Owed | None:
+    """The Check, Save or Panic Check that an event settles."""
+    owed = answer["before"] if (answer := event.of(OwedSettled)) else None
+    return owed if owed and owed["kind"] in RULING_KINDS else None
+
+
+def again(
+    world: World,
+    entry: Entry,
+    history: History,
+    revision: int | None = None,
+    rules: Rules | None = None,
+    was: World | None = None,
+) -> Played:
+    """It keeps its own rules revision unless another is given. The world is left as it was."""
+    if entry.command is None:
+        raise Refused("withheld_entry", entry=entry.number)
+    dice = PlayedDice(entry, was)
+    world.begin()
+    try:
+        with suspecting(entry):
+            command, read = Command.from_data(entry.command), entry.read
+            decision = decide(
+                world, entry.number, command, dice, history, read, revision or entry.revision, rules
+            )
+    except Refused:
+        return Played([], [{"why": "refused"}] if entry.events else [], set())
+    finally:
+        world.roll_back()
+    called = {(event.who, call["key"]) for event in entry.events if (call := event.of(OwedCalled))}
+    for event in decision.events:
+        if (call := event.of(OwedCalled)) and call["after"] and (event.who, call["key"]) not in called:
+            passed_on = is_for_a_ship(call["after"]["step"]) and any(key == call["key"] for _, key in called)
+            if not (passed_on and decision.applies("kept_dice")):
+                dice.question(event.who, "newly_owed", call["after"]["kind"])
+    # Revision 1 let a settled amount stand for a ruling.
+    settled = Counter(
+        event.who
+        for event in decision.events
+        if (event.of(OwedSettled) if decision.revision == 1 else _ruling_in(event))
+    )
+    for event in entry.events:
+        if owed := _ruling_in(event):
+            settled[event.who] -= 1
+            if settled[event.who] < 0 and any(e.who == event.who and verdict_of(e) for e in decision.events):
+                dice.question(event.who, "no_longer_owed", owed["kind"])
+    return Played(decision.events, dice.questions, decision.about)
+
+
+class Fork:
+    """The corrected history from one entry on, with and without a new correction, side by side."""
+
+    def __init__(self, history: History, first: int, keeps_dice: bool) -> None:
+        # Whether the correction has the erratum `kept_dice`.
+        self._keeps_dice = keeps_dice
+        self.was = history.corrected_world(first - 1)
+        self.now = self.was.copy()
+        # The streams that the correction has changed an event of, and those whose states differ at present.
+        self.touched: set[str] = set()
+        self._apart: set[str] = set()
+        # Their ids, as long as they differ only in `_OWN_FIGURES`.
+        self._hurt: set[str] | None = set()
+        # A reveal reads its secret from the history, not from the world.
+        self._last_reveal = 0
+        self._history = history
+        self._replaced: dict[int, Entry | None] = {}
+        self._changed = history.replacing(self._replaced)
+
+    def advance(self, number: int, old: Sequence[Event], new: Entry | None) -> None:
+        """Apply what stood for an entry, and what stands for it now."""
+        events = new.events if new else ()
+        self.was.apply_entry(number, old)
+        self.now.apply_entry(number, events)
+        if events is old:
+            return
+        self._replaced[number] = new
+        streams = {event.originator_id for event in (*old, *events) if event.assigns}
+        self.touched |= streams
+        self._apart = {s for s in self._apart | streams if _state(self.was, s) != _state(self.now, s)}
+        self._hurt = (
+            {stream_named(s).id for s in self._apart} if all(map(self._in_figures, self._apart)) else None
+        )
+        self._last_reveal = max([self._last_reveal, *self._history.reveals_of(f"s{number}")])
+
+    @property
+    def rejoined(self) -> bool:
+        """Whether every later entry must come out as it did."""
+        return not self._apart and self._last_reveal <= self.now.entry
+
+    def _in_figures(self, stream: str) -> bool:
+        was, now = self.was.aggregate(stream), self.now.aggregate(stream)
+        return bool(was and now and _OWN_FIGURES.issuperset(field for field, _ in was.differences(now)))
+
+    def _is_spared(self, entry: Entry) -> bool:
+        if self._hurt is None or not entry.events or not entry.command:
+            return False
+        personal = "who" in entry.command or entry.command["do"] in _ABOUT_NOBODY
+        return personal and self._hurt.isdisjoint([event.who for event in entry.events])
+
+    def later(self, thorough: bool) -> Iterator[Entry]:
+        """The entries that may come out differently, or all of them. The caller advances past each."""
+        entries = self._history.told(self.now.entry + 1)
+        while (thorough or not self.rejoined) and (entry := next(entries, None)):
+            if thorough or not self._is_spared(entry):
+                yield entry
+            else:
+                self.advance(entry.number, entry.events, entry)
+
+    def play(self, entry: Entry) -> Played:
+        return self._play_on(self.now, entry, self._changed, self.was)
+
+    def _play_on(self, world: World, entry: Entry, history: History, was: World | None = None) -> Played:
+        if not self._keeps_dice:
+            return again(world, entry, history, was=was)
+        played = again(world, with_present_stand_ins(entry, world), history, was=was)
+        fate = self._history.fate(entry.number)
+        typed = self._history.versions_of(entry.number)[-1] if fate.retold_by else entry
+        if typed is entry or answers_in(typed.events) <= answers_in(played.events):
+            return played
+        # An earlier correction left some of its dice unused, and they may be called for again.
+        typed_in = self._history.until((fate.amended_by or entry.number) - 1).corrected_world(
+            entry.number - 1
+        )
+        restored = again(world, with_present_stand_ins(typed, world), history, was=typed_in)
+        return restored if answers_in(restored.events) > answers_in(played.events) else played
+
+    def only_new(self, entry: Entry, played: Played) -> Played:
+        """Without what an earlier correction has changed or questioned already."""
+        if not played.questions and facts(played.events) == facts(entry.events):
+            return played
+        before = self._play_on(self.was, entry, self._history)
+        events = entry.events if facts(played.events) == facts(before.events) else played.events
+        return Played(events, [q for q in played.questions if q not in before.questions], played.about)
+
+
+def _state(world: World, stream: str) -> object:
+    aggregate = world.aggregate(stream)
+    return aggregate and aggregate.state

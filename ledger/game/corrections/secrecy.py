@@ -1,0 +1,62 @@
+"""How secret a correction is. The answer never depends on what a withheld entry holds."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from ledger.deciding.decision import Decision
+from ledger.engine.command import Command
+from ledger.engine.entry import Entry
+from ledger.engine.event import Event, each
+from ledger.engine.streams import CAMPAIGN, SECRET, Stream, stream_named
+from ledger.game.secrets.model import SecretRevealed
+from ledger.game.story.model import NoteWritten
+
+
+def secrets_in(decision: Decision, entry: Entry) -> set[str]:
+    """The secrets that an entry tells of, as it was recorded or as it has been amended."""
+    secrets = set(entry.about)
+    if entry.is_correction:
+        return secrets
+    secrets.update(stream_named(event.originator_id).id for event in entry.events if event.hidden)
+    if (amendments := decision.past.amendments_of(entry.number)) and decision.applies("secret_corrections"):
+        secrets.update(secret for amendment in amendments for secret in amendment.about)
+    return secrets
+
+
+def is_wholly_secret(entry: Entry) -> bool:
+    """Whether an entry is a secret roll or note or a hidden arrival, and not just about one."""
+    return any(
+        event.hidden and stream_named(event.originator_id).number == entry.number for event in entry.events
+    )
+
+
+def as_secret(command: Command) -> Command:
+    """The command with `--secret` or `--hidden`, if it takes either."""
+    return command.replace(**{flag: True for flag in ("secret", "hidden") if flag in command.fields})
+
+
+def has_secret_words(command: Command) -> bool:
+    """Whether it asks for words of the Warden's own to be kept from the players."""
+    given = vars(command)
+    return "motivation" in given or ("text" in given and "secret" in given)
+
+
+def hidden_arrivals(events: Iterable[Event]) -> set[str]:
+    """The kinds of thing that these events bring in unseen."""
+    return {stream_named(e.originator_id).kind for e in events if e.whole_state and e.hidden}
+
+
+def brings_own_words(events: Iterable[Event]) -> bool:
+    return any(event.whole_state or event.kind is NoteWritten for event in events)
+
+
+def open_if_known(decision: Decision, target: Entry) -> None:
+    """A correction of what has been revealed is no secret, unless it takes the reveal back."""
+    closed = {revealed["secret"] for revealed in each(target.events, SecretRevealed)}
+    if not decision.about or not all(map(decision.past.is_revealed, decision.about)):
+        return
+    if not closed or (closed.isdisjoint(decision.about) and decision.applies("secret_corrections")):
+        decision.emit(
+            CAMPAIGN, SecretRevealed, secret=Stream(SECRET, decision.number).id, entries=[decision.number]
+        )

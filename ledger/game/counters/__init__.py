@@ -1,0 +1,1 @@
+"""Air, countdowns and other numbers that the Warden keeps."""

@@ -1,0 +1,67 @@
+"""The Counter aggregate: air, a countdown or any other number that the Warden keeps, and its events."""
+
+from typing import NotRequired, TypedDict
+
+from ledger.engine.aggregate import Aggregate
+from ledger.engine.topics import NAMED, WHOLE, Change, event
+from ledger.game.corrections.model import FieldCorrected
+
+
+class Pace(TypedDict):
+    """It moves by `change` each time that `every` seconds have passed, counted from the clock `since`."""
+
+    every: int
+    change: int
+    since: int
+
+
+class CounterState(TypedDict):
+    # `counter` and the number of the entry that added it.
+    id: str
+    name: str
+    hidden: bool
+    # It was removed or struck out, or it has been revealed and goes on as a public stream.
+    void: bool
+    # Never below zero.
+    value: int
+    pace: NotRequired[Pace]
+
+
+class Counter(Aggregate[CounterState]):
+    declaration = CounterState
+
+
+@event("counter.added", WHOLE, since=2)
+class CounterAdded(TypedDict):
+    state: CounterState
+
+
+@event("counter.revealed", WHOLE, since=2)
+class CounterRevealed(TypedDict):
+    state: CounterState
+
+
+@event("counter.changed", "value", since=2)
+class CounterChanged(Change[int]):
+    """With the cause `time`, it moved at its own pace."""
+
+
+@event("counter.paced", "pace", since=2)
+class CounterPaced(Change[Pace | None]):
+    pass
+
+
+@event("counter.ran_out", since=2)
+class CounterRanOut(TypedDict):
+    # The clock at which it reached zero, which may be part of the way through a wait.
+    at: int
+
+
+@event("counter.removed", "void", since=2)
+class CounterRemoved(Change[bool]):
+    """With the cause `revealed` there is nothing to tell: a public one has taken its place."""
+
+
+@event("counter.corrected", NAMED, since=2)
+class CounterCorrected(FieldCorrected):
+    pass

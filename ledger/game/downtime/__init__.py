@@ -1,0 +1,1 @@
+"""Between the fights: the calendar, rest, treatments, training, contractors and shore leave."""

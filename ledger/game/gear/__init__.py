@@ -1,0 +1,1 @@
+"""Items, weapons and armor."""

@@ -1,0 +1,1 @@
+"""The lists of items, weapons and armor."""

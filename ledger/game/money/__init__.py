@@ -1,0 +1,1 @@
+"""Credits, debts and wages."""

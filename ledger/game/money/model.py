@@ -1,0 +1,33 @@
+"""Credits and debts changing hands."""
+
+from typing import NotRequired, TypedDict
+
+from ledger.engine.topics import Change, ItemChange, event
+from ledger.game.core.model.holdings import Debt
+from ledger.game.core.model.owed import Spending
+
+# The id of a character or a ship at each end. None is the world beyond the ledger.
+Ends = TypedDict("Ends", {"from": str | None, "to": str | None})
+_ForSpending = TypedDict("_ForSpending", {"for": Spending})
+
+
+class Movement(Ends, _ForSpending):
+    # Never below zero: `from` loses it and `to` gains it.
+    amount: int
+    # The item, creditor, treatment, skill or port that it was for. For an `heir`, the id of the dead.
+    what: NotRequired[str]
+
+
+@event("credits.moved", "credits", since=2)
+class CreditsMoved(Change[int | None], Movement):
+    """Between two sheets there are two of these, the payer's first, alike but for `before` and `after`."""
+
+
+@event("debt.changed", "debts", since=2)
+class DebtChanged(ItemChange[Debt]):
+    """The key is the creditor."""
+
+
+@event("debt.weighed", "debt_stress", since=2)
+class DebtWeighed(Change[int | None]):
+    """Bookkeeping beside the change to Minimum Stress, with nothing to tell."""

@@ -1,0 +1,113 @@
+"""Pay and charges."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import KW_ONLY
+
+from ledger.deciding.decision import Decision, decides, step
+from ledger.engine.fields import Actor, Open, Prose, Who
+from ledger.engine.stored_types import without_empty
+from ledger.errors import Refused
+from ledger.game.core.model.character import Sheet
+from ledger.game.core.model.owed import PaymentStep
+from ledger.game.core.rules import terms
+from ledger.game.downtime.rules import salary_for
+from ledger.game.money.credits import Paying, move_credits, roll_sum, roll_sum_now
+from ledger.game.money.wages import receive_wages
+from ledger.game.ships.model import Party
+
+
+def make_payment(decision: Decision, party: Party, step: PaymentStep) -> None:
+    """`party` is the end that rolls the sum, or owes that roll."""
+    amount = roll_sum(decision, party, step["amount"], step.get("cause"))
+    payer, payee = decision.party(step.get("payer", "")), decision.party(step.get("payee", ""))
+    if ("payer" in step and not payer) or ("payee" in step and not payee):
+        return
+    if amount is not None:
+        hired = payee if payee and payee["kind"] != "ship" and "contract" in payee else None
+        if hired and hired["status"] == "dead":
+            move_credits(decision, payer, None, amount, "heir", hired["id"], step.get("reason"))
+        else:
+            move_credits(
+                decision, payer, payee, amount, step["purpose"], step.get("what"), step.get("reason")
+            )
+        if hired:
+            receive_wages(decision, hired, amount)
+    elif party["kind"] == "ship" or (decision.about and "reason" in step):
+        # An owed roll is as public as its sheet, and a secret entry's reason is not.
+        raise decision.needs_dice()
+    else:
+        decision.owe(party, "effect", step)
+
+
+@step(PaymentStep)
+def _payment(decision: Decision, sheet: Sheet, step: PaymentStep) -> None:
+    try:
+        make_payment(decision, sheet, step)
+    except Refused as refusal:
+        if refusal.key != "error.unless_overruled":
+            raise
+        # `settle` takes no reason.
+        raise Refused("owed_beyond_balance", why=refusal.fields["why"]) from None
+
+
+def _salary(decision: Decision, party: Party, typed: str) -> str:
+    """The sum that `salary` or `salary x3` stands for. Any other amount is returned as it is.
+
+    A contractor's bare `salary` is all that they are owed.
+    """
+    found = re.fullmatch(r"([^\W\d]+?)(?: ?[x×*] ?([0-9]{1,4}))?", typed.strip())
+    if not found or terms.known("field", found[1]) not in ("salary", "wages"):
+        return typed
+    if party["kind"] != "ship" and "contract" in party:
+        return str(party["contract"]["salary"] * int(found[2]) if found[2] else max(0, party.get("wages", 0)))
+    if party["kind"] == "ship" or not party["skills"]:
+        raise Refused("no_salary", name=party["name"])
+    return str(salary_for(party["skills"].values(), decision.rules["courses"]) * int(found[2] or 1))
+
+
+class Pay(Paying, words="pay", since=2):
+    """WHO receives it, each of a group in full. The amount may be `salary`, or `salary x3`."""
+
+    who: Open[Who]
+    _: KW_ONLY
+    from_: Actor[Who | None] = None
+    reason: Prose | None = None
+
+
+@decides(Pay)
+def _pay(decision: Decision, command: Pay) -> None:
+    payer = None if command.from_ is None else decision.one_party(command.from_, in_play=False)
+    payees = decision.parties(command.who, in_play=False)
+    # Only pay that is owed can go to the dead, or rather to their heirs.
+    if not all("wages" in payee for payee in payees):
+        payees = decision.parties(command.who)
+    for payee in [payee for payee in payees if payee is not payer] or payees:
+        payment = PaymentStep(
+            do="payment",
+            amount=_salary(decision, payee, str(command.amount)),
+            purpose="pay",
+            payer=payer["id"] if payer else "",
+            payee=payee["id"],
+            reason=command.reason or "",
+        )
+        make_payment(decision, payee, {**without_empty(payment), "amount": payment["amount"]})
+
+
+class Charge(Paying, words="charge", since=2):
+    _: KW_ONLY
+    split: bool = False
+    reason: Prose | None = None
+
+
+@decides(Charge)
+def _charge(decision: Decision, command: Charge) -> None:
+    payers = decision.parties(command.who, in_play=False)
+    amounts = [str(command.amount)] * len(payers)
+    if command.split:
+        share, odd = divmod(roll_sum_now(decision, payers[0], command.amount), len(payers))
+        amounts = [str(share + (place < odd)) for place in range(len(payers))]
+    for payer, amount in zip(payers, amounts, strict=True):
+        payment = PaymentStep(do="payment", amount=amount, purpose="charge", payer=payer["id"])
+        make_payment(decision, payer, {**payment, "reason": command.reason} if command.reason else payment)

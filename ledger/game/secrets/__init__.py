@@ -1,0 +1,1 @@
+"""Revealing what the players could not see."""

@@ -1,0 +1,133 @@
+"""Revealing a secret roll, a secret note, or a hidden creature, ship or counter."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+
+from ledger.deciding.decision import Decision, decides
+from ledger.deciding.steps import Task
+from ledger.engine.command import Command
+from ledger.engine.entry import Entry
+from ledger.engine.event import Event, each
+from ledger.engine.streams import CAMPAIGN, SECRET, Stream, stream_named
+from ledger.errors import Refused
+from ledger.game.core.advantage import use_up
+from ledger.game.core.checks import aftermath
+from ledger.game.core.free_rolls import after_table
+from ledger.game.core.model.character import OUT_OF_PLAY
+from ledger.game.core.model.rolls import CheckRolled, PanicRolled, TableRolled
+from ledger.game.core.panic import after_panic
+from ledger.game.secrets.model import SecretRevealed
+from ledger.game.secrets.unhiding import Hideable, hideable, hideable_named, unhide
+
+
+class Reveal(Command, words="reveal"):
+    what: str | int
+
+
+@decides(Reveal)
+def _reveal(decision: Decision, command: Reveal) -> None:
+    typed = str(command.what).strip().removeprefix("#")
+    if not (typed.isascii() and typed.isdigit() and len(typed) < 12):
+        _reveal_hidden(decision, [hideable_named(decision, str(command.what))])
+        return
+    number = int(typed)
+    recorded = decision.past.entry(number)
+    standing = decision.past.corrected(recorded)
+    # A secret that was struck out can be shown too, so that players can see what was rolled again.
+    entry = standing or recorded
+    if number >= decision.number:
+        raise Refused("not_secret", entry=number)
+    secret = Stream(SECRET, number, hidden=True)
+    events = [event for event in entry.events if event.originator_id == str(secret)]
+    arrivals = [event.who for event in entry.events if event.whole_state and event.hidden and event.who]
+    if entry.is_correction:
+        _reveal_correction(decision, entry)
+    elif not events and (hidden := _still_hidden(decision, arrivals)):
+        # The entry may have been a secret of another kind before it was amended.
+        earlier = decision.revision > 1 and secret.id in _told_of(decision, recorded)
+        _reveal_hidden(decision, hidden, [secret.id] * earlier)
+    else:
+        _reveal_entry(decision, recorded, entry, [secret.id] if events else [])
+        _take_effect(decision, events if standing else ())
+
+
+def _still_hidden(decision: Decision, ids: Iterable[str]) -> list[Hideable]:
+    return [state for id in ids if (state := hideable(decision, id)) and state["hidden"]]
+
+
+def _told_of(decision: Decision, recorded: Entry) -> set[str]:
+    return {
+        id for version in (recorded, *decision.past.corrections_of(recorded.number)) for id in version.about
+    }
+
+
+def _reveal_entry(decision: Decision, recorded: Entry, entry: Entry, secrets: list[str]) -> None:
+    if hidden := _still_hidden(decision, sorted({*entry.about, *(e.who for e in entry.events if e.who)})):
+        raise Refused("reveal_creature", entry=entry.number, name=hidden[0]["name"])
+    if decision.revision > 1:
+        # Whatever it brought in or has been amended to, so that no secret is beyond revealing.
+        told_of = _told_of(decision, recorded)
+        secrets = sorted({*secrets, *(id for id in told_of if stream_named(id).number == entry.number)})
+        if not decision.replay:
+            # It has a secret part if what it acts on stays withheld.
+            decision.about.update(
+                id for id in told_of if id not in secrets and not decision.past.is_revealed(id)
+            )
+    if not decision.replay:
+        secrets = [secret for secret in secrets if not decision.past.is_revealed(secret)]
+    if not secrets:
+        raise Refused("not_secret", entry=entry.number)
+    _open(decision, secrets, itself=False)
+
+
+def _reveal_correction(decision: Decision, entry: Entry) -> None:
+    """One that is withheld though it tells of nothing that is still secret, as after a reveal came back."""
+    if not decision.replay:
+        if not entry.secret or decision.past.is_open(entry.number):
+            raise Refused("not_secret", entry=entry.number)
+        if kept := [stream_named(id).number for id in entry.about if not decision.past.is_revealed(id)]:
+            raise Refused("reveal_first", entry=entry.number, entries=[f"#{n}" for n in sorted({*kept})[:12]])
+    decision.emit(CAMPAIGN, SecretRevealed, secret=Stream(SECRET, entry.number).id, entries=[entry.number])
+
+
+def _take_effect(decision: Decision, secrets: Iterable[Event]) -> None:
+    tasks: list[Task] = []
+    for event in secrets:
+        sheet = decision.world.find(event.who or "")
+        if sheet is None or sheet["status"] in OUT_OF_PLAY:
+            continue
+        if check := event.check:
+            use_up(decision, sheet, check)
+            tasks.append(
+                (sheet, aftermath("check" if event.of(CheckRolled) else "save", check, check.get("cost")))
+            )
+        elif panic := event.of(PanicRolled):
+            use_up(decision, sheet, panic)
+            tasks += after_panic(decision, sheet, panic)
+        elif rolled := event.of(TableRolled):
+            tasks += after_table(decision, sheet, rolled)
+    for task in tasks:
+        decision.run([task])
+
+
+def _reveal_hidden(decision: Decision, states: list[Hideable], also: Sequence[str] = ()) -> None:
+    for state in states:
+        unhide(decision, state)
+    _open(decision, [*(state["id"] for state in states), *also], itself=True)
+
+
+def _open(decision: Decision, secrets: list[str], itself: bool) -> None:
+    """For each secret, name the entries that tell of it, and of none that is still kept."""
+    if decision.replay:
+        for revealed in each(decision.replay.events, SecretRevealed):
+            decision.emit(CAMPAIGN, SecretRevealed, **revealed)
+        return
+    past = decision.past
+    for secret in secrets:
+        entries = [
+            number
+            for number in past.marked("about", secret)
+            if all(other in secrets or past.is_revealed(other) for other in past.log.entry(number).about)
+        ]
+        decision.emit(CAMPAIGN, SecretRevealed, secret=secret, entries=entries + [decision.number] * itself)

@@ -1,0 +1,47 @@
+"""Making a hidden creature, ship or counter public."""
+
+from __future__ import annotations
+
+from ledger.deciding.decision import Decision
+from ledger.errors import Refused
+from ledger.game.core.model.character import CharacterMoved, CharacterRevealed
+from ledger.game.core.rules.terms import plain
+from ledger.game.counters.decide import find_counter
+from ledger.game.counters.model import Counter, CounterRemoved, CounterRevealed, CounterState
+from ledger.game.ships.model import Party, ShipRevealed
+
+Hideable = Party | CounterState
+
+
+def hideable(decision: Decision, id: str) -> Hideable | None:
+    """By id. It does not make the entry a secret, as `turn.party` does."""
+    return decision.world.party(id) or decision.world.state_of(Counter, id)
+
+
+def hideable_named(decision: Decision, typed: str) -> Hideable:
+    # Asking leaves a reading in the entry, which would show that some counter exists.
+    secret = [plain(counter["name"]) for counter in decision.world.counters() if counter["hidden"]]
+    asked = f"counter:{typed}" in decision.known or (
+        plain(typed) in secret and f"who:{typed}" not in decision.known
+    )
+    counter = find_counter(decision, typed, exactly=True) if asked else None
+    return counter if counter and counter["hidden"] else decision.one_party(typed, in_play=False)
+
+
+def unhide(decision: Decision, state: Hideable) -> None:
+    """An aggregate never stops being hidden, so a public one takes its place."""
+    if not state["hidden"]:
+        raise Refused("not_hidden", name=state["name"])
+    public = {"state": {**state, "hidden": False}}
+    if party := decision.world.party(state["id"]):
+        decision.append(state["id"], ShipRevealed if party["kind"] == "ship" else CharacterRevealed, public)
+        decision.change_field(party, "void", True, cause="revealed")
+        # Those aboard were at its label, and must be in one place with whoever boards later.
+        for sheet in decision.world.aboard(party) if party["kind"] == "ship" else ():
+            if not sheet["hidden"] and sheet["place"] != party["name"]:
+                decision.emit(
+                    sheet, CharacterMoved, before=sheet["place"], after=party["name"], cause="renamed"
+                )
+    else:
+        decision.append(state["id"], CounterRevealed, public)
+        decision.change(state, CounterRemoved, True, "revealed")

@@ -1,0 +1,1 @@
+"""Ships: their Checks, Megadamage, travel and upkeep."""

@@ -1,0 +1,132 @@
+"""The Ship aggregate and its events. Its other figures and its Conditions change by a character's events."""
+
+from typing import Literal, NotRequired, TypedDict
+
+from ledger.engine.aggregate import Aggregate
+from ledger.engine.topics import WHOLE, Change, event
+from ledger.game.core.model.character import Condition, Sheet
+from ledger.game.core.model.holdings import Holdings
+from ledger.game.core.model.owed import Reward
+from ledger.game.core.model.rolls import Advantage, SkillBonus, TableRow, Thrown
+from ledger.game.core.rules.effects import Caused
+from ledger.game.core.rules.terms import Outcome
+from ledger.game.ships.rules import ShipRollable
+
+ShipStatus = Literal["active", "destroyed"]
+ShipFigure = Literal[
+    "thrusters", "battle", "systems", "bankruptcy", "hull", "max_hull", "megadamage", "fuel", "cores"
+]  # fmt: skip
+ShipField = Literal[ShipFigure, "class", "jump_rating", "damage", "name", "status", "credits"]
+# From 0 to 5. The game writes 1 to 5 as I to V.
+_Classed = TypedDict("_Classed", {"class": int})
+
+
+class ShipSheet(_Classed, Holdings):
+    """Its items are cargo and upgrades, and its credits are the crew's purse.
+
+    It owes no rolls of its own: someone aboard owes them.
+    """
+
+    # `ship` and the number of the entry that added it.
+    id: str
+    name: str
+    kind: Literal["ship"]
+    hidden: bool
+    void: bool
+    status: ShipStatus
+    thrusters: int
+    battle: int
+    systems: int
+    # Its Bankruptcy Save, if the crew runs it as a business.
+    bankruptcy: int | None
+    hull: int
+    max_hull: int
+    # The Megadamage that it has taken in all, and the dice that it deals.
+    megadamage: int
+    damage: str | None
+    fuel: int
+    cores: int
+    # The 1 of `J1C-II`. No rule reads it.
+    jump_rating: NotRequired[int]
+    # The clock when it was added, from which its years are counted.
+    since: int
+    conditions: dict[str, Condition]
+
+
+class Ship(Aggregate[ShipSheet]):
+    declaration = ShipSheet
+
+
+# Whatever has a name at the table, and can hold credits and items.
+Party = Sheet | ShipSheet
+
+
+@event("ship.added", WHOLE, since=2)
+class ShipAdded(TypedDict):
+    state: ShipSheet
+
+
+@event("ship.revealed", WHOLE, since=2)
+class ShipRevealed(TypedDict):
+    """A hidden ship goes on as a public stream."""
+
+    state: ShipSheet
+
+
+class ShipTerms(Advantage, SkillBonus):
+    stat: ShipRollable
+    base: int
+    target: int
+    mod: NotRequired[int]
+    # The id of the one who helps.
+    helper: NotRequired[str]
+    # `attack`, `maintenance` or `bankruptcy`.
+    purpose: NotRequired[str]
+
+
+@event("ship.rolled", since=2)
+class ShipRolled(ShipTerms, Thrown):
+    """A Ship Check or a Bankruptcy Save."""
+
+    kept: int | None
+    outcome: Outcome
+    # The Condition through which it failed without dice.
+    unrolled: NotRequired[str]
+    # When the Warden ruled the outcome: why, and what the dice gave.
+    reason: NotRequired[str]
+    rolled: NotRequired[Outcome | None]
+
+
+@event("ship.attacked", since=2)
+class ShipAttacked(TypedDict):
+    foe: str
+
+
+@event("ship.hit", since=2)
+class ShipHit(Caused):
+    """The cause is `attack` when its own attack failed. `by` is the ship that hit it."""
+
+    amount: int
+    hull: int
+    through: int
+
+
+@event("megadamage.suffered", since=2)
+class MegadamageSuffered(TableRow):
+    """`row` is the new total, up to 9."""
+
+
+@event("fuel.changed", "fuel", since=2)
+class FuelChanged(Change[int]):
+    """The cause is `burn`, `travel` or `refuel`."""
+
+    # A fuel leak took one more.
+    leaked: NotRequired[bool]
+
+
+@event("ship.rewarded", since=2)
+class ShipRewarded(TypedDict):
+    """The crew takes its choice for a successful Bankruptcy Save."""
+
+    choice: Reward
+    critical: bool

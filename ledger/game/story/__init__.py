@@ -1,0 +1,1 @@
+"""What the table writes down about the story."""

@@ -1,0 +1,38 @@
+"""Notes."""
+
+from __future__ import annotations
+
+from dataclasses import KW_ONLY
+
+from ledger.deciding.decision import Decision, decides
+from ledger.engine.command import Command
+from ledger.engine.fields import (
+    Open,
+    Own,
+    Prose,
+    Who,
+)
+from ledger.engine.stored_types import without_empty
+from ledger.engine.streams import CAMPAIGN
+from ledger.errors import Refused
+from ledger.game.story.model import NoteWritten
+from ledger.words import comparable
+
+
+class Note(Command, words="note"):
+    text: Open[Prose]
+    _: KW_ONLY
+    who: Own[Who | None] = None
+    secret: bool = False
+
+
+@decides(Note)
+def _note(decision: Decision, command: Note) -> None:
+    if not comparable(command.text):
+        raise Refused("empty_note")
+    sheet = None if command.who is None else decision.one_party(command.who, in_play=False)
+    if command.secret:
+        note = without_empty(NoteWritten(text=command.text, of=sheet["id"] if sheet else ""))
+        decision.emit(decision.keep_secret(), NoteWritten, **note)
+    else:
+        decision.emit(sheet or CAMPAIGN, NoteWritten, text=command.text)

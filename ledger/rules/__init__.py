@@ -1,1 +1,0 @@
-"""The game as pure functions and table data. No clock, randomness or storage."""
