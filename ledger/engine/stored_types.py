@@ -7,17 +7,7 @@ module that declares them must not postpone its annotations, which would hide `N
 from collections.abc import Callable, Mapping
 from functools import cache
 from types import NoneType, UnionType
-from typing import (
-    Annotated,
-    Literal,
-    NotRequired,
-    TypeVar,
-    Union,
-    cast,
-    get_args,
-    get_origin,
-    is_typeddict,
-)
+from typing import Annotated, Literal, NotRequired, TypeVar, Union, cast, get_args, get_origin, is_typeddict
 
 Record = TypeVar("Record", bound=Mapping[str, object])
 # Gives the lowest event schema that can hold a value, or 0 if the value is not of the type.

@@ -5,15 +5,7 @@ from __future__ import annotations
 from dataclasses import KW_ONLY
 from typing import ClassVar
 
-from ledger.engine.fields import (
-    Encoding,
-    EntryNumber,
-    FilePath,
-    Key,
-    Prose,
-    Url,
-    When,
-)
+from ledger.engine.fields import Encoding, EntryNumber, FilePath, Key, Prose, Url, When
 from ledger.engine.value import Value
 
 # By the words that name them on the command line. Declaring a class enters it here.

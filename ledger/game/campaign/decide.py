@@ -9,13 +9,7 @@ from typing import Annotated, ClassVar
 from ledger.deciding.decision import Decision, decides
 from ledger.engine import names
 from ledger.engine.command import Command
-from ledger.engine.fields import (
-    EntryNumber,
-    Holds,
-    NewName,
-    Title,
-    some,
-)
+from ledger.engine.fields import EntryNumber, Holds, NewName, Title, some
 from ledger.engine.streams import CAMPAIGN
 from ledger.errors import Refused
 from ledger.game.campaign.model import (

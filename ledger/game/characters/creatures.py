@@ -9,11 +9,7 @@ from ledger import limits
 from ledger.deciding.decision import Decision, decides
 from ledger.engine import names
 from ledger.engine.command import Command, Rolling
-from ledger.engine.fields import (
-    NewName,
-    Prose,
-    Who,
-)
+from ledger.engine.fields import NewName, Prose, Who
 from ledger.engine.streams import CHARACTER, Stream
 from ledger.errors import Refused
 from ledger.game.campaign.model import LabelChanged

@@ -8,21 +8,9 @@ from typing import Annotated
 from ledger.deciding.decision import Decision, decides
 from ledger.engine import names
 from ledger.engine.command import Command
-from ledger.engine.fields import (
-    Holds,
-    NewName,
-    Place,
-    Prose,
-    SkillName,
-    Who,
-)
+from ledger.engine.fields import Holds, NewName, Place, Prose, SkillName, Who
 from ledger.errors import Refused, excerpt
-from ledger.game.characters.creation import (
-    NUMBERS,
-    check_number,
-    place_named,
-    skill_and_tier,
-)
+from ledger.game.characters.creation import NUMBERS, check_number, place_named, skill_and_tier
 from ledger.game.core.checks import skill_of
 from ledger.game.core.effects import follow_status, keep_in_bounds, keep_undamaged
 from ledger.game.core.model.character import (

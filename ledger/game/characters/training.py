@@ -7,12 +7,7 @@ from dataclasses import KW_ONLY
 from ledger.deciding.decision import Decision, decides
 from ledger.engine import names
 from ledger.engine.command import Command
-from ledger.engine.fields import (
-    Length,
-    Prose,
-    SkillName,
-    Who,
-)
+from ledger.engine.fields import Length, Prose, SkillName, Who
 from ledger.errors import Refused
 from ledger.game.characters.creation import skill_and_tier
 from ledger.game.conditions.hazards import is_in_cryosleep

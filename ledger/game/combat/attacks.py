@@ -8,14 +8,7 @@ from typing import ClassVar
 from ledger.deciding.decision import Decision, decides, step
 from ledger.deciding.steps import HitStep, Task, WoundStep
 from ledger.engine.command import Harming, Skilled
-from ledger.engine.fields import (
-    Actor,
-    DiceAmount,
-    Open,
-    Target,
-    WeaponName,
-    Who,
-)
+from ledger.engine.fields import Actor, DiceAmount, Open, Target, WeaponName, Who
 from ledger.engine.stored_types import without_empty
 from ledger.errors import Refused
 from ledger.game.core.advantage import advantage_of, use_up

@@ -9,14 +9,7 @@ from ledger import limits
 from ledger.deciding.decision import Decision, decides, step
 from ledger.deciding.steps import AftermathStep, Task
 from ledger.engine.command import Judged, Rolling, Skilled
-from ledger.engine.fields import (
-    SAVE_TERMS,
-    STAT_TERMS,
-    Actor,
-    Holds,
-    Open,
-    Who,
-)
+from ledger.engine.fields import SAVE_TERMS, STAT_TERMS, Actor, Holds, Open, Who
 from ledger.engine.stored_types import without_empty
 from ledger.errors import Refused
 from ledger.game.core.advantage import advantage_of

@@ -8,11 +8,7 @@ from typing import Annotated, ClassVar
 from ledger.deciding.decision import Decision, decides
 from ledger.deciding.steps import Task
 from ledger.engine.command import WithAdvantage
-from ledger.engine.fields import (
-    Holds,
-    Open,
-    Who,
-)
+from ledger.engine.fields import Holds, Open, Who
 from ledger.engine.streams import CAMPAIGN
 from ledger.errors import Refused, excerpt
 from ledger.game.core.advantage import wardens

@@ -9,12 +9,7 @@ from ledger import limits
 from ledger.deciding.decision import Decision, decides, step
 from ledger.deciding.steps import HitStep, Task, WeaponEffectsStep, WoundStep
 from ledger.engine.command import Harming, Rolling, WithAdvantage
-from ledger.engine.fields import (
-    Actor,
-    DiceAmount,
-    Who,
-    WoundTypeName,
-)
+from ledger.engine.fields import Actor, DiceAmount, Who, WoundTypeName
 from ledger.engine.stored_types import without_empty
 from ledger.errors import Refused
 from ledger.game.core.advantage import wardens

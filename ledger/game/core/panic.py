@@ -8,13 +8,7 @@ from ledger.deciding.decision import Decision, caused, decides, step
 from ledger.deciding.steps import Task, TogetherStep
 from ledger.engine.command import Rolling, WithAdvantage
 from ledger.engine.event import topic_of
-from ledger.engine.fields import (
-    Actor,
-    DiceAmount,
-    Open,
-    StatOrSaveName,
-    Who,
-)
+from ledger.engine.fields import Actor, DiceAmount, Open, StatOrSaveName, Who
 from ledger.engine.stored_types import without_empty
 from ledger.errors import Refused
 from ledger.game.core.advantage import advantage_of

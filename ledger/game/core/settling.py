@@ -12,14 +12,7 @@ from ledger.deciding.dice import PlayedDice
 from ledger.deciding.steps import Answer, SettleStep, Task
 from ledger.engine.command import Command, Rolling
 from ledger.engine.event import each
-from ledger.engine.fields import (
-    Actor,
-    Open,
-    Prose,
-    SkillName,
-    Who,
-    WoundTypeName,
-)
+from ledger.engine.fields import Actor, Open, Prose, SkillName, Who, WoundTypeName
 from ledger.errors import Refused
 from ledger.game.core.effects import set_status
 from ledger.game.core.harm import wound_type

@@ -8,11 +8,7 @@ from ledger import limits
 from ledger.deciding.decision import Decision, decides
 from ledger.engine import names
 from ledger.engine.command import Command
-from ledger.engine.fields import (
-    CounterName,
-    Length,
-    Number,
-)
+from ledger.engine.fields import CounterName, Length, Number
 from ledger.engine.streams import COUNTER, Stream
 from ledger.errors import Refused, excerpt
 from ledger.game.core.rules import terms

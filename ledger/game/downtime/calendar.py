@@ -5,9 +5,7 @@ from __future__ import annotations
 from ledger.deciding.decision import Decision, decides, step
 from ledger.deciding.steps import ExposureStep
 from ledger.engine.command import Rolling
-from ledger.engine.fields import (
-    Duration,
-)
+from ledger.engine.fields import Duration
 from ledger.game.campaign.model import TimePassed
 from ledger.game.characters.training import study_for
 from ledger.game.combat.rounds import dangers_of, end_fight, expire_on_ship, in_play

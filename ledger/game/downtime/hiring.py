@@ -8,14 +8,7 @@ from typing import Annotated
 from ledger.deciding.decision import Decision, decides
 from ledger.engine import names
 from ledger.engine.command import Rolling
-from ledger.engine.fields import (
-    Credits,
-    DiceAmount,
-    Holds,
-    NewName,
-    Prose,
-    Who,
-)
+from ledger.engine.fields import Credits, DiceAmount, Holds, NewName, Prose, Who
 from ledger.engine.streams import CHARACTER, Stream
 from ledger.errors import Refused
 from ledger.game.characters.creation import enter, usual_place

@@ -7,10 +7,7 @@ from dataclasses import KW_ONLY
 from ledger.deciding.decision import Decision, decides, step
 from ledger.deciding.steps import Task
 from ledger.engine.command import Command, Judged, Rolling, Skilled
-from ledger.engine.fields import (
-    DiceAmount,
-    Who,
-)
+from ledger.engine.fields import DiceAmount, Who
 from ledger.errors import Refused
 from ledger.game.combat.rounds import dangers_of
 from ledger.game.conditions.hazards import is_in_cryosleep

@@ -9,12 +9,7 @@ from ledger.deciding.decision import Decision, decides, step
 from ledger.deciding.steps import Task
 from ledger.engine.command import Judged
 from ledger.engine.entry import WITHHELD_REASON
-from ledger.engine.fields import (
-    Holds,
-    Saves,
-    SkillName,
-    Who,
-)
+from ledger.engine.fields import Holds, Saves, SkillName, Who
 from ledger.engine.stored_types import without_empty
 from ledger.errors import Refused, excerpt
 from ledger.game.core.answering import answers, oldest_owed

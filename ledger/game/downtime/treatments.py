@@ -7,13 +7,7 @@ from typing import Annotated
 
 from ledger.deciding.decision import Decision, decides
 from ledger.engine.command import Rolling
-from ledger.engine.fields import (
-    SAVE_TERMS,
-    STAT_TERMS,
-    Holds,
-    Prose,
-    Who,
-)
+from ledger.engine.fields import SAVE_TERMS, STAT_TERMS, Holds, Prose, Who
 from ledger.engine.stored_types import without_empty
 from ledger.errors import Refused
 from ledger.game.conditions.decide import condition_named, remove_condition

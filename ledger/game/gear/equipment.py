@@ -9,17 +9,7 @@ from typing import Annotated, ClassVar
 from ledger.deciding.decision import Decision, decides
 from ledger.engine import names
 from ledger.engine.command import Command
-from ledger.engine.fields import (
-    Actor,
-    DiceAmount,
-    HeldWeapon,
-    Holds,
-    Open,
-    Prose,
-    Range,
-    Who,
-    WoundTypeName,
-)
+from ledger.engine.fields import Actor, DiceAmount, HeldWeapon, Holds, Open, Prose, Range, Who, WoundTypeName
 from ledger.errors import Refused
 from ledger.game.core.checks import amount_of, wounds_of
 from ledger.game.core.harm import range_of, wound_type

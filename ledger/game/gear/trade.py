@@ -9,15 +9,7 @@ from typing import Literal
 from ledger import limits
 from ledger.deciding.decision import Decision, decides
 from ledger.engine.command import Command
-from ledger.engine.fields import (
-    Actor,
-    Credits,
-    ItemName,
-    Open,
-    Prose,
-    Target,
-    Who,
-)
+from ledger.engine.fields import Actor, Credits, ItemName, Open, Prose, Target, Who
 from ledger.errors import Refused
 from ledger.game.core.model.holdings import Stock
 from ledger.game.core.overruling import overrule

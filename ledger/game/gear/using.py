@@ -9,14 +9,7 @@ from ledger.deciding.decision import Decision, decides, step
 from ledger.deciding.steps import DoseStep, Task
 from ledger.engine.command import Rolling
 from ledger.engine.event import each
-from ledger.engine.fields import (
-    Actor,
-    HeldWeapon,
-    Holds,
-    Open,
-    Prose,
-    Who,
-)
+from ledger.engine.fields import Actor, HeldWeapon, Holds, Open, Prose, Who
 from ledger.errors import Refused
 from ledger.game.campaign.model import TimePassed
 from ledger.game.core.effects import effects_of

@@ -8,15 +8,7 @@ from typing import Annotated, get_args
 from ledger import limits
 from ledger.deciding.decision import Decision, decides
 from ledger.engine.command import Command, Rolling
-from ledger.engine.fields import (
-    Credits,
-    Duration,
-    Holds,
-    Prose,
-    RewardName,
-    ShipName,
-    Who,
-)
+from ledger.engine.fields import Credits, Duration, Holds, Prose, RewardName, ShipName, Who
 from ledger.errors import Refused, excerpt
 from ledger.game.core.model.character import has_condition, in_order
 from ledger.game.core.model.owed import ElapseStep, Reward, Spending

@@ -6,12 +6,7 @@ from dataclasses import KW_ONLY
 
 from ledger.deciding.decision import Decision, decides
 from ledger.engine.command import Command
-from ledger.engine.fields import (
-    Open,
-    Own,
-    Prose,
-    Who,
-)
+from ledger.engine.fields import Open, Own, Prose, Who
 from ledger.engine.stored_types import without_empty
 from ledger.engine.streams import CAMPAIGN
 from ledger.errors import Refused
