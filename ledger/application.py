@@ -15,7 +15,7 @@ from ledger.deciding.decision import Decision
 from ledger.deciding.dice import Roller
 from ledger.engine import names
 from ledger.engine.command import Command
-from ledger.engine.entry import Entry, HiddenOpening, Opening, ScriptMark, Told
+from ledger.engine.entry import CommandAsTyped, Entry, HiddenOpening, Opening, ScriptMark
 from ledger.engine.stored_command import WordMeanings
 from ledger.engine.world import World
 from ledger.errors import Damaged, Refused, StorageTrouble, excerpt
@@ -272,7 +272,7 @@ class Ledger:
             return Receipt(entry, False, True, owed, {})
         return None
 
-    # ---- keeping
+    # ---- checkpoints, backups and caches
 
     def checkpoint(self) -> str:
         """One word that pins the history so far, for the players to keep."""
@@ -318,7 +318,7 @@ def _all_there(entries: Iterable[Sealed]) -> Iterator[Sealed]:
 
 
 def _tidy(command: Command, now: datetime) -> Command:
-    """The command with its link checked, and its date as it reads at `now`."""
+    """The command with its link checked, and a relative date such as "yesterday" resolved against `now`."""
     if isinstance(command, Amend):
         command = command.replace(command=_tidy(command.command, now))
     if command.link is not None and not re.fullmatch(r"(?i)https?://[^\s\x00-\x1f\x7f-\x9f]+", command.link):
@@ -340,7 +340,7 @@ def _seal(
 ) -> tuple[Sealed, Entry]:
     session = decision.world.campaign.state["session"]
     ended = any(event.of(SessionEnded) for event in decision.events)
-    told: Told = (
+    typed: CommandAsTyped = (
         {"command": command.to_data(), "read": decision.read}
         if decision.read
         else {"command": command.to_data()}
@@ -354,9 +354,9 @@ def _seal(
     }
     if decision.secret:
         salt = (original and original.salt) or os.urandom(_SALT_BYTES).hex()
-        private = {**told, "about": sorted(decision.about), "salt": salt}
+        private = {**typed, "about": sorted(decision.about), "salt": salt}
     else:
-        public = {**public, **told}
+        public = {**public, **typed}
     if script and (mark := script.note(decision.number, private.get("salt"))):
         public["script"] = mark
     if by:
@@ -369,7 +369,7 @@ def _seal(
         decision.number,
         "",
         None,
-        told["command"],
+        typed["command"],
         decision.events,
         "",
         decision.secret,
@@ -383,7 +383,7 @@ def _seal(
     sealed = chain.seal(
         head, decision.number, codec.rows_of(decision.number, public, private, decision.events)
     )
-    # Read back, it shares nothing with the world.
+    # Decode the sealed rows, so that the returned entry shares no mutable data with the world.
     return sealed, codec.entry_of(sealed)
 
 

@@ -186,7 +186,7 @@ class View:
             if world is None or world.entry != entry.number - 1:
                 world = self.world_at(entry.number - 1)
             self.log.advance(world, [entry.for_players() if self.players else entry])
-            if self.history.is_veiled(entry.number):
+            if self.history.shows_closed_secret(entry.number):
                 world = self.world_at(entry.number)
             changed = [event.who for event in _personal(entry.events) if event.who and event.assigns]
             yield entry, world, [sheet for id in dict.fromkeys(changed) if (sheet := world.find(id))]

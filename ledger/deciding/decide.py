@@ -22,10 +22,11 @@ from ledger.words import comparable
 
 
 def dice_for(world: World, command: Command, roller: Roller, by: str | None = None) -> Dice:
-    """The ledger rolls when told to, or in an `app` campaign when it is given no faces.
+    """Choose where a command's dice come from.
 
-    In a `players` campaign it rolls whatever is secret or not the crew's.
-    Outside an `app` campaign, the player `by` has it roll nothing for another player.
+    The ledger rolls when told to, or in an `app` campaign when it is given no faces. In a `players` campaign
+    it rolls whatever is secret or not the crew's. Outside an `app` campaign, one player (`by`) cannot make it
+    roll for another.
     """
     if not isinstance(command, Rolling):
         return Dice()
@@ -103,9 +104,10 @@ def _decider_of(decision: Decision, command: Command) -> Callable[[Decision, Com
 
 
 def _explain_left_over(decision: Decision) -> None:
-    """A face that nothing asked for was most likely thrown for a Wound that was given no type.
+    """Raise a more helpful error for an unused face, if the events suggest why it was thrown.
 
-    Or it was thrown for a Check that fails unrolled, or for a [+] or [-] that another cancelled.
+    The usual causes are a Wound with no type, a Check that fails without a roll, and a [+] and [-] that
+    cancel.
     """
     for event in decision.events:
         if (called := event.of(OwedCalled)) and called["after"] and lacks_wound_type(called["after"]["step"]):

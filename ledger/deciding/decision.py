@@ -81,11 +81,12 @@ class Decision(Resolver):
         self.dice = dice
         self.rules = world.rules
         self.events: list[Event] = []
-        # It has a hidden part, as it also has if it is `about` any secret.
+        # Whether the entry has a hidden part. `decide` also sets it if the entry is `about` any secret.
         self.secret = False
         # Whether `close` is from this command's own `--close`, and not from an owed roll.
         self.close_typed = False
-        # Taken last of all, so that their dice come after those that the command always took.
+        # Steps to take last. Stored entries list their faces in order, so these steps' dice must come at the
+        # end.
         self.afterwards: list[Task] = []
         self._past = past
         self._last_shape: Sequence[Die] = ()
@@ -101,16 +102,16 @@ class Decision(Resolver):
         return count
 
     def as_played(self, state: Named, kind: type[Value]) -> list[Value]:
-        """After a correction, this entry's earlier events of one kind, which say what its words left open.
+        """When replaying after a correction, the entry's original events of one kind for one aggregate.
 
-        Revision 1 did not look at them.
+        They show the choices that the command's words left open. Rules revision 1 ignored them.
         """
         events = self.replay.events if self.replay and self.revision > 1 else ()
         return [*each((event for event in events if event.who == state["id"]), kind)]
 
     @property
-    def told_of(self) -> set[str]:
-        """After a correction, the secrets that the entry was about. Its words must not become public now."""
+    def replayed_secrets(self) -> set[str]:
+        """On a replay, the secrets that the entry was about, so its words stay hidden."""
         if self.replay is None or self.revision == 1:
             return set()
         amendments = self.past.amendments_of(self.number)
@@ -129,7 +130,7 @@ class Decision(Resolver):
         self.append(where, kind, data)
 
     def append(self, where: Named | str, kind: object, data: Mapping[str, object]) -> None:
-        """`emit`, for the few places that serve several kinds of event."""
+        """Like `emit` without the type check, for callers that choose the kind of event at run time."""
         name = where if isinstance(where, str) else stream_of(where)
         stream, aggregate = stream_named(name), self.world.aggregate(name)
         version = 1 if aggregate is None else aggregate.version + 1
@@ -139,17 +140,21 @@ class Decision(Resolver):
                 version = self.count(name)
             else:
                 self.about.add(stream.id)
-        # Half the time that calling `Event` takes, and an audit makes every event again.
+        # Twice as fast as calling `Event`, which matters because an audit makes every event again.
         event = tuple.__new__(Event, (name, version, TOPIC_OF[kind].name, data))
         self.events.append(event)
         self.world.apply(event)
 
     def withhold_reasons(self) -> None:
-        """The reason for an entry with a secret part stays with its command. A correction sees to its own."""
+        """Remove the reason from a secret entry's public events. Correction markers handle their own."""
         for place, event in enumerate(self.events):
             shown = "reason" in event.data and not (event.hidden or event.marker)
-            # One that was public as played has been read already.
-            if shown and (self.told_of if self.replay else self.about) and self.applies("secret_reasons"):
+            # On a replay, a reason that was public the first time stays so: the players have already read it.
+            if (
+                shown
+                and (self.replayed_secrets if self.replay else self.about)
+                and self.applies("secret_reasons")
+            ):
                 self.events[place] = event._replace(data={**event.data, "reason": WITHHELD_REASON})
 
     def keep_secret(self) -> str:
@@ -168,7 +173,7 @@ class Decision(Resolver):
     def change_field(
         self, sheet: Party, field: SheetField | ShipField, after: object, cause: str | None = None
     ) -> None:
-        """The same, for a field that has no event of its own."""
+        """Like `change`, for a field that has no event of its own."""
         if (before := sheet.get(field)) != after:
             self.emit(sheet, SheetChanged, field=field, before=before, after=after, **caused(cause))
 
@@ -219,7 +224,7 @@ class Decision(Resolver):
         shape: Sequence[Die],
         judge: Callable[[Thrown], Rolled],
     ) -> Rolled | None:
-        """The data of a roll's event, which `judge` makes of the faces; None if it has to be owed."""
+        """The data of a roll's event, which `judge` works out from the faces. None if there are no dice."""
         topic, self._last_shape = TOPIC_OF[kind], shape
         if topic.declaration is not DiceRolled and self.count("chain") > limits.CHAIN + len(self.actors):
             return None
@@ -287,7 +292,7 @@ class Decision(Resolver):
         self._follow([results[-1], *on_others])
 
     def _follow(self, tasks: list[Task], own: Sheet | None = None) -> list[Task]:
-        """Take steps depth first. With `own`, return those that fall on anyone else instead."""
+        """Take steps depth first. With `own`, steps for other characters are returned and not taken."""
         agenda, on_others = tasks[::-1], []
         while agenda:
             sheet, step = agenda.pop()

@@ -48,7 +48,7 @@ class Dice:
         asked: bool = False,
         own_dice: Callable[[str], bool] = lambda who: False,
     ) -> None:
-        # By ship, the character whose dice it uses.
+        # By ship, the character who rolls for it.
         self.helpers: dict[str, str] = {}
         self._own_dice = own_dice
         self._typed = typed
@@ -97,7 +97,7 @@ class Dice:
 
 
 def _half_a_roll(about: Terms, shape: Sequence[Die], left: int) -> Refused:
-    """With the reason for a second die that the Warden did not ask for."""
+    """The refusal for too few faces. It names any automatic [+] or [-] that called for a second die."""
     short = Refused("half_a_roll", dice=[f"d{die.sides}" for die in shape[:20]], needed=len(shape), left=left)
     mode = about.get("mode")
     sources = about.get(mode, ()) if mode else ()
@@ -115,7 +115,7 @@ def source_named(source: str) -> Refused | Term:
 
 
 def purpose_of(topic: str, about: Mapping[str, object]) -> str:
-    """What two rolls share if the faces of one could stand for the other."""
+    """A key that is equal for two rolls if the faces of one could be reused for the other."""
     if topic == _AMOUNT:
         amount = cast(AmountTerms, about)
         return f"{amount['for']} {[die.sides for die in parse_amount(amount['expr']).dice]}"
@@ -163,7 +163,7 @@ class BorrowedDice(Dice):
 
 
 class PlayedDice(Dice):
-    """For an entry after a correction. Its rulings stand as played; `questions` lists those in doubt."""
+    """Replays an entry's rolls after a correction. Outcomes are kept; `questions` lists those in doubt."""
 
     def __init__(self, entry: Entry, was: World | None = None) -> None:
         super().__init__()
@@ -200,7 +200,7 @@ class PlayedDice(Dice):
             self.question(who, "other_mode", topic)
         self._reached = place
         played, thrown = self._unused.pop(place)
-        # It failed without a roll, for a reason that no longer holds.
+        # The Check failed automatically at the time, but now it needs a roll.
         if shape and "unrolled" in played.data:
             return None
         if thrown["dice"] and len(thrown["dice"]) != len(shape):

@@ -16,7 +16,7 @@ from ledger.game.core.rules.dice import Die
 
 
 class _Probe(Dice):
-    """Notes the first roll that is asked for, and throws nothing."""
+    """Records the first roll that is asked for, and gives no faces."""
 
     asked: tuple[Terms, list[int]] | None = None
 

@@ -29,18 +29,21 @@ class Resolver:
         # Set when an entry is decided again with the rolls that were played.
         self.replay = replay
         self.revision = revision or latest_revision()
-        # The errata that came too late for this entry, and that deciding it has met.
+        # The errata that would have changed this entry, but are newer than its rules revision.
         self.missed_errata: set[str] = set()
-        # What words meant when the entry was first decided, and what those that it has used mean.
+        # `known`: what the words meant when the entry was first decided. `read`: the meanings used this time.
         self.known = read
         self.read: WordMeanings = {}
-        # The secrets that this entry tells of.
+        # The ids of the secrets that this entry involves.
         self.about: set[str] = set()
         self.close: Closeness | None = None
         self.actors: list[str] = []
 
     def applies(self, erratum: str) -> bool:
-        """Whether this entry is decided with a rule as it has been mended. Ask only where it would matter."""
+        """Whether an erratum applies to this entry.
+
+        Ask only where the result would differ: misses are noted.
+        """
         applies = self.revision >= ERRATA[erratum]
         if not applies and erratum not in ADDITIONS:
             self.missed_errata.add(erratum)
@@ -61,7 +64,7 @@ class Resolver:
         return meant
 
     def term(self, kind: str, typed: str, among: Collection[Id]) -> Id:
-        """One of some terms."""
+        """The id of the term that `typed` means, which must be one of `among`."""
         return cast(Id, self.any_term(kind, typed, among))
 
     def any_term(
@@ -120,7 +123,7 @@ class Resolver:
         return sheets
 
     def group(self, typed: str, in_play: bool = True) -> list[Sheet]:
-        """Those who act in this entry."""
+        """The characters that `typed` names, who are also noted as this entry's actors."""
         sheets = self.named(typed, in_play)
         self.actors += [sheet["id"] for sheet in sheets]
         return sheets

@@ -1,6 +1,6 @@
-"""Steps: what a command asks for, and what follows from it.
+"""Steps: the pieces of a rule that a command asks for, and those that follow from them.
 
-The effects in the tables are steps, and so is all that can be owed. Those declared here need no dice, so
+The tables' effects are steps, and so is everything that can be owed. The steps declared here need no dice, so
 they are taken at once and never stored.
 """
 
@@ -13,7 +13,7 @@ from ledger.game.core.rules.terms import Outcome, Rollable, WoundType
 
 
 class AftermathStep(TypedDict):
-    """What a Check or Save brings, once its outcome is known."""
+    """The consequences of a Check or Save, once its outcome is known."""
 
     do: Literal["aftermath"]
     kind: Literal["check", "save"]
@@ -80,7 +80,7 @@ class RoundStep(Caused):
 
 
 class ExposureStep(TypedDict):
-    """What hazards do over the time from the clock `since`, which is one round or a wait."""
+    """Apply hazards for the time since the clock read `since`: one round, or a wait."""
 
     do: Literal["exposure"]
     since: int
@@ -105,7 +105,7 @@ class DoseStep(Caused):
     item: str
 
 
-# The unions come last: each member after one makes Python build the whole again.
+# Join the unions last, because Python rebuilds the whole union for each member added after one.
 Step = (
     AftermathStep
     | HitStep

@@ -1,4 +1,4 @@
-"""What every aggregate is: a state that only events change, by assigning to it."""
+"""The base of every aggregate: a state that changes only when an event assigns to it."""
 
 from collections.abc import Iterator, Mapping
 from functools import cache
@@ -10,7 +10,7 @@ State = TypeVar("State", bound=Mapping[str, object], covariant=True)
 
 
 class Aggregate(Generic[State]):
-    """A field that is not required is absent until assigned, so adding one moves no stored state."""
+    """Optional fields are absent until assigned, so adding one leaves stored states unchanged."""
 
     declaration: ClassVar[type]
 
@@ -22,12 +22,12 @@ class Aggregate(Generic[State]):
     @classmethod
     @cache
     def keyed_fields(cls) -> frozenset[str]:
-        """The fields that hold items by key. Their order means nothing."""
+        """The fields that are dictionaries of items, such as skills. The items' order means nothing."""
         fields = cls.declaration.__annotations__
         return frozenset(field for field in fields if is_keyed(type_in(cls.declaration, field)))
 
     def is_gone(self) -> bool:
-        """Whether it has left the table, so that a command need not load it unless it is named."""
+        """Whether it has left play for good. Such an aggregate is loaded only when a command names it."""
         return bool(self.state.get("void"))
 
     def value(self, field: str, key: str | None = None) -> object:
@@ -49,7 +49,7 @@ class Aggregate(Generic[State]):
             yield from ((field, key) for key in sorted({*mine, *theirs}) if mine.get(key) != theirs.get(key))
 
     def assign(self, field: str, key: str | None, value: object) -> None:
-        """Items are copied on write, so a shallow copy of a state is safe."""
+        """Set a field or one item of it. Items are copied on write, so a shallow copy of a state is safe."""
         state = cast("dict[str, object]", self.state)
         if key is not None:
             items = {**self.items(field), key: value}

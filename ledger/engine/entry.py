@@ -7,12 +7,12 @@ from ledger.engine.event import Event
 from ledger.engine.stored_command import StoredCommand, WordMeanings
 from ledger.engine.stored_types import Since
 
-# It stands in a public event for a reason that is in the hidden command.
+# Replaces the reason in a public event when the real reason belongs to a hidden command.
 WITHHELD_REASON = "…"
 
 
-class Told(TypedDict, total=False):
-    """What was typed. It is in the hidden opening if there is one, and otherwise in the public one."""
+class CommandAsTyped(TypedDict, total=False):
+    """The command and what its words meant. Stored in the hidden opening if any, else in the public one."""
 
     command: StoredCommand
     read: WordMeanings
@@ -24,7 +24,7 @@ class ScriptMark(TypedDict):
     salts: list[int]
 
 
-class Opening(Told):
+class Opening(CommandAsTyped):
     # When it was recorded, in UTC, as ISO 8601.
     at: str
     session: int | None
@@ -33,13 +33,13 @@ class Opening(Told):
     rules: int
     # Only on a script's last entry.
     script: NotRequired[ScriptMark]
-    # The id of the character whose player issued it. Nobody means the Warden.
+    # The id of the character whose player gave the command. Absent if the Warden gave it.
     by: NotRequired[Annotated[str, Since(2)]]
     # Only on an entry that `merge` recorded: the head that it had in the copy where it was first recorded.
     merged: NotRequired[Annotated[str, Since(3)]]
 
 
-class HiddenOpening(Told, total=False):
+class HiddenOpening(CommandAsTyped, total=False):
     # The secrets that must all be revealed before the hidden rows are shown.
     about: list[str]
     salt: str
@@ -55,11 +55,11 @@ class Entry(NamedTuple):
     command: StoredCommand | None
     events: Sequence[Event]
     head: str
-    # It has a secret part; `withheld` says that the reader cannot see that part.
+    # `secret`: the entry has a secret part. `withheld`: this reader cannot see that part.
     secret: bool
     withheld: bool
     public: Opening
-    # Empty if there is none, or if it is withheld.
+    # Empty if the entry has no secret part, or if that part is withheld.
     private: HiddenOpening
 
     @property

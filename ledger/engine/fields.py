@@ -23,12 +23,13 @@ class Holds(NamedTuple):
     kind: Kind
     # The word for the value in the help, if it is not the field's own name.
     label: str = ""
-    # Game terms that it takes: all of a kind, as `skill`, or one, as `field.fear`.
+    # The game terms that the field accepts: a whole kind, such as `skill`, or one, such as `field.fear`.
     terms: tuple[str, ...] = ()
-    # A kind of term of which it takes those that the character has, or those that a rules file added.
+    # Kinds of term that are looked up in the campaign: `held` on the character's sheet, and `added` among
+    # those that a rules file added.
     held: str = ""
     added: str = ""
-    # Words that it takes as they are, in every language.
+    # Literal words that the field accepts, the same in every language.
     words: tuple[str, ...] = ()
 
 

@@ -16,14 +16,14 @@ AnyAggregate = Aggregate[Mapping[str, object]]
 
 class Kind(NamedTuple):
     aggregate: type[AnyAggregate]
-    # The events with which a correction brings one into being, and restates a field of it.
+    # The events that a correction uses to create such an aggregate, and to set one of its fields.
     added: type
     corrected: type[FieldCorrected]
     # The event schema that added the kind.
     since: int = 1
 
 
-# By the letters that their streams' names begin with.
+# By the prefix of their streams' names.
 KINDS = {
     CAMPAIGN: Kind(Campaign, CampaignCreated, CampaignCorrected),
     CHARACTER: Kind(Character, CharacterAdded, SheetCorrected),

@@ -18,9 +18,9 @@ NOBODY = ("none", "nadie", "ninguno")
 
 
 def resolve(world: World, typed: str) -> str:
-    """An exact name wins, else a unique prefix or word. The living come before dead creatures.
+    """An exact name wins, then a unique prefix or word. The living come before dead creatures.
 
-    Failing those, it may be a name without its punctuation, a label, or a player's name.
+    Failing those, the text may be a name without its punctuation, a label, or a player's name.
     """
     wanted = comparable(typed)
     present = {sheet["id"]: sheet["name"] for sheet in world.parties()}
@@ -47,7 +47,7 @@ def resolve(world: World, typed: str) -> str:
 def _candidates(
     world: World, present: dict[str, str], gone: dict[str, str], wanted: str
 ) -> Iterator[tuple[dict[str, str], list[str]]]:
-    """Those whom a word may mean, by ever looser ways."""
+    """The ids that a word may mean, from the strictest way of matching to the loosest."""
     for names in (present, gone):
         yield names, _partly(names, wanted)
     bare = _bare(wanted)
@@ -60,13 +60,13 @@ def _candidates(
     for sheets in (world.crew(), world.sheets()):
         players = {sheet["id"]: player for sheet in sheets if (player := sheet["player"])}
         yield present, [id for id, player in players.items() if bare in map(_bare, (player, *player.split()))]
-    # A label is a phrase, whose articles must name nobody.
+    # A label is a phrase such as "the thing", so short words are skipped: "the" must not name anybody.
     for names in (present, gone) if len(bare) > 3 else ():
         yield names, [id for id in names if id in labels and f" {wanted} " in f" {comparable(labels[id])} "]
 
 
 def _bare(name: str) -> str:
-    """A question mark stays, so that `ana attacks bo?` names nobody."""
+    """A name without punctuation. Question marks stay, so that `ana attacks bo?` names nobody."""
     return "".join(c for c in comparable(name) if c.isalnum() or c in "¿?")
 
 
@@ -85,7 +85,7 @@ def resolve_group(world: World, typed: str) -> list[str]:
         if everyone := active(world):
             return everyone
         raise Refused("nobody_active")
-    # With a comma at its end, a list means the same whatever is hidden.
+    # A list that ends in a comma never matches a hidden name, so its meaning cannot reveal one.
     known = (sheet for sheet in world.parties() if not (sheet["hidden"] and wanted.endswith(",")))
     if "," not in typed or any(comparable(sheet["name"]) == wanted for sheet in known):
         return [resolve(world, typed)]
@@ -106,7 +106,7 @@ def handle(world: World, id: str, name: str) -> str:
 
 
 def check_length(text: str) -> str:
-    """A name of any kind, trimmed."""
+    """Return a name trimmed, or refuse it if it is empty or too long."""
     if not comparable(text):
         raise Refused("empty_name")
     if len(text) > limits.NAME:
@@ -115,7 +115,7 @@ def check_length(text: str) -> str:
 
 
 def check_free(world: World, name: str, own_id: str | None = None) -> str:
-    """A name for a character. A dead creature's may be used again."""
+    """Return a new character's name, or refuse it if it is taken. A dead creature's name may be reused."""
     name = check_length(name)
     wanted = comparable(name)
     if wanted in EVERYONE + NOBODY:

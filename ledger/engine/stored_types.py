@@ -1,7 +1,7 @@
-"""Holding stored values to their declared types.
+"""Checking stored values against their declared types.
 
-The types are `TypedDict`s, which are plain dicts at run time, so declaring one moves no stored byte. A
-module that declares them must not postpone its annotations, which would hide `NotRequired`.
+The types are `TypedDict`s, which are plain dicts at run time, so they do not affect the stored bytes. A
+module that declares them must not use `from __future__ import annotations`, which would hide `NotRequired`.
 """
 
 from collections.abc import Callable, Mapping
@@ -19,7 +19,7 @@ class Since(int):
 
 
 def without_empty(record: Record) -> Record:
-    """The fields that say something. The log leaves out the rest."""
+    """The record without its empty fields, which the log does not store."""
     return cast(Record, {name: value for name, value in record.items() if value})
 
 
@@ -80,7 +80,7 @@ def check_for(annotation: object) -> Check:
 
 
 def _record_check(declaration: type) -> Check:
-    # `Change[int]` as a base says what its type variable stands for.
+    # A generic base, such as `Change[int]`, gives the type that its type variable stands for.
     given = [argument for base in getattr(declaration, "__orig_bases__", ()) for argument in get_args(base)]
     types = {field: type_in(declaration, field) for field in declaration.__annotations__}
     checks = {
@@ -88,7 +88,8 @@ def _record_check(declaration: type) -> Check:
         for field, kind in types.items()
     }
     required = required_in(declaration)
-    # A step keeps whatever it was called with, and a command's fields are declared by its class.
+    # Steps and commands (the records with `do`) may have extra fields: a step stores all its arguments, and a
+    # command's fields are checked by its own class.
     open_ended = "do" in checks
 
     def check(value: object) -> int:

@@ -9,7 +9,7 @@ CAMPAIGN = "campaign"
 CHARACTER = "c"
 SHIP = "ship"
 COUNTER = "counter"
-# The secret rolls, notes or correction markers of one entry. It is no aggregate: it assigns nothing.
+# The secret rolls, notes or correction markers of one entry. They assign nothing, so have no aggregate.
 SECRET = "s"
 
 
@@ -32,13 +32,13 @@ class Stream(NamedTuple):
 
 @lru_cache(maxsize=4096)
 def stream_named(name: str) -> Stream:
-    """What is no stream's name is of no kind."""
+    """Parse a stream's name. A malformed name gives a stream whose kind is empty."""
     found = re.fullmatch(f"({HIDDEN})?([a-z]+)(?:([1-9][0-9]{{0,11}})(?:-([2-9]|[1-9][0-9]{{1,3}}))?)?", name)
     return Stream(found[2], int(found[3] or 0), bool(found[1]), int(found[4] or 1)) if found else Stream("")
 
 
 class Named(TypedDict):
-    """What the state of every aggregate but the campaign has."""
+    """The fields that every aggregate's state has, except the campaign's."""
 
     id: str
     name: str

@@ -1,7 +1,7 @@
-"""The closed table of topics, which fills as the events are declared.
+"""The registry of event topics, filled by `@event`. A stored topic that is not here is refused.
 
-An event either tells something or assigns one value, from `before` to `after`. That is all that loading
-an aggregate needs, so it runs no rule, and any event can be reversed.
+An event either reports something or assigns one value, from `before` to `after`. So loading an aggregate runs
+no rule, and any event can be reversed.
 """
 
 from collections.abc import Callable
@@ -10,7 +10,7 @@ from typing import Generic, NamedTuple, TypeVar
 from ledger.engine.stored_types import required_in
 from ledger.game.core.rules.effects import Caused
 
-# In place of a field's name: the event names its field, or it carries the whole state.
+# Special values of `assigns`. NAMED: the event's `field` says which. WHOLE: it carries the whole state.
 NAMED = "*"
 WHOLE = "**"
 
@@ -49,7 +49,7 @@ class Change(Caused, Generic[Value]):
 
 
 class ItemChange(Caused, Generic[Value]):
-    """To one skill, weapon or the like. None before it is added, and after it is removed."""
+    """A change to one skill, weapon or the like. `before` is None when added, and `after` when removed."""
 
     key: str
     before: Value | None

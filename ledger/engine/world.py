@@ -54,21 +54,24 @@ def _age(stream: str) -> tuple[int, int, str]:
 
 
 class World:
-    """Those who are gone, such as dead creatures, are *buried*: they are left out of snapshots and
-    loaded only when named, so that a thousand of them cost a command nothing."""
+    """Aggregates that are gone, such as dead creatures, are archived.
+
+    They are left out of snapshots and loaded only when named, so a thousand of them cost a command nothing.
+    """
 
     def __init__(
         self, load: Callable[[str, int], AnyAggregate], older_archive: Callable[[], Archive] = dict
     ) -> None:
         self.entry = 0
         self.campaign = Campaign(CAMPAIGN, 0, cast(CampaignState, {}))
-        # By stream and oldest first: all but the campaign and the buried, and the characters among them.
+        # By stream, oldest first: every aggregate that is not the campaign or archived, and just the
+        # characters.
         self.present: dict[str, AnyAggregate] = {}
         self.characters: dict[str, Character] = {}
         self._load = load
         self._older_archive: Callable[[], Archive] | None = older_archive
         self._archive: Archive = {}
-        self._visited: dict[str, AnyAggregate] = {}
+        self._loaded_from_archive: dict[str, AnyAggregate] = {}
         self._journal: dict[str, AnyAggregate | None] | None = None
         self._rules: tuple[HouseRules, Rules] = ({}, BOOK)
 
@@ -112,9 +115,9 @@ class World:
             return aggregate
         if stream_named(stream).kind == SECRET or stream not in self.archive:
             return None
-        if stream not in self._visited:
-            self._visited[stream] = self._load(stream, self.archive[stream].version)
-        return self._visited[stream]
+        if stream not in self._loaded_from_archive:
+            self._loaded_from_archive[stream] = self._load(stream, self.archive[stream].version)
+        return self._loaded_from_archive[stream]
 
     def state_of(self, kind: type[Aggregate[State]], id: str) -> State | None:
         """The state of an aggregate of one kind, hidden or not, unless it is void."""
@@ -152,12 +155,12 @@ class World:
         return [sheet for sheet in self.aboard(ship) if sheet["kind"] == "player"]
 
     def crews_ships(self) -> list[ShipSheet]:
-        """Those that they are aboard or run as a business."""
+        """The ships that the crew are aboard, or run as a business."""
         ships = [ship for ship in self.ships() if ship["status"] == "active" and not ship["hidden"]]
         return [ship for ship in ships if ship["bankruptcy"] is not None or self.crew_aboard(ship)]
 
     def stand_in(self, ship: ShipSheet | None) -> Sheet | None:
-        """Who owes a roll that is the ship's or the whole table's: the first aboard, or of the crew."""
+        """Who owes a roll for a ship or the whole table: the first crewmate aboard, else the first of all."""
         return next(iter((ship and self.crew_aboard(ship)) or self.crew()), None)
 
     def parties(self) -> list[Party]:
@@ -211,8 +214,8 @@ class World:
             aggregate = unborn(stream) if TOPIC_NAMED[event[2]].field == WHOLE else self.aggregate(stream)
             if aggregate is None:
                 return
-            self._visited.pop(stream, None)
-            self._seat({**self.present, stream: aggregate})
+            self._loaded_from_archive.pop(stream, None)
+            self._set_present({**self.present, stream: aggregate})
         apply_to(aggregate, event)
 
     def apply_entry(self, number: int, events: Iterable[Event]) -> None:
@@ -220,7 +223,7 @@ class World:
             self.apply(event)
         self.entry = number
 
-    def _seat(self, present: dict[str, AnyAggregate]) -> None:
+    def _set_present(self, present: dict[str, AnyAggregate]) -> None:
         self.present = {stream: present[stream] for stream in sorted(present, key=_age)}
         self.characters = {stream: a for stream, a in self.present.items() if isinstance(a, Character)}
 
@@ -234,14 +237,14 @@ class World:
     def roll_back(self) -> None:
         for stream, saved in (self._journal or {}).items():
             if saved is None:
-                self._unseat(stream)
+                self._remove_present(stream)
             else:
                 aggregate = self.campaign if stream == CAMPAIGN else self.present[stream]
                 aggregate.version = saved.version
                 aggregate.restore(saved.state)
         self._journal = None
 
-    def _unseat(self, stream: str) -> None:
+    def _remove_present(self, stream: str) -> None:
         self.present.pop(stream, None)
         self.characters.pop(stream, None)
 
@@ -254,10 +257,10 @@ class World:
         return {stream: Archived(state["name"], version, state["void"]) for stream, version, state in gone}
 
     def archive_gone(self) -> Archive:
-        """Move those who are gone to their graves, and return the new graves."""
+        """Move the aggregates that are gone to the archive, and return the newly archived ones."""
         archived = self._newly_gone()
         for stream in archived:
-            self._unseat(stream)
+            self._remove_present(stream)
         self._archive.update(archived)
         return archived
 
@@ -269,12 +272,12 @@ class World:
         self.campaign.version, state = snapshot[CAMPAIGN]
         self.campaign.restore(dict(state))
         others = {stream: saved for stream, saved in snapshot.items() if stream != CAMPAIGN}
-        self._seat(
+        self._set_present(
             {s: kind_of(s).aggregate(s, version, dict(state)) for s, (version, state) in others.items()}
         )
 
     def copy(self, secrets: bool = True) -> World:
-        """A world of the caller's own; without `secrets`, only what the players know of it."""
+        """An independent copy. Without `secrets`, it holds only what the players know."""
 
         def kept(by_stream: Mapping[str, T]) -> dict[str, T]:
             return {s: value for s, value in by_stream.items() if secrets or not stream_named(s).hidden}

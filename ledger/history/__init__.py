@@ -1,1 +1,1 @@
-"""Reading the log: entries, the world at any entry, the corrected story, and verification."""
+"""Reading the log: entries, the world at any entry, the corrected history, and verification."""

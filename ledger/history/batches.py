@@ -15,10 +15,10 @@ _BATCH = 100
 
 
 def in_batches(items: Iterable[T]) -> Iterator[T]:
-    """The same items, and the same error after them.
+    """Yield the same items, reading them a batch ahead. An error is raised after the items before it.
 
-    Long work is about a tenth faster when hashing, decoding and deciding each run many times in a row
-    than when they take turns.
+    A long read is about a tenth faster when hashing, decoding and deciding each run many times in a row than
+    when they take turns.
     """
     source = iter(items)
     while True:

@@ -1,4 +1,4 @@
-"""What the snapshots and the index hold. Writing, rebuilding and verifying all ask here."""
+"""What the snapshots and the index hold. Writing, rebuilding and verifying all use these definitions."""
 
 from __future__ import annotations
 
@@ -11,41 +11,41 @@ from ledger.game.campaign.model import SessionStarted
 from ledger.game.core.model.character import OwedSettled, OwedWaived
 from ledger.game.secrets.model import SecretRevealed
 from ledger.history.codec import encode
-from ledger.store.base import Mark
+from ledger.store.base import IndexRow
 
 SNAPSHOT_EVERY = 50
-MARK_KINDS = ("key", "script", "about", "session", "fixes", "settles", "opens", "reveals", "adopts")
-_MARKED = MARKERS | set(map(topic_of, (SessionStarted, OwedSettled, OwedWaived, SecretRevealed)))
+INDEX_KINDS = ("key", "script", "about", "session", "fixes", "settles", "opens", "reveals", "adopts")
+_INDEXED_TOPICS = MARKERS | set(map(topic_of, (SessionStarted, OwedSettled, OwedWaived, SecretRevealed)))
 
 
 def key_name(key: str) -> str:
     return sha256(key.encode()).hexdigest()
 
 
-def marks_of(entry: Entry) -> set[Mark]:
+def index_rows_of(entry: Entry) -> set[IndexRow]:
     number = entry.number
-    marks: set[Mark] = set()
+    rows: set[IndexRow] = set()
     if entry.command and "key" in entry.command:
-        marks.add(("key", number, key_name(entry.command["key"])))
+        rows.add(("key", number, key_name(entry.command["key"])))
     if script := entry.public.get("script"):
-        marks.add(("script", number, "salted" if script["salts"] else script["hash"]))
+        rows.add(("script", number, "salted" if script["salts"] else script["hash"]))
     if entry.private:
-        marks.update(("about", number, secret) for secret in entry.about)
+        rows.update(("about", number, secret) for secret in entry.about)
     for event in entry.events:
-        if event.topic not in _MARKED:
+        if event.topic not in _INDEXED_TOPICS:
             continue
         if marker := event.marker:
-            marks.add(("fixes", number, str(marker["entry"])))
+            rows.add(("fixes", number, str(marker["entry"])))
         elif started := event.of(SessionStarted):
-            marks.add(("session", number, str(started["after"]["number"])))
+            rows.add(("session", number, str(started["after"]["number"])))
             if first := started["after"].get("from"):
-                marks.add(("adopts", number, f"{started['after']['number']} {first}"))
+                rows.add(("adopts", number, f"{started['after']['number']} {first}"))
         elif revealed := event.of(SecretRevealed):
-            marks.add(("reveals", number, revealed["secret"]))
-            marks.update(("opens", number, str(opened)) for opened in revealed["entries"])
+            rows.add(("reveals", number, revealed["secret"]))
+            rows.update(("opens", number, str(opened)) for opened in revealed["entries"])
         elif (answer := event.of(OwedSettled, OwedWaived)) and answer["before"]:
-            marks.add(("settles", number, str(answer["before"]["entry"])))
-    return marks
+            rows.add(("settles", number, str(answer["before"]["entry"])))
+    return rows
 
 
 class LoggedWorld(World):
@@ -55,12 +55,12 @@ class LoggedWorld(World):
 
 
 def snapshot_stream(schema: int) -> str:
-    """An older release finds only snapshots that it can read, and so meets the entry that it must refuse."""
+    """Each event schema has its own snapshots, so an older release cannot skip an entry it must refuse."""
     return "world" if schema == 1 else f"world/{schema}"
 
 
 def snapshots_of(world: LoggedWorld) -> dict[str, bytes]:
-    """The snapshots that are due at the world's entry. Taking them buries those who are gone."""
+    """The snapshots that are due at the world's entry. Taking them archives the aggregates that are gone."""
     if world.entry % SNAPSHOT_EVERY:
         return {}
     archive = world.archive_gone()

@@ -1,6 +1,6 @@
-"""A reveal that was taken back.
+"""Hiding a secret again after its reveal was undone or voided.
 
-What it made public is sealed in public rows, so exports keep it. The players' views leave it out again.
+The reveal's events are sealed in public rows, so exports keep them. Only the players' views leave them out.
 """
 
 from collections.abc import Iterable, Sequence

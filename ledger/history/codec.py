@@ -1,4 +1,4 @@
-"""Between events and stored rows, through the closed table of topics."""
+"""Converting between events and stored rows. Only registered topics are accepted."""
 
 from __future__ import annotations
 
@@ -53,7 +53,7 @@ def entry_of(sealed: Sealed) -> Entry:
     number, rows, hidden, head = sealed
     try:
         public = orjson.loads(rows[0][3])
-        # Every older schema is a part of this one, because a new field is absent until it is assigned.
+        # Older schemas need no conversion, because a new field is absent until it is assigned.
         if public["schema"] > SCHEMA or is_newer(public["rules"]):
             raise StorageTrouble("newer_entry", entry=number)
         if public["schema"] < 1 or public["rules"] < 1:

@@ -29,12 +29,12 @@ class History:
         self.log = log
         self.last = self._end = last
         self.players = players or not log.store.whole
-        # A correction of rules revision 1 played every later entry again, however little it changed.
+        # Replay every later entry, however little changed, as corrections did under rules revision 1.
         self.thorough = False
         self._withholding = players
         self._fixes = Fixes(log.store, last, self._as_exported)
         self._opened: dict[int, set[int]] = {}
-        self._marks: dict[str, dict[str, list[int]]] = {}
+        self._index: dict[str, dict[str, list[int]]] = {}
         self._replaced: Mapping[int, Entry | None] = {}
 
     def until(self, last: int, thorough: bool = False) -> History:
@@ -53,7 +53,7 @@ class History:
 
     def entries(self, first: int = 1, last: int | None = None) -> Iterator[Entry]:
         entries = self.log.entries(first, self.last if last is None else min(last, self.last))
-        return map(self._seen, entries) if self._withholding or self._marks_of("adopts") else entries
+        return map(self._seen, entries) if self._withholding or self._index_of("adopts") else entries
 
     def entry(self, number: int) -> Entry:
         return self._seen(self.log.entry(self.log.check_number(number, self.last)))
@@ -75,19 +75,19 @@ class History:
     def marked(self, kind: str, name: object) -> list[int]:
         return [number for number in self.log.store.marked(kind, str(name)) if number <= self.last]
 
-    def _marks_of(self, kind: str) -> dict[str, list[int]]:
-        """Every mark of one kind, by name."""
-        if kind not in self._marks:
-            self._marks[kind] = {}
-            for number, name in self.log.store.marks(kind, 1, self._end):
-                self._marks[kind].setdefault(name, []).append(number)
-        return self._marks[kind]
+    def _index_of(self, kind: str) -> dict[str, list[int]]:
+        """The entry numbers in the index for one kind of row, by name."""
+        if kind not in self._index:
+            self._index[kind] = {}
+            for number, name in self.log.store.index_rows(kind, 1, self._end):
+                self._index[kind].setdefault(name, []).append(number)
+        return self._index[kind]
 
     # ---- game sessions
 
     def _adopting(self, number: int) -> int | None:
         """The game session that an entry was put in afterwards, by `session start --from`."""
-        for span, starts in self._marks_of("adopts").items():
+        for span, starts in self._index_of("adopts").items():
             session, first = map(int, span.split())
             if any(first <= number < start <= self.last and self.stands(start) for start in starts):
                 return session
@@ -103,7 +103,7 @@ class History:
 
     @cached_property
     def _latest(self) -> History:
-        """For the players, the Warden's whole history: a secret that is closed again is so at any entry."""
+        """For players, the Warden's full history: a secret that was hidden again is hidden at every entry."""
         return History(self.log, self.log.store.last()) if self._withholding else self
 
     @cached_property
@@ -113,8 +113,8 @@ class History:
         latest = self._latest
         return [
             ClosedReveal(secret, reveal, latest.fate(reveal).struck_by or reveal)
-            for secret, reveals in latest._marks_of("reveals").items()
-            # A correction of what was known opens itself, and is no secret of its own.
+            for secret, reveals in latest._index_of("reveals").items()
+            # Skip the reveal with which a correction of known facts opens itself: it has no secret to hide.
             if not latest.is_revealed(secret) and latest.marked("about", secret)
             for reveal in reveals
         ]
@@ -127,40 +127,40 @@ class History:
         reveals = self.marked("opens", number)
         if not any(number in self._opened_by(reveal) and self.stands(reveal) for reveal in reveals):
             return False
-        # One of its secrets may have been closed since. Under revision 1 the entry stayed open all the same.
+        # One of its secrets may have been hidden again since. Under revision 1 the entry stayed open anyway.
         entry = self.log.entry(number)
         return entry.revision == 1 or all(map(self.is_revealed, entry.about))
 
     def _opened_by(self, reveal: int) -> set[int]:
-        # The index only points the way: a secret is shown on the word of the sealed entry alone.
+        # The index is only a cache, so the sealed reveal itself must list the entry before a secret is shown.
         if reveal not in self._opened:
             reveals = each(self.log.entry(reveal).events, SecretRevealed)
             self._opened[reveal] = {number for revealed in reveals for number in revealed["entries"]}
         return self._opened[reveal]
 
     def reveals_of(self, secret: str) -> list[int]:
-        return [number for number in self._marks_of("reveals").get(secret, ()) if number <= self.last]
+        return [number for number in self._index_of("reveals").get(secret, ()) if number <= self.last]
 
     def is_revealed(self, secret: str) -> bool:
         return any(map(self.stands, self.reveals_of(secret)))
 
     def kept_after(self, number: int) -> set[str]:
-        """The secrets that later entries tell of, and that are not revealed."""
+        """The unrevealed secrets that entries after `number` involve."""
         return {
             secret
-            for secret, entries in self._marks_of("about").items()
+            for secret, entries in self._index_of("about").items()
             if bisect_right(entries, number) < bisect_right(entries, self.last)
             and not self.is_revealed(secret)
         }
 
     def world(self, number: int) -> World:
         """The world after an entry as the table saw it then, without what the reader may not know."""
-        if self.is_veiled(number):
+        if self.shows_closed_secret(number):
             return self.for_reader(self._latest.corrected_world(number))
         return self.for_reader(self.log.world(number))
 
-    def is_veiled(self, number: int) -> bool:
-        """Whether the stored world after an entry shows the players what has since been closed again."""
+    def shows_closed_secret(self, number: int) -> bool:
+        """Whether the stored world after an entry would show players a secret that was later hidden again."""
         return self._withholding and any(c.revealed_at <= number <= c.struck_at for c in self._closed)
 
     def for_reader(self, world: World) -> World:
@@ -181,7 +181,7 @@ class History:
         return not self.fate(number).struck_by
 
     def corrections_of(self, number: int) -> list[Entry]:
-        """Every entry that has named one, whether or not it still stands."""
+        """Every correction that has targeted an entry, including those that were undone."""
         return [self.entry(fix) for fix in self._fixes.naming(number, self.last)]
 
     def amendments_of(self, number: int) -> list[Entry]:
@@ -192,8 +192,11 @@ class History:
         """An entry as it was recorded and as each standing amendment left it, oldest first."""
         recorded = self.entry(number)
         fixes = filter(self.stands, self._fixes.naming(number, self.last))
-        fates = {fix: self._fixes.fate(number, fix) for fix in fixes}
-        return [recorded, *(_after(recorded, fate) for fix, fate in fates.items() if fate.amended_by == fix)]
+        statuses = {fix: self._fixes.fate(number, fix) for fix in fixes}
+        return [
+            recorded,
+            *(_after(recorded, fate) for fix, fate in statuses.items() if fate.amended_by == fix),
+        ]
 
     def corrected(self, entry: Entry) -> Entry | None:
         """The entry as it stands in the corrected history: None if it is struck, or is a correction."""
@@ -207,7 +210,7 @@ class History:
         return filter(None, map(self.corrected, self.entries(first, last)))
 
     def corrected_world(self, number: int) -> World:
-        """The world after an entry, had every mistake been typed right."""
+        """The world after an entry, as if every corrected mistake had been typed right at first."""
         if self._withholding:
             return self.for_reader(self._latest.until(self.last).corrected_world(number))
         if not self.thorough and (world := self._patched_world(number)):
@@ -220,7 +223,7 @@ class History:
         return world
 
     def _patched_world(self, number: int) -> World | None:
-        """The same without reading the entries between, where that can be done."""
+        """The corrected world, worked out from the changed entries alone. None if that is not possible."""
         from ledger.history.patching import patch_for
 
         patches = []

@@ -27,7 +27,7 @@ class Fingerprint:
         self.ending = False
 
     def complete(self, command: Command) -> Command:
-        """A line's command, with the script's own options where it has none. The key goes to one entry."""
+        """Add the script's own options to a line's command where it has none. Only one line gets the key."""
         lacking = {name: value for name, value in self._common.items() if getattr(command, name) is None}
         if "key" in lacking:
             del self._common["key"]

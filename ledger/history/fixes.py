@@ -1,4 +1,4 @@
-"""What the log's corrections say of earlier entries, found through the index."""
+"""How corrections have changed earlier entries, found through the index."""
 
 from collections.abc import Callable, Sequence
 from typing import Literal, NamedTuple, get_args
@@ -10,7 +10,7 @@ from ledger.store.base import Store
 
 
 class Fate(NamedTuple):
-    """What became of an entry: the later entries that changed it, and what stands in its place."""
+    """Which corrections changed an entry, and the events that now replace its own."""
 
     undone_by: int | None = None
     voided_by: int | None = None
@@ -31,14 +31,14 @@ FATES: tuple[FateName, ...] = get_args(FateName)
 
 
 class _Fix(NamedTuple):
-    # By the entry that it names. A hidden marker follows its public twin, and tells the whole.
+    # By corrected entry. Where there are two, the hidden marker replaces the public one: it is complete.
     markers: dict[int, Event]
-    # It made no difference to the world after this entry, or after any later one.
+    # From this entry on, the correction makes no difference to the world.
     reach: int
 
 
 class Fixes:
-    """The corrections up to entry `last`, as `read` gives them. A question may stop earlier."""
+    """The corrections up to entry `last`, loaded with `read`. Each method can stop at an earlier `last`."""
 
     def __init__(self, store: Store, last: int, read: Callable[[int], Entry]) -> None:
         self._store = store
@@ -80,7 +80,7 @@ class Fixes:
         return sorted(named for named in markers if named <= number) if number < reach else []
 
     def _learn(self, first: int) -> None:
-        for fix, target in reversed(self._store.marks("fixes", first, self._known_from - 1)):
+        for fix, target in reversed(self._store.index_rows("fixes", first, self._known_from - 1)):
             if target.isdecimal() and 0 < int(target) < fix:
                 self._naming.setdefault(int(target), []).insert(0, fix)
                 self._first_named[fix] = min(int(target), self._first_named.get(fix, fix))

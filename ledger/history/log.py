@@ -77,7 +77,7 @@ class Log(Application[str]):
         return LoggedWorld(self._aggregate)
 
     def world(self, number: int) -> LoggedWorld:
-        """A world of the caller's own, as it was after an entry."""
+        """The world after an entry, as a new object that the caller may change."""
         world = self.blank_world()
         with self.store.reading():
             for schema in range(SCHEMA, 0, -1):
@@ -109,7 +109,7 @@ class Log(Application[str]):
             self.arrive(world, entry.number)
 
     def arrive(self, world: World, number: int) -> None:
-        """Finish applying an entry: bury those who are gone at the entries where a snapshot does."""
+        """Finish applying an entry. Archive what is gone at the same entries as a snapshot does."""
         world.entry = number
         if number % caches.SNAPSHOT_EVERY == 0:
             world.archive_gone()
@@ -166,6 +166,6 @@ class Log(Application[str]):
         self._now = None
 
     def _cache(self, entry: Entry, world: LoggedWorld) -> None:
-        self.store.add_marks(caches.marks_of(entry))
+        self.store.add_index_rows(caches.index_rows_of(entry))
         for stream, state in caches.snapshots_of(world).items():
             self.store.add_snapshot(stream, entry.number, state)

@@ -1,7 +1,7 @@
-"""Carrying a correction into a stored world, from the entries that it changed alone.
+"""Applying a correction to a stored world, using only the entries that the correction changed.
 
-An event holds the value before it, so any later event on a field that the correction has moved was changed
-too. A field that differs after the last changed event therefore differs still.
+Every event holds its field's previous value, so the correction also changed each later event on a field that
+it affected. A field that differs after the last changed event therefore still differs.
 """
 
 from __future__ import annotations
@@ -16,7 +16,7 @@ Place = tuple[str, str, str | None]
 
 
 def patch_for(versions: Iterable[tuple[Sequence[Event], Sequence[Event]]]) -> list[Event] | None:
-    """From each changed entry's old and new events, in order. None if an aggregate begins in one of them."""
+    """The patch, from each changed entry's old and new events. None if one of them creates an aggregate."""
     apart: dict[Place, list[object]] = {}
     for pair in versions:
         for side, events in enumerate(pair):

@@ -1,8 +1,8 @@
-"""Holding a whole entry to the declarations: whether it fits them, and the event schema that it needs.
+"""Checking an entry against the annotation types, and finding the event schema that it needs.
 
-Anyone can seal nonsense, so a copy that comes from elsewhere is checked as it is loaded. Checking takes
-longer than loading, so a campaign's own entries are checked as they are written, and again only if
-something fails on one.
+A valid seal does not prove that the data is well formed, so a copy from elsewhere is checked as it is loaded.
+Checking is slower than loading, so a campaign's own entries are checked when they are written, and again only
+if one causes an error.
 """
 
 from __future__ import annotations
@@ -29,7 +29,7 @@ SCHEMA = 3
 # By rules revision, the schema that every entry with a secret part is stamped with, so that the public
 # stamp reveals nothing about the secret.
 _SECRET_SCHEMA = {2: 2, 3: 3}
-# What Python raises when well-sealed data has the wrong shape, which takes a forger.
+# What Python raises when sealed data has the wrong shape, which happens only in a forged entry.
 MALFORMED = (LookupError, TypeError, ValueError, AttributeError, ArithmeticError)
 
 
@@ -49,7 +49,7 @@ def check_entry(entry: Entry) -> None:
 
 @contextmanager
 def suspecting(entry: Entry) -> Iterator[None]:
-    """A Python error in the block is damage if the entry does not fit the declarations, and else a bug."""
+    """Report a Python error in the block as damage if the entry is malformed. Otherwise it is a bug."""
     try:
         yield
     except MALFORMED:
@@ -97,15 +97,15 @@ def _for_assignment(kind: Kind, change: Assignment) -> int:
 
 @cache
 def _assignment_check(state: type, field: str, of_item: bool) -> Check:
-    """None stands for an item, or a field that is not required, while it is absent."""
-    declared = type_in(state, field)
-    if of_item != is_keyed(declared):
+    """The check for an assigned value. None is allowed for an absent item or optional field."""
+    annotation = type_in(state, field)
+    if of_item != is_keyed(annotation):
         return lambda value: 0
-    declared, since = (
-        (get_args(declared)[0], int(get_args(declared)[1]))
-        if get_origin(declared) is Annotated
-        else (declared, 1)
+    annotation, since = (
+        (get_args(annotation)[0], int(get_args(annotation)[1]))
+        if get_origin(annotation) is Annotated
+        else (annotation, 1)
     )
-    check = check_for(get_args(declared)[1] if of_item else declared)
+    check = check_for(get_args(annotation)[1] if of_item else annotation)
     may_lack = of_item or field not in required_in(state)
     return lambda value: since if value is None and may_lack else all_of(check(value), since)

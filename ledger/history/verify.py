@@ -15,7 +15,7 @@ from ledger.history.log import Log
 from ledger.history.schema import MALFORMED, check_entry
 from ledger.messages import Message
 from ledger.store import chain, export, locations
-from ledger.store.base import Mark, Store
+from ledger.store.base import IndexRow, Store
 from ledger.store.chain import Sealed
 from ledger.store.locations import Where
 
@@ -33,7 +33,7 @@ class VerificationJson(TypedDict):
 
 
 class Verification(NamedTuple):
-    """The verdict on a campaign's bytes. `entries` and `head` are those of its sound beginning."""
+    """The result of verifying. `entries` and `head` describe the part before the first fault."""
 
     entries: int
     head: str | None
@@ -105,7 +105,7 @@ class _Older(NamedTuple):
     """The copy that `--extends` names."""
 
     checkpoint: Checkpoint
-    # The start of each head, which is enough to tell where a history parts from this one.
+    # The first 16 digits of each head, which is enough to find where two histories diverge.
     heads: bytes
     # The last entry with each opening, by `_opening_of`.
     openings: dict[int, int]
@@ -141,7 +141,7 @@ class _Check:
         self._heads = dict.fromkeys(pinned, "")
         self._older = older
         self._parted_at: int | None = None
-        # Whether an entry of the older copy comes again under another head, which playing on never causes.
+        # Whether an entry of the older copy reappears with another head. Normal play never causes that.
         self._resealed = False
         self._progress = progress
         self._broken = False
@@ -176,7 +176,7 @@ class _Check:
             self.faults.append(fault)
 
     def confirms(self, pin: Checkpoint) -> bool:
-        """Whether the history continues a checkpoint. If not, the reason joins the faults."""
+        """Whether the history continues a checkpoint. If not, the reason is added to `faults`."""
         if self.campaign is not None and pin.campaign != self.campaign[:8]:
             raise Refused("other_campaign", text=str(pin))
         if pin.entries > self.entries and not self._parted_at:
@@ -194,21 +194,21 @@ class _Check:
 
 
 class _Caches:
-    """Works out the snapshots and the index again, beside the chain, and compares them."""
+    """Recomputes the snapshots and the index while the chain is read, and compares them with those stored."""
 
     def __init__(self, store: Store) -> None:
         store.start_file_check()
         self._log = Log(store)
         self._world = self._log.blank_world()
-        self._marks: set[Mark] = set()
-        self._compared = self._mark_count = self._snapshot_count = 0
+        self._index_rows: set[IndexRow] = set()
+        self._compared = self._index_count = self._snapshot_count = 0
         self._sound = True
 
     def follow(self, sealed: Sealed) -> None:
         entry = entry_of(sealed)
         self._log.apply(self._world, entry)
         try:
-            self._marks |= caches.marks_of(entry)
+            self._index_rows |= caches.index_rows_of(entry)
             snapshots = caches.snapshots_of(self._world)
         except MALFORMED:
             check_entry(entry)
@@ -222,15 +222,15 @@ class _Caches:
             for stream, state in snapshots.items():
                 self._sound &= store.snapshots_of(stream, number, limit=1) == [(number, state)]
             self._snapshot_count += len(snapshots)
-            if last or len(self._marks) > 2_000:
+            if last or len(self._index_rows) > 2_000:
                 first = self._compared + 1
-                stored = {(k, *mark) for k in caches.MARK_KINDS for mark in store.marks(k, first, number)}
-                self._sound &= stored == self._marks
-                self._mark_count += len(self._marks)
-                self._marks, self._compared = set(), number
+                stored = {(k, *row) for k in caches.INDEX_KINDS for row in store.index_rows(k, first, number)}
+                self._sound &= stored == self._index_rows
+                self._index_count += len(self._index_rows)
+                self._index_rows, self._compared = set(), number
             if last:
-                counts = store.count_marks(), store.count_snapshots()
-                self._sound &= counts == (self._mark_count, self._snapshot_count)
+                counts = store.count_index_rows(), store.count_snapshots()
+                self._sound &= counts == (self._index_count, self._snapshot_count)
         except (StorageTrouble, TypeError) as trouble:
             if isinstance(trouble, StorageTrouble) and trouble.key not in _DAMAGE:
                 raise

@@ -21,7 +21,7 @@ from ledger.store import chain
 from ledger.store.chain import SEALS, Row, Sealed
 
 # A line of the index: a kind, an entry, and what that entry can be found by.
-Mark = tuple[str, int, str]
+IndexRow = tuple[str, int, str]
 # What a query gives. A damaged table may hold any type in any column.
 Fetched = list[tuple[Any, ...]]
 
@@ -271,19 +271,19 @@ class Store(ABC):
     def count_snapshots(self) -> int:
         return int(self.sql(f"SELECT COUNT(*) FROM {self.snapshots_table}")[0][0])
 
-    def add_marks(self, marks: Iterable[Mark]) -> None:
-        for mark in marks:
-            self.sql(f"INSERT INTO {self.index_table} (kind, entry, name) VALUES (?, ?, ?)", mark)
+    def add_index_rows(self, rows: Iterable[IndexRow]) -> None:
+        for row in rows:
+            self.sql(f"INSERT INTO {self.index_table} (kind, entry, name) VALUES (?, ?, ?)", row)
 
     def marked(self, kind: str, name: str) -> list[int]:
-        """The entries with a mark, in order."""
+        """The numbers of the entries that the index lists under a kind and a name, in order."""
         statement = f"SELECT entry FROM {self.index_table} WHERE kind = ? AND name = ? ORDER BY entry"
         return [entry for (entry,) in self.sql(statement, [kind, name])]
 
-    def marks(self, kind: str, first: int, last: int) -> list[tuple[int, str]]:
-        """The entries in a range with marks of a kind, and those marks' names, in order."""
+    def index_rows(self, kind: str, first: int, last: int) -> list[tuple[int, str]]:
+        """The entry number and name of each index row of one kind in a range of entries, in order."""
         statement = f"SELECT entry, name FROM {self.index_table} WHERE kind = ? AND entry BETWEEN ? AND ?"
         return sorted(self.sql(statement, [kind, first, last]))
 
-    def count_marks(self) -> int:
+    def count_index_rows(self) -> int:
         return int(self.sql(f"SELECT COUNT(*) FROM {self.index_table}")[0][0])

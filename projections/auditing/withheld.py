@@ -105,7 +105,7 @@ class PlayersCheck:
             return True
         if named := [marker["entry"] for event in entry.events if (marker := event.marker)]:
             # A correction plays reveals again, and they read their secrets.
-            revealed = self._history.log.store.marks("reveals", min(named), entry.number)
+            revealed = self._history.log.store.index_rows("reveals", min(named), entry.number)
             return self._last_withheld >= min(
                 *named, *(stream_named(id).number for _, id in revealed), entry.number
             )

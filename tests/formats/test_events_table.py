@@ -12,7 +12,7 @@ from ledger.engine.topics import TOPIC_NAMED
 from ledger.game.core.model.character import Sheet
 from ledger.game.counters.model import CounterState
 from ledger.game.ships.model import ShipSheet
-from ledger.history.caches import MARK_KINDS, SNAPSHOT_EVERY
+from ledger.history.caches import INDEX_KINDS, SNAPSHOT_EVERY
 from tests.formats import events_table
 from tests.formats.test_open_format import named, table_under
 from tests.support.exports import SPECIFICATION
@@ -49,7 +49,7 @@ def test_every_key_that_an_event_can_hold_at_any_depth_is_named():
 
 
 def test_the_caches_are_as_specified(crew):
-    assert {row[0].strip("`") for row in table_under("The index")} == set(MARK_KINDS)
+    assert {row[0].strip("`") for row in table_under("The index")} == set(INDEX_KINDS)
     crew.do('npc add Rat "C:10 I:10 W:1"', 'set rat status dead --reason "A trap"')
     with Ledger.open(crew.where) as ledger, ledger.transaction():
         for filler in (commands.Note("Quiet."), commands.Pay("ana", 1)):

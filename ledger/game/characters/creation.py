@@ -168,7 +168,7 @@ def place_named(decision: Decision, typed: str) -> str:
         if public is None:
             raise Refused("hidden_place", name=ship["name"])
         return public
-    if id != place and id in decision.told_of:
+    if id != place and id in decision.replayed_secrets:
         raise Refused("hidden_place", name=place)
     # A correction may have changed the label that was typed. The players know labels, though not the ships.
     for labelled, then in sorted(decision.as_typed.campaign.state.get("labels", {}).items()):

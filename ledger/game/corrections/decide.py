@@ -58,7 +58,7 @@ def _undo(decision: Decision, command: Undo) -> None:
         entry = decision.past.entry(min(undone[0], entry.number) - 1)
     if entry.number == 1:
         raise Refused("nothing_to_undo")
-    _mark(decision, entry, EntryUndone, command.reason)
+    _append_marker(decision, entry, EntryUndone, command.reason)
     # Everything after that entry has been undone, so the sheets go back to how they were before it.
     _restate(decision, _before(decision, entry))
     open_if_known(decision, entry)
@@ -83,10 +83,10 @@ def _copy_in(world: World, stream: str) -> AnyAggregate | None:
     return aggregate and aggregate.copy()
 
 
-def _mark(
+def _append_marker(
     decision: Decision, entry: Entry, kind: type[EntryUndone | EntryVoided], reason: str | None
 ) -> None:
-    """The marker is as public as the entry, and its reason only if all of the entry is."""
+    """Append the marker. It is public if any of the entry is, and has the reason only if all of it is."""
     hidden = [event.hidden for event in entry.events]
     decision.about.update(secrets_in(decision, entry))
     decision.secret = entry.secret or bool(decision.about)
@@ -127,7 +127,7 @@ class Void(Command, words="void"):
 @decides(Void)
 def _void(decision: Decision, command: Void) -> None:
     entry = _target(decision, command)
-    _mark(decision, entry, EntryVoided, command.reason)
+    _append_marker(decision, entry, EntryVoided, command.reason)
     fork = Fork(decision.past, entry.number, decision.applies("kept_dice"))
     fork.advance(entry.number, entry.events, None)
     _replay(decision, fork, entry)
@@ -161,11 +161,12 @@ def _amend(decision: Decision, command: Amend) -> None:
         new = as_secret(new)
     fork = Fork(decision.past, entry.number, decision.applies("kept_dice"))
     redone = _in_place_of(decision, fork, entry, new)
-    # The old reveal would show the players what has just been asked to stay hidden.
+    # Refuse, because the earlier reveal would show the players what the amendment asks to hide.
     asked = secrets and not kept and decision.revision > 1 and as_secret(command.command) == command.command
     if asked and hidden_arrivals(redone.events) - hidden_arrivals(entry.events):
         raise Refused("amends_revealed", entry=entry.number)
-    # What was secret only through its subject takes the flag once it is about something else.
+    # An entry that was secret only because it involved something hidden needs `--secret` or `--hidden` once
+    # it no longer does.
     hidden = [event.hidden for event in entry.events]
     worded = any(hidden) and as_secret(new) != new and brings_own_words(redone.events)
     unseen = kept and (is_wholly_secret(entry) or all(hidden) or worded)
@@ -177,14 +178,14 @@ def _amend(decision: Decision, command: Amend) -> None:
         raise Refused(key, entry=entry.number, command=Cited(new.words))
     decision.read = redone.read
     decision.about.update(secrets, redone.about)
-    told: Replacement = {"command": new.to_data(), "read": redone.read}
+    typed: Replacement = {"command": new.to_data(), "read": redone.read}
     secret = bool(decision.about) or redone.secret or entry.secret
     public: Replacement = (
-        {} if redone.secret or kept else told if secret else {**told, "reason": command.reason}
+        {} if redone.secret or kept else typed if secret else {**typed, "reason": command.reason}
     )
-    _retell(decision, EntryAmended, entry, redone.events, public, told if secret else None)
+    _retell(decision, EntryAmended, entry, redone.events, public, typed if secret else None)
     replacement = entry._replace(
-        events=redone.events, command=told["command"], private={"about": sorted(redone.about)}
+        events=redone.events, command=typed["command"], private={"about": sorted(redone.about)}
     )
     fork.advance(entry.number, entry.events if decision.past.stands(entry.number) else (), replacement)
     fork.touched.update(event.originator_id for event in entry.events if event.assigns)
@@ -202,7 +203,8 @@ def _with_the_same_start(entry: Entry, new: StartSession) -> StartSession:
 def _in_place_of(decision: Decision, fork: Fork, entry: Entry, new: Command) -> Decision:
     played = entry.events
     if decision.applies("kept_dice"):
-        # The last has no command, because only a correction of an earlier entry can have changed it.
+        # The last version gets no command, because it can differ only through a correction of an earlier
+        # entry.
         played = rolls_of([*decision.past.versions_of(entry.number), entry._replace(command=None)])
     dice = Dice(new.dice) if isinstance(new, Rolling) and new.dice else BorrowedDice(played)
     fork.now.begin()
@@ -219,7 +221,7 @@ def _retell(
     public: Replacement,
     hidden: Replacement | None,
 ) -> None:
-    """Store what an entry now amounts to: its public events in public, and the whole of it in secret."""
+    """Store an entry's new events: the public ones in public, and all of them in the secret stream."""
     known = facts(new, hidden=False)
     if public or known != facts(old.events, hidden=False) or (known and kind is EntryAmended):
         decision.append(CAMPAIGN, kind, {"entry": old.number, "events": known, **public})
@@ -228,10 +230,10 @@ def _retell(
 
 
 def _replay(decision: Decision, fork: Fork, target: Entry) -> None:
-    """Play later entries again until the change has worn off, then bring the real sheets to where it ends."""
+    """Replay later entries until the correction makes no more difference, then update the real sheets."""
     applies = decision.applies("secret_corrections")
     if applies and not fork.rejoined:
-        # Which secrets it touches would itself tell, and so would how far it goes.
+        # Depend on every later secret. Listing only the affected ones would reveal which they are.
         decision.about.update(decision.past.kept_after(target.number))
     for entry in fork.later(decision.past.thorough):
         played = fork.only_new(entry, fork.play(entry)) if applies else fork.play(entry)
@@ -256,7 +258,7 @@ def _replay(decision: Decision, fork: Fork, target: Entry) -> None:
 
 
 def _restate(decision: Decision, right: Mapping[str, AnyAggregate | None]) -> None:
-    """Correct each aggregate to its right state. None is for one that should never have been."""
+    """Correct each aggregate to its right state. None means that it should never have existed."""
     for stream in sorted(right):
         wanted, held, kind = right[stream], _copy_in(decision.world, stream), kind_of(stream)
         if held is None:

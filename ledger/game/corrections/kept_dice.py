@@ -30,13 +30,13 @@ def rolls_of(versions: Iterable[Entry]) -> list[Event]:
 
 
 def answers_in(events: Sequence[Event]) -> tuple[int, int]:
-    """How much of what the table gave is used: the faces, then the rolls that were made, ruled or waived."""
+    """How many faces the events use, and how many rolls they make, settle or waive."""
     rolls = [event.thrown for event in events if event.thrown]
     return sum(len(roll["dice"]) for roll in rolls), len([*rolls, *each(events, OwedSettled, OwedWaived)])
 
 
 def is_for_a_ship(step: OwedStep) -> bool:
-    """Whether it is owed by whoever happens to stand in for a ship."""
+    """Whether the step belongs to a ship, and is owed by whichever crewmate stands in for it."""
     return "ship" in step or (step["do"] == "elapse" and step.get("cause") == "jump")
 
 
@@ -55,7 +55,7 @@ def with_present_stand_ins(entry: Entry, world: World) -> Entry:
     if not moved or not entry.command or entry.command["do"] not in ("settle", "waive"):
         return entry
     for place, event in enumerate(events):
-        # The days of a jump are the only such roll that is recorded under the crewmate and not the ship.
+        # A jump's duration is the only ship's roll that is recorded under the crewmate and not the ship.
         if event.who in moved and (rolled := event.of(DiceRolled)) and rolled.get("cause") == "jump":
             events[place] = event._replace(originator_id=moved[event.who])
     answering = {event.who for event in events if event.of(OwedSettled, OwedWaived, OwedCalled)}

@@ -22,7 +22,7 @@ Doubt = Literal[
 
 
 class Marker(TypedDict):
-    """It names the entry that is corrected."""
+    """The base of the events that say which entry is corrected."""
 
     entry: int
 

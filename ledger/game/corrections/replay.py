@@ -23,7 +23,7 @@ from ledger.game.story.notes import Note
 from ledger.history.corrected import History
 from ledger.history.schema import suspecting
 
-# A command about one character never reads these of another, unless it gives that other an event.
+# A command reads these fields only for the characters that it gives an event to.
 _OWN_FIGURES = frozenset((*STATS_AND_SAVES, "stress", "health", "wounds", "ap", "undamaged"))
 _ABOUT_NOBODY = (Note.words, Roll.words)
 
@@ -55,7 +55,7 @@ def again(
     rules: Rules | None = None,
     was: World | None = None,
 ) -> Played:
-    """It keeps its own rules revision unless another is given. The world is left as it was."""
+    """Decide an entry again, under its own rules revision by default. The world is left unchanged."""
     if entry.command is None:
         raise Refused("withheld_entry", entry=entry.number)
     dice = PlayedDice(entry, was)
@@ -76,7 +76,7 @@ def again(
             passed_on = is_for_a_ship(call["after"]["step"]) and any(key == call["key"] for _, key in called)
             if not (passed_on and decision.applies("kept_dice")):
                 dice.question(event.who, "newly_owed", call["after"]["kind"])
-    # Revision 1 let a settled amount stand for a ruling.
+    # Revision 1 counted any settled roll as a ruling, even an amount.
     settled = Counter(
         event.who
         for event in decision.events
@@ -101,7 +101,7 @@ class Fork:
         # The streams that the correction has changed an event of, and those whose states differ at present.
         self.touched: set[str] = set()
         self._apart: set[str] = set()
-        # Their ids, as long as they differ only in `_OWN_FIGURES`.
+        # The ids of those that differ, or None if any differs in more than `_OWN_FIGURES`.
         self._hurt: set[str] | None = set()
         # A reveal reads its secret from the history, not from the world.
         self._last_reveal = 0
@@ -110,7 +110,7 @@ class Fork:
         self._changed = history.replacing(self._replaced)
 
     def advance(self, number: int, old: Sequence[Event], new: Entry | None) -> None:
-        """Apply what stood for an entry, and what stands for it now."""
+        """Apply an entry's old events to `was`, and its new ones to `now`."""
         events = new.events if new else ()
         self.was.apply_entry(number, old)
         self.now.apply_entry(number, events)
@@ -168,7 +168,7 @@ class Fork:
         return restored if answers_in(restored.events) > answers_in(played.events) else played
 
     def only_new(self, entry: Entry, played: Played) -> Played:
-        """Without what an earlier correction has changed or questioned already."""
+        """Drop the changes and questions that an earlier correction has already recorded."""
         if not played.questions and facts(played.events) == facts(entry.events):
             return played
         before = self._play_on(self.was, entry, self._history)

@@ -14,7 +14,7 @@ from ledger.game.story.model import NoteWritten
 
 
 def secrets_in(decision: Decision, entry: Entry) -> set[str]:
-    """The secrets that an entry tells of, as it was recorded or as it has been amended."""
+    """The secrets that an entry involves, as it was recorded or as it has been amended."""
     secrets = set(entry.about)
     if entry.is_correction:
         return secrets
@@ -25,7 +25,7 @@ def secrets_in(decision: Decision, entry: Entry) -> set[str]:
 
 
 def is_wholly_secret(entry: Entry) -> bool:
-    """Whether an entry is a secret roll or note or a hidden arrival, and not just about one."""
+    """Whether an entry creates a secret (a roll, a note or a hidden thing), and does not just involve one."""
     return any(
         event.hidden and stream_named(event.originator_id).number == entry.number for event in entry.events
     )
@@ -43,7 +43,7 @@ def has_secret_words(command: Command) -> bool:
 
 
 def hidden_arrivals(events: Iterable[Event]) -> set[str]:
-    """The kinds of thing that these events bring in unseen."""
+    """The kinds of hidden aggregate that these events create."""
     return {stream_named(e.originator_id).kind for e in events if e.whole_state and e.hidden}
 
 
@@ -52,7 +52,7 @@ def brings_own_words(events: Iterable[Event]) -> bool:
 
 
 def open_if_known(decision: Decision, target: Entry) -> None:
-    """A correction of what has been revealed is no secret, unless it takes the reveal back."""
+    """Make a correction public if all its secrets are revealed, unless it takes back one of those reveals."""
     closed = {revealed["secret"] for revealed in each(target.events, SecretRevealed)}
     if not decision.about or not all(map(decision.past.is_revealed, decision.about)):
         return

@@ -37,7 +37,7 @@ def find_counter(decision: Decision, typed: str, exactly: bool = False) -> Count
     counter = decision.world.state_of(Counter, id if id in ids.values() or not decision.replay else by_name())
     if counter and counter["hidden"]:
         decision.about.add(counter["id"])
-    elif counter and counter["id"] != id and id in decision.told_of:
+    elif counter and counter["id"] != id and id in decision.replayed_secrets:
         raise Refused("counter_is_open", name=counter["name"])
     return counter
 
@@ -94,7 +94,7 @@ def _set(decision: Decision, command: SetCounter) -> None:
     if len(decision.world.counters()) >= limits.COUNTERS:
         raise Refused("too_many_counters", limit=limits.COUNTERS)
     id = Stream(COUNTER, decision.number).id
-    hidden = command.secret or decision.read.get(f"counter:{name}") in [*decision.told_of]
+    hidden = command.secret or decision.read.get(f"counter:{name}") in [*decision.replayed_secrets]
     counter = CounterState(id=id, name=name, hidden=hidden, void=False, value=command.value)
     if pace := _pace_of(decision, command, None):
         counter["pace"] = pace

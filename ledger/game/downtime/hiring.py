@@ -32,7 +32,7 @@ def _between_jobs(decision: Decision, name: str) -> Sheet | None:
         "hired", name, lambda: next((s["id"] for s in same if s["kind"] == "contractor"), "")
     )
     sheet = decision.sheet(id) if id else None
-    if sheet is None and id in decision.told_of:
+    if sheet is None and id in decision.replayed_secrets:
         raise Refused("no_characters", text=name)
     if sheet and "contract" in sheet and sheet["contract"]["open"]:
         raise Refused("already_hired", name=sheet["name"])

@@ -45,7 +45,7 @@ def _reveal(decision: Decision, command: Reveal) -> None:
         _reveal_correction(decision, entry)
     elif not events and (hidden := _still_hidden(decision, arrivals)):
         # The entry may have been a secret of another kind before it was amended.
-        earlier = decision.revision > 1 and secret.id in _told_of(decision, recorded)
+        earlier = decision.revision > 1 and secret.id in _secrets_of(decision, recorded)
         _reveal_hidden(decision, hidden, [secret.id] * earlier)
     else:
         _reveal_entry(decision, recorded, entry, [secret.id] if events else [])
@@ -56,7 +56,7 @@ def _still_hidden(decision: Decision, ids: Iterable[str]) -> list[Hideable]:
     return [state for id in ids if (state := hideable(decision, id)) and state["hidden"]]
 
 
-def _told_of(decision: Decision, recorded: Entry) -> set[str]:
+def _secrets_of(decision: Decision, recorded: Entry) -> set[str]:
     return {
         id for version in (recorded, *decision.past.corrections_of(recorded.number)) for id in version.about
     }
@@ -66,13 +66,13 @@ def _reveal_entry(decision: Decision, recorded: Entry, entry: Entry, secrets: li
     if hidden := _still_hidden(decision, sorted({*entry.about, *(e.who for e in entry.events if e.who)})):
         raise Refused("reveal_creature", entry=entry.number, name=hidden[0]["name"])
     if decision.revision > 1:
-        # Whatever it brought in or has been amended to, so that no secret is beyond revealing.
-        told_of = _told_of(decision, recorded)
-        secrets = sorted({*secrets, *(id for id in told_of if stream_named(id).number == entry.number)})
+        # Include every secret that the entry or its amendments created, so that each one can be revealed.
+        involved = _secrets_of(decision, recorded)
+        secrets = sorted({*secrets, *(id for id in involved if stream_named(id).number == entry.number)})
         if not decision.replay:
-            # It has a secret part if what it acts on stays withheld.
+            # The reveal itself has a secret part if the entry also involves a secret that is still kept.
             decision.about.update(
-                id for id in told_of if id not in secrets and not decision.past.is_revealed(id)
+                id for id in involved if id not in secrets and not decision.past.is_revealed(id)
             )
     if not decision.replay:
         secrets = [secret for secret in secrets if not decision.past.is_revealed(secret)]
@@ -82,7 +82,7 @@ def _reveal_entry(decision: Decision, recorded: Entry, entry: Entry, secrets: li
 
 
 def _reveal_correction(decision: Decision, entry: Entry) -> None:
-    """One that is withheld though it tells of nothing that is still secret, as after a reveal came back."""
+    """Open a correction that is withheld although all its secrets are now revealed."""
     if not decision.replay:
         if not entry.secret or decision.past.is_open(entry.number):
             raise Refused("not_secret", entry=entry.number)
@@ -118,7 +118,7 @@ def _reveal_hidden(decision: Decision, states: list[Hideable], also: Sequence[st
 
 
 def _open(decision: Decision, secrets: list[str], itself: bool) -> None:
-    """For each secret, name the entries that tell of it, and of none that is still kept."""
+    """Reveal each secret, listing the entries that involve it and no secret that is still kept."""
     if decision.replay:
         for revealed in each(decision.replay.events, SecretRevealed):
             decision.emit(CAMPAIGN, SecretRevealed, **revealed)

@@ -14,12 +14,12 @@ Hideable = Party | CounterState
 
 
 def hideable(decision: Decision, id: str) -> Hideable | None:
-    """By id. It does not make the entry a secret, as `turn.party` does."""
+    """Look one up by id. Unlike `decision.party`, this does not make the entry secret."""
     return decision.world.party(id) or decision.world.state_of(Counter, id)
 
 
 def hideable_named(decision: Decision, typed: str) -> Hideable:
-    # Asking leaves a reading in the entry, which would show that some counter exists.
+    # Looking up a counter stores the word's meaning in the entry, which would reveal that a counter exists.
     secret = [plain(counter["name"]) for counter in decision.world.counters() if counter["hidden"]]
     asked = f"counter:{typed}" in decision.known or (
         plain(typed) in secret and f"who:{typed}" not in decision.known
@@ -36,7 +36,7 @@ def unhide(decision: Decision, state: Hideable) -> None:
     if party := decision.world.party(state["id"]):
         decision.append(state["id"], ShipRevealed if party["kind"] == "ship" else CharacterRevealed, public)
         decision.change_field(party, "void", True, cause="revealed")
-        # Those aboard were at its label, and must be in one place with whoever boards later.
+        # Those aboard have the ship's label as their place. Give them its name, as later boarders will have.
         for sheet in decision.world.aboard(party) if party["kind"] == "ship" else ():
             if not sheet["hidden"] and sheet["place"] != party["name"]:
                 decision.emit(

@@ -8,5 +8,5 @@ from ledger.engine.topics import event
 @event("note.written")
 class NoteWritten(TypedDict):
     text: str
-    # Whom a secret note is about. A public one is in their own stream.
+    # The character that a secret note is about. A public note is stored in that character's stream.
     of: NotRequired[str]

@@ -124,7 +124,7 @@ def test_a_writer_killed_before_it_commits_leaves_nothing_and_frees_the_lock(eng
 
     def write():
         if creating:
-            Store.add_marks = hang
+            Store.add_index_rows = hang
             table.run("init Lost")
         with Ledger.open(table.where) as ledger, ledger.transaction():
             for _ in range(60):
