@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 __all__ = ["Audit", "Finding", "Recap", "View", "audit", "export", "export_csv", "odds", "stats"]
 
 # Each is imported on first use, so that a quick command does not pay for the rest.
-_HOMES = {
+_MODULE_OF = {
     "Audit": "auditing.audit",
     "Finding": "auditing.audit",
     "audit": "auditing.audit",
@@ -29,6 +29,6 @@ _HOMES = {
 
 
 def __getattr__(name: str) -> object:
-    if name not in _HOMES:
+    if name not in _MODULE_OF:
         raise AttributeError(name)
-    return getattr(import_module(f"projections.{_HOMES[name]}"), name)
+    return getattr(import_module(f"projections.{_MODULE_OF[name]}"), name)

@@ -14,7 +14,7 @@ from cli.terminal.context import Context
 from ledger import LedgerError, Refused
 from ledger.errors import excerpt
 from ledger.words import Cited
-from projections.posting.messages import Draft, Message
+from projections.posting.messages import Message, PostDraft
 from projections.posting.start import LONG_CAMPAIGN, latest_session, start_of
 from projections.view import View
 
@@ -78,7 +78,7 @@ class _Poster:
     def one_off(self, session: int | None, recap: bool) -> None:
         with self._cursor() as cursor:
             with self.ledger.reading():
-                draft = Draft(self.ledger, self.ctx.lang)
+                draft = PostDraft(self.ledger, self.ctx.lang)
                 if (
                     session is None
                     and draft.view.at > LONG_CAMPAIGN
@@ -94,7 +94,7 @@ class _Poster:
     def new_entries(self, asked: int | None, recaps: bool = False, quiet: bool = False) -> None:
         with self._cursor() as cursor:
             with self.ledger.reading():
-                draft = Draft(self.ledger, self.ctx.lang)
+                draft = PostDraft(self.ledger, self.ctx.lang)
                 posted, last = cursor.heads(draft.campaign), draft.view.at
                 start = start_of(draft.view, self.ctx.lang, posted, asked)
                 # An export that is merely out of date is no sign that the campaign has gone back.
@@ -140,7 +140,7 @@ class _Poster:
                 trouble, pause = error.key, min(2 * pause, _LONGEST_RETRY_SECONDS)
             time.sleep(pause)
 
-    def _send(self, draft: Draft, cursor: Cursor, one_off: str = "") -> None:
+    def _send(self, draft: PostDraft, cursor: Cursor, one_off: str = "") -> None:
         def notice_for(passage: Message) -> str:
             blocked.append(entry := passage.entry())
             key = "post.blocked_entry" if entry else "post.blocked_passage"
@@ -159,7 +159,7 @@ class _Poster:
                     progress(told)
         self._answer(draft, sent, blocked)
 
-    def _answer(self, draft: Draft, sent: int, blocked: list[int | None]) -> None:
+    def _answer(self, draft: PostDraft, sent: int, blocked: list[int | None]) -> None:
         first, last = min(draft.entries, default=None), max(draft.entries, default=None)
         key = (
             "nothing_new"

@@ -25,7 +25,7 @@ from projections.sheets.as_json import entry_json
 from projections.telling.command_lines import command_line, flags_in, with_faces
 from projections.telling.entries import EntryTeller
 from projections.telling.giveaways import names_given_away
-from projections.telling.lines import Line, details
+from projections.telling.lines import LogLine, details
 from projections.view import View
 
 # So many of one owed roll are unlikely to be thrown by hand.
@@ -103,7 +103,7 @@ def _checkpoint(view: View, entry: Entry) -> str:
     return str(Checkpoint.of(view.world.campaign.state["id"], entry.number, entry.head))
 
 
-def _new_day(ctx: Context, teller: EntryTeller, receipt: Receipt) -> list[Line]:
+def _new_day(ctx: Context, teller: EntryTeller, receipt: Receipt) -> list[LogLine]:
     """Outside the prompt, no board shows the day."""
     waited = sum(time["after"] - time["before"] for time in each(receipt.entry.events, TimePassed))
     if not (waited and receipt.recorded):

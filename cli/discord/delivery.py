@@ -5,11 +5,11 @@ from hashlib import sha256
 
 from cli.discord.cursor import Cursor
 from cli.discord.webhook import Blocked, Webhook
-from projections.posting.messages import Draft, Message
+from projections.posting.messages import Message, PostDraft
 
 
 def deliver(
-    draft: Draft, webhook: Webhook, cursor: Cursor, blocked: Callable[[Message], str], one_off: str = ""
+    draft: PostDraft, webhook: Webhook, cursor: Cursor, blocked: Callable[[Message], str], one_off: str = ""
 ) -> Iterator[Message]:
     """Yield each message once it is sent. `one_off` names a post that leaves the cursor where it is.
 

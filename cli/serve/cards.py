@@ -11,8 +11,8 @@ from ledger.words import say
 from projections.sheets.board import board_of
 from projections.sheets.holdings import holdings_of
 from projections.sheets.rows import Row
+from projections.subjects.counters import pace_of
 from projections.telling.entries import EntryTeller
-from projections.telling.subjects.counters import pace_of
 from projections.view import View
 
 # A `label` is all that players know of a hidden creature.

@@ -13,7 +13,7 @@ from projections.exports.json_lines import export_lines
 from projections.plaintext import harmless
 from projections.telling.command_lines import command_line
 from projections.telling.entries import EntryTeller, rules_applied
-from projections.telling.lines import Line
+from projections.telling.lines import LogLine
 from projections.telling.vocabulary import faces
 from projections.view import View
 
@@ -62,7 +62,7 @@ def _told(view: View, teller: EntryTeller, entry: Entry, whole: bool = False) ->
     fate = view.history.fate(entry.number)
     lines = teller.entry(entry)
     if not whole:
-        lines = lines[:_LINES] + [Line("…", "detail")] * (len(lines) > _LINES)
+        lines = lines[:_LINES] + [LogLine("…", "detail")] * (len(lines) > _LINES)
         lines = [
             line._replace(text=f"{line.text[:_LETTERS]}…") if line.text[_LETTERS:] else line for line in lines
         ]

@@ -19,8 +19,8 @@ from ledger.game.gear.rules.armory import Weapon
 from ledger.words import say
 from projections.sheets.as_json import time_left
 from projections.sheets.holdings import holdings_of
+from projections.subjects.downtime import course_of
 from projections.telling.entries import EntryTeller
-from projections.telling.subjects.downtime import course_of
 from projections.telling.sums import money
 from projections.telling.vocabulary import MARK
 from projections.view import View

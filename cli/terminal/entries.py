@@ -8,7 +8,7 @@ from ledger.game.core.dues import Due
 from ledger.words import Term
 from projections.telling.command_lines import quoted, settling
 from projections.telling.entries import EntryTeller
-from projections.telling.lines import Line, runs, times
+from projections.telling.lines import LogLine, runs, times
 
 _OPTION_KINDS = {"choose_skill": "skill", "improve": "field", "wound_roll": "wound"}
 
@@ -17,7 +17,7 @@ def lead_of(number: int) -> str:
     return f"#{number}".ljust(3) + "  "
 
 
-def print_lines(ctx: Context, number: int, lines: Sequence[Line], struck: bool = False) -> None:
+def print_lines(ctx: Context, number: int, lines: Sequence[LogLine], struck: bool = False) -> None:
     lead = lead_of(number)
     for index, (text, tone, loud) in enumerate(lines):
         text = f"  {text}" if index and tone == "detail" else text

@@ -144,7 +144,7 @@ def _secrecy(ctx: Context, words: Vocabulary, party: Party, world: World) -> lis
 def _engagements(words: Vocabulary, sheet: Sheet) -> dict[str, list[str]]:
     if "training" not in sheet and "contract" not in sheet:
         return {}
-    from projections.telling.subjects.downtime import course_of, terms_of, wages_of
+    from projections.subjects.downtime import course_of, terms_of, wages_of
 
     return {
         "training": [course_of(words, sheet["training"])] if "training" in sheet else [],

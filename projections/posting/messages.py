@@ -42,7 +42,7 @@ class _Part(NamedTuple):
         return [*discord.messages(self.passages), *self.story]
 
 
-class Draft:
+class PostDraft:
     """A post in the making. Use it inside `ledger.reading()`, and ask for its `messages` outside."""
 
     def __init__(self, ledger: Ledger, lang: str) -> None:

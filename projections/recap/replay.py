@@ -21,7 +21,7 @@ from projections.recap.story.endings import about
 from projections.recap.wording import Wording
 from projections.sheets.holdings import holdings_of
 from projections.telling.entries import rules_applied
-from projections.telling.sentences import Line
+from projections.telling.sentences import LogLine
 from projections.telling.ships import ship_class
 from projections.view import View
 
@@ -53,7 +53,7 @@ def replay(view: View, wording: Wording, first: int, last: int) -> Replay:
     return {"first": first, "frames": frames, "rules": rules}
 
 
-def _lines(view: View, wording: Wording, entry: Entry, standing: Entry | None) -> list[Line]:
+def _lines(view: View, wording: Wording, entry: Entry, standing: Entry | None) -> list[LogLine]:
     """The players' page says that an entry was struck, but not what it said: it may be a slipped secret."""
     words = wording.words
     fate = view.history.fate(entry.number)
@@ -62,9 +62,9 @@ def _lines(view: View, wording: Wording, entry: Entry, standing: Entry | None) -
         if not (correction := max(fate.amended_by or 0, fate.retold_by or 0)):
             return lines
         recorded = _dice_of(wording, entry, standing) if view.players else words.entry(entry)
-        corrected = [Line(wording.say("page.as_corrected", entry=correction), "version"), *lines]
+        corrected = [LogLine(wording.say("page.as_corrected", entry=correction), "version"), *lines]
         if recorded:
-            return [Line(wording.say("page.first_recorded"), "version"), *recorded, *corrected]
+            return [LogLine(wording.say("page.first_recorded"), "version"), *recorded, *corrected]
         return corrected + _uncorrected(wording, correction, entry, standing)
     if fate.struck_by:
         said = [] if view.players else words.entry(entry)
@@ -76,14 +76,14 @@ def _lines(view: View, wording: Wording, entry: Entry, standing: Entry | None) -
     return [line for line in words.entry(entry) if not line.text.startswith(quoting)]
 
 
-def _uncorrected(wording: Wording, correction: int, *versions: Entry) -> list[Line]:
+def _uncorrected(wording: Wording, correction: int, *versions: Entry) -> list[LogLine]:
     """The label for sheets that do not show what the lines above them say."""
     if not any(event.assigns and event.who for version in versions for event in version.events):
         return []
-    return [Line(wording.say("page.sheets_uncorrected", entry=correction), "version")]
+    return [LogLine(wording.say("page.sheets_uncorrected", entry=correction), "version")]
 
 
-def _dice_of(wording: Wording, entry: Entry, standing: Entry) -> list[Line]:
+def _dice_of(wording: Wording, entry: Entry, standing: Entry) -> list[LogLine]:
     """What players see of an entry's first version: its rolls and numbers, and none of its typed words."""
     if standing.withheld and not entry.withheld:
         return []

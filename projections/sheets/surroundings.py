@@ -5,9 +5,9 @@ from ledger.game.core.model.character import in_order
 from ledger.game.counters.model import CounterState
 from ledger.game.ships.model import ShipSheet
 from projections.sheets.rows import Row, plain_row
+from projections.subjects.counters import pace_of
 from projections.telling.lines import because
 from projections.telling.ships import ship_gauges
-from projections.telling.subjects.counters import pace_of
 from projections.telling.sums import money
 from projections.telling.vocabulary import Vocabulary
 

@@ -2,7 +2,7 @@
 
 from ledger.engine.topics import Change, FieldChange, Value
 from ledger.words import Term
-from projections.telling.lines import Line, because
+from projections.telling.lines import LogLine, because
 from projections.telling.vocabulary import Vocabulary
 
 _BOOKKEEPING = ("max_ap", "trauma_used", "earlier_rounds", "debt_stress", "since")
@@ -18,21 +18,25 @@ def _sides(words: Vocabulary, field: str, before: object, after: object) -> dict
     return {"before": words.value(field, before), "after": words.value(field, after)}
 
 
-def changed(words: Vocabulary, data: Change[Value], field: str, *why: str, key: str = "change") -> list[Line]:
+def changed(
+    words: Vocabulary, data: Change[Value], field: str, *why: str, key: str = "change"
+) -> list[LogLine]:
     if key == "change" and data["before"] is None and field in ("loyalty", "bankruptcy"):
         key = "first_value"
     text = words.say(key, field=Term("field", field), **_sides(words, field, data["before"], data["after"]))
-    return [Line(because(text, words.cause(data), *why))]
+    return [LogLine(because(text, words.cause(data), *why))]
 
 
-def field_changed(words: Vocabulary, data: FieldChange) -> list[Line]:
+def field_changed(words: Vocabulary, data: FieldChange) -> list[LogLine]:
     if data["field"] == "void":
         return (
-            [] if "cause" in data else [Line(words.say("leaves_log" if data["after"] else "returns_to_log"))]
+            []
+            if "cause" in data
+            else [LogLine(words.say("leaves_log" if data["after"] else "returns_to_log"))]
         )
     if data["field"] == "waited" and isinstance(data["before"], int) and isinstance(data["after"], int):
         key = "time_taken_back" if data["after"] < data["before"] else "time_passed"
-        return [Line(words.say(key, length=words.span(abs(data["after"] - data["before"]), "seconds")))]
+        return [LogLine(words.say(key, length=words.span(abs(data["after"] - data["before"]), "seconds")))]
     # Armor that changes hands is told once, by whoever puts it on.
     handed_over = data.get("cause") == "moved" and not data["after"]
     return [] if handed_over or data["field"] in _BOOKKEEPING else changed(words, data, data["field"])

@@ -27,7 +27,7 @@ from ledger.history.corrected import Fate, History
 from ledger.history.fixes import FATES
 from ledger.history.schema import suspecting
 from ledger.words import catalogue
-from projections.telling.lines import Line, details, numbers, runs, times
+from projections.telling.lines import LogLine, details, numbers, runs, times
 from projections.telling.reasons import with_reasons
 from projections.telling.sentences import sentences
 from projections.telling.vocabulary import Names, Vocabulary, played
@@ -61,9 +61,9 @@ class EntryTeller(Vocabulary):
         super().__init__(lang, names, labels, hints)
         self._history = history
 
-    def events(self, events: Sequence[Event], revealed: bool = False) -> list[Line]:
+    def events(self, events: Sequence[Event], revealed: bool = False) -> list[LogLine]:
         """Events in order. A line names its character when that changes, and marks what is secret."""
-        lines: list[Line] = []
+        lines: list[LogLine] = []
         subject: tuple[str | None, bool] | None = None
         folded = list(runs(events, _same_owed))
         for (event, count), following in zip_longest(folded, [event.kind for event, _ in folded[1:]]):
@@ -81,13 +81,13 @@ class EntryTeller(Vocabulary):
             lines += [first, *told[1:]]
         return lines
 
-    def entry(self, entry: Entry, owed: bool = True) -> list[Line]:
+    def entry(self, entry: Entry, owed: bool = True) -> list[LogLine]:
         """An entry as it was recorded. Without `owed`, what it left owed is for the caller to tell."""
         with suspecting(entry):
             entry = entry._replace(events=with_reasons(entry))
             return self._entry(entry, owed) + self._remarks(entry)
 
-    def _entry(self, entry: Entry, owed: bool) -> list[Line]:
+    def _entry(self, entry: Entry, owed: bool) -> list[LogLine]:
         history, number = self._history, entry.number
         revealed = bool(entry.secret and history and number <= history.last and history.is_open(number))
         if entry.is_correction:
@@ -101,10 +101,10 @@ class EntryTeller(Vocabulary):
         if entry.withheld:
             lines += details(self.say("withheld_part" if lines else "withheld"))
         elif not entry.events:
-            lines.append(Line(self.say("nothing")))
+            lines.append(LogLine(self.say("nothing")))
         return lines
 
-    def _high_scores(self, events: Sequence[Event]) -> list[Line]:
+    def _high_scores(self, events: Sequence[Event]) -> list[LogLine]:
         """The whole crew's on one line."""
         scores = [
             f"{self.name(event.who)} {score['after']}"
@@ -113,7 +113,7 @@ class EntryTeller(Vocabulary):
         ]
         return details(self.say("high_scores", scores=scores)) if scores else []
 
-    def _remarks(self, entry: Entry) -> list[Line]:
+    def _remarks(self, entry: Entry) -> list[LogLine]:
         command = entry.command or {"do": ""}
         # A roll or an attack tells its own reason.
         given = [event for event in entry.events if "reason" in event.data]
@@ -130,12 +130,14 @@ class EntryTeller(Vocabulary):
     def headline(self, entry: Entry) -> str:
         return self.entry(entry)[0].text
 
-    def fate(self, fate: Fate) -> list[Line]:
+    def fate(self, fate: Fate) -> list[LogLine]:
         """What later corrections did to an entry."""
         by = {name: getattr(fate, name) for name in FATES}
-        return [Line(self.say(f"fate.{name}", entry=number), "owed") for name, number in by.items() if number]
+        return [
+            LogLine(self.say(f"fate.{name}", entry=number), "owed") for name, number in by.items() if number
+        ]
 
-    def _correction(self, entry: Entry, revealed: bool) -> list[Line]:
+    def _correction(self, entry: Entry, revealed: bool) -> list[LogLine]:
         marker = [event for event in entry.events if event.marker and event.kind is not EntryRetold][-1:]
         lines = self.events(marker, revealed)
         for event in marker:
@@ -143,7 +145,7 @@ class EntryTeller(Vocabulary):
             if self._history and event.marker and (struck := event.marker["entry"]) < entry.number:
                 lines += details(self.say("was", text=self.headline(was := self._history.entry(struck))))
                 if not self._history.players and any(each(was.events, SecretRevealed)):
-                    lines.append(Line(self.say("closed_again"), "owed"))
+                    lines.append(LogLine(self.say("closed_again"), "owed"))
         if retold := sorted({data["entry"] for data in each(entry.events, EntryRetold)}):
             lines += details(self.say("retold", entries=numbers(self, retold)))
         lines += self.events([event for event in entry.events if event.kind is RulingQuestioned], revealed)
@@ -153,7 +155,7 @@ class EntryTeller(Vocabulary):
         return lines
 
 
-def _indented(lines: list[Line]) -> list[Line]:
+def _indented(lines: list[LogLine]) -> list[LogLine]:
     return [line._replace(text=f"  {line.text}") for line in lines]
 
 

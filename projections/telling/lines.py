@@ -1,14 +1,13 @@
-"""Lines of text, and the table of which function tells which event."""
+"""Lines of text, and helpers that build them."""
 
 from collections.abc import Callable, Iterable, Iterator
 from itertools import groupby
 from typing import NamedTuple, TypeVar
 
-from ledger.engine.event import Event, each
 from projections.telling.vocabulary import Vocabulary
 
 
-class Line(NamedTuple):
+class LogLine(NamedTuple):
     """Plain text, never markup. `tone` is `good`, `bad`, `alarm`, `owed`, `title`, `detail` or empty."""
 
     text: str
@@ -18,29 +17,6 @@ class Line(NamedTuple):
 
 
 Kind = TypeVar("Kind")
-Telling = Callable[[Vocabulary, Kind], list[Line]]
-TellingOf = Callable[[Vocabulary, Kind, str | None], list[Line]]
-TELLINGS: dict[type, Telling[Event]] = {}
-
-
-def tells(*kinds: type[Kind]) -> Callable[[Telling[Kind]], Telling[Kind]]:
-    def register(telling: Telling[Kind]) -> Telling[Kind]:
-        for kind in kinds:
-            TELLINGS[kind] = lambda words, event: telling(words, next(each([event], *kinds)))
-        return telling
-
-    return register
-
-
-def tells_of(*kinds: type[Kind]) -> Callable[[TellingOf[Kind]], TellingOf[Kind]]:
-    """For an event whose sentence depends on whom it is about."""
-
-    def register(telling: TellingOf[Kind]) -> TellingOf[Kind]:
-        for kind in kinds:
-            TELLINGS[kind] = lambda words, event: telling(words, next(each([event], *kinds)), event.who)
-        return telling
-
-    return register
 
 
 def runs(items: Iterable[Kind], key: Callable[[Kind], object]) -> Iterator[tuple[Kind, int]]:
@@ -54,8 +30,8 @@ def times(words: Vocabulary, text: str, count: int) -> str:
     return words.say("repeated", text=text, count=count) if count > 1 else text
 
 
-def details(*texts: str | None) -> list[Line]:
-    return [Line(text, "detail") for text in texts if text]
+def details(*texts: str | None) -> list[LogLine]:
+    return [LogLine(text, "detail") for text in texts if text]
 
 
 def because(text: str, *reasons: str) -> str:

@@ -1,21 +1,17 @@
 """The sentences that tell an event. The first is the event; any others show its arithmetic."""
 
-import projections.telling.subjects  # noqa: F401
 from ledger.engine.event import Event, topic_of
 from ledger.engine.topics import TOPIC_NAMED
 from ledger.game.core.model.character import ConditionRemoved, OwedDropped
-from projections.telling.lines import TELLINGS, Line, Telling, numbers
+from projections.telling.lines import LogLine, numbers
+from projections.telling.registry import log_teller
 from projections.telling.vocabulary import Vocabulary
 
-__all__ = ["Line", "numbers", "sentences", "telling_of"]
+__all__ = ["LogLine", "numbers", "sentences"]
 # The fields whose correction reads as their own event does.
 _TOLD_WHOLE = ("training", "contract", "wages", "value", "pace")
 # For the fields that several events assign.
 _TOLD_AS = {"conditions": ConditionRemoved, "owed": OwedDropped}
-
-
-def telling_of(kind: type) -> Telling[Event]:
-    return TELLINGS[kind]
 
 
 def _topic_for(field: str) -> str:
@@ -26,8 +22,8 @@ def _topic_for(field: str) -> str:
     return only
 
 
-def sentences(words: Vocabulary, event: Event) -> list[Line]:
+def sentences(words: Vocabulary, event: Event) -> list[LogLine]:
     change = event.assignment if "field" in event.data else None
     if change and (change.key is not None or change.field in _TOLD_WHOLE):
         event = event._replace(topic=_topic_for(change.field))
-    return telling_of(event.kind)(words, event)
+    return log_teller(event.kind)(words, event)

@@ -66,9 +66,10 @@ def test_quick_commands_load_no_words_for_what_a_campaign_does_not_use(crew):
     loaded = subprocess.run(
         [sys.executable, "-c", program], capture_output=True, text=True, check=True, **settings
     )
-    assert "projections.telling.subjects.rolls" in loaded.stderr
+    assert "projections.subjects.core.rolls" in loaded.stderr
     assert not re.findall(
-        r"projections\S*(?:ships|holdings|downtime|counters|accounts|sums|surroundings)", loaded.stderr
+        r"projections\S*(?:ships|holdings|downtime|counters|accounts|sums|recap|gear|money|surroundings)",
+        loaded.stderr,
     )
 
 

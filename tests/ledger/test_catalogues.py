@@ -6,7 +6,7 @@ import pytest
 
 from ledger.engine.topics import TOPIC_NAMED
 from ledger.words import LANGUAGES, catalogue
-from projections.telling.sentences import telling_of
+from projections.telling.registry import log_teller
 from tests.support import REPOSITORY
 from tests.support.source import calls_of, texts_of
 
@@ -59,4 +59,4 @@ def test_every_key_that_is_said_is_in_a_catalogue():
 
 def test_every_event_can_be_told():
     assert len(TOPIC_NAMED) > 40
-    assert all(callable(telling_of(topic.declaration)) for topic in TOPIC_NAMED.values())
+    assert all(callable(log_teller(topic.declaration)) for topic in TOPIC_NAMED.values())

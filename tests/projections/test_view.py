@@ -13,8 +13,7 @@ from ledger.game.core.model.harm import StressChanged
 from ledger.game.gear.rules.armory import WEAPONS
 from projections import View, audit, export_csv, odds, stats
 from projections.statistics import totals
-from projections.telling.lines import TELLINGS
-from projections.telling.sentences import telling_of
+from projections.telling.registry import LOG_TELLERS, log_teller
 
 
 @pytest.fixture
@@ -105,8 +104,8 @@ def buggy(*_):
 @pytest.mark.parametrize("read", [lambda ledger: View(ledger).tell(4), csv_texts])
 def test_a_bug_in_a_sentence_is_not_damage(ledger, monkeypatch, read):
     ledger.record(c.Stress("ana", 1))
-    telling_of(StressChanged)
-    monkeypatch.setitem(TELLINGS, StressChanged, buggy)
+    log_teller(StressChanged)
+    monkeypatch.setitem(LOG_TELLERS, StressChanged, buggy)
     with pytest.raises(KeyError, match="stres"):
         read(ledger)
 

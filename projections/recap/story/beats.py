@@ -11,13 +11,10 @@ from ledger.game.core.model.character import CharacterAdded, CharacterMoved, Owe
 from ledger.game.core.model.rolls import SaveRolled
 from ledger.game.secrets.model import SecretRevealed
 from projections.recap.model import Beat, Moment
-from projections.recap.story import subjects
 from projections.recap.story.clauses import GRAVE, HARM, KINDS, Clause, sentence
-from projections.recap.story.draft import Draft, Sentence
+from projections.recap.story.draft import BeatDraft, Sentence
 from projections.recap.wording import Wording
 from projections.telling.vocabulary import played
-
-__all__ = ["beat_of", "causes", "continues", "moments_of", "subjects"]
 
 
 def causes(entry: Entry) -> set[int]:
@@ -84,7 +81,7 @@ def _moment(wording: Wording, drafted: Sentence, crew: frozenset[str]) -> Moment
     )
 
 
-def moments_of(draft: Draft) -> list[Moment]:
+def moments_of(draft: BeatDraft) -> list[Moment]:
     moments = (_moment(draft.wording, drafted, draft.crew) for drafted in draft.sentences)
     return [moment for moment in moments if moment.text or moment.quotes or moment.links or moment.played]
 
@@ -96,7 +93,7 @@ def _gravest(turning: Sequence[Clause]) -> list[Clause]:
     return [replace(clause, asides=[], by=None, occasion=None) for clause in last.values()]
 
 
-def beat_of(draft: Draft, cast: frozenset[str] | None) -> Beat:
+def beat_of(draft: BeatDraft, cast: frozenset[str] | None) -> Beat:
     wording, moments, clauses = draft.wording, moments_of(draft), draft.clauses
     turning = [clause for clause in clauses if clause.kind]
     if not turning:

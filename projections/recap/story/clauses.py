@@ -3,18 +3,9 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from enum import IntEnum
-from typing import NamedTuple
 
 from projections.recap.wording import Wording, capitalised
-
-
-class Weight(IntEnum):
-    # Told only in a full recap; told as part of a beat; enough for a beat by itself.
-    CLERICAL = 0
-    ROUTINE = 1
-    NOTABLE = 2
-
+from projections.telling.registry import Occasion, Weight
 
 # Turning points, from the least grave to the gravest. Those from `wound` on earn a headline.
 KINDS = ("held", "triumph", "blunder", "wound", "panic", "fall", "death")
@@ -22,15 +13,6 @@ GRAVE = KINDS[KINDS.index("wound") :]
 HARM = ("damage", "megadamage")
 # What the crew does as one. Anything else is said of each of them.
 _AS_ONE = ("moves", "boards", "returns", "sleeps", "wakes", "exposed", "safe_from")
-
-
-class Occasion(NamedTuple):
-    """What several characters did at once. It opens the sentence, and each then gets a `short` clause."""
-
-    opening: str
-    short: str
-    # Any other clause about the character says enough.
-    implied: bool = False
 
 
 @dataclass

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from projections.recap.story.beats import causes
 from projections.recap.story.clauses import Clause
-from projections.recap.story.draft import Draft, Sentence
+from projections.recap.story.draft import BeatDraft, Sentence
 from projections.recap.wording import Wording
 from projections.telling.sums import money
 
@@ -22,7 +22,7 @@ _SENTENCES = {
 _ARRIVING, _LEAVING = ("gets", "buys.priced", "is_given"), ("drops", "sells.priced", "is_given")
 
 
-def is_dealing(draft: Draft) -> bool:
+def is_dealing(draft: BeatDraft) -> bool:
     """What is secret, or has typed words beside it, keeps a sentence of its own."""
     told, *others = draft.sentences
     apart = others or told.secret or told.quotes or told.played or told.links or told.verbatim or told.figures
@@ -30,7 +30,7 @@ def is_dealing(draft: Draft) -> bool:
     return not apart and len(sentences) == 1 and None not in sentences and not causes(draft.thread[0])
 
 
-def follows_from(run: Sequence[Draft], draft: Draft) -> bool:
+def follows_from(run: Sequence[BeatDraft], draft: BeatDraft) -> bool:
     """Whether someone parts with what the run brought them, which a sum might tell the wrong way round."""
     name = draft.wording.name
     leaving = {
@@ -43,9 +43,9 @@ def follows_from(run: Sequence[Draft], draft: Draft) -> bool:
     return bool(leaving) and any((name(c.who), id) in leaving for c in earlier for id in c.sums)
 
 
-def summed(run: Sequence[Draft]) -> list[Draft]:
+def summed(run: Sequence[BeatDraft]) -> list[BeatDraft]:
     """One draft for each kind of dealing. What a group did together stays apart from what each did alone."""
-    kinds: dict[tuple[str, frozenset[str | None]], list[Draft]] = {}
+    kinds: dict[tuple[str, frozenset[str | None]], list[BeatDraft]] = {}
     for draft in run:
         group = frozenset(clause.who for clause in draft.clauses)
         kind = (_SENTENCES[draft.clauses[0].key], group if len(group) > 1 else frozenset())
@@ -53,7 +53,7 @@ def summed(run: Sequence[Draft]) -> list[Draft]:
     return [_joined(drafts) for drafts in kinds.values()]
 
 
-def _joined(drafts: Sequence[Draft]) -> Draft:
+def _joined(drafts: Sequence[BeatDraft]) -> BeatDraft:
     first = drafts[0]
     alike: dict[tuple[str | None, str, object], list[Clause]] = {}
     for clause in (clause for draft in drafts for clause in draft.clauses):

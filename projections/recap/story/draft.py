@@ -1,35 +1,20 @@
-"""A beat in the making, and the table of which function tells which event."""
+"""The sentences of one beat, as the subjects' `@in_story` functions build them."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import TypeVar
 
 from ledger.engine.entry import WITHHELD_REASON, Entry
-from ledger.engine.event import Event, each
+from ledger.engine.event import Event
 from ledger.engine.stored_command import StoredCommand
 from ledger.game.core.model.harm import StressChanged
 from ledger.history.schema import suspecting
 from ledger.words import LANGUAGES, say
-from projections.recap.story.clauses import Clause, Weight
+from projections.recap.story.clauses import Clause
 from projections.recap.wording import Wording, capitalised
+from projections.telling.registry import Weight, story_teller
 from projections.telling.sentences import sentences
 
-Kind = TypeVar("Kind")
-Teller = Callable[["Draft", Kind], None]
-_TELLERS: dict[type, Teller[Event]] = {}
 # Reasons that nobody typed: what stands for a secret one, and what a line in ordinary words is given.
 _UNSAID = (WITHHELD_REASON, *(say(lang, "play.said") for lang in LANGUAGES))
-
-
-def tells(*kinds: type[Kind]) -> Callable[[Teller[Kind]], Teller[Kind]]:
-    """An event that nothing tells keeps the log's own sentence, in a beat of its own."""
-
-    def register(teller: Teller[Kind]) -> Teller[Kind]:
-        for kind in kinds:
-            _TELLERS[kind] = lambda draft, event: teller(draft, next(each([event], *kinds)))
-        return teller
-
-    return register
 
 
 @dataclass
@@ -49,7 +34,7 @@ class Sentence:
     roll: object = None
 
 
-class Draft:
+class BeatDraft:
     """The sentences for a thread: an entry, and those that follow straight on from it."""
 
     entry: Entry
@@ -80,8 +65,9 @@ class Draft:
         self._secret = hidden and not (history.players or history.is_open(entry.number))
         for self.event in entry.events:
             self.who = self.event.who
-            _TELLERS.get(self.event.kind, _verbatim)(self, self.event)
-            if full and self.event.kind in _TELLERS:
+            teller = story_teller(self.event.kind)
+            (teller or _verbatim)(self, self.event)
+            if full and teller:
                 self.figure(*(line.text for line in sentences(self.words, self.event)[1:]))
         if full and not entry.events:
             self._sentence().verbatim.append(self.words.say("withheld" if entry.withheld else "nothing"))
@@ -110,7 +96,7 @@ class Draft:
 
     # ---- for the subjects
 
-    def about(self, who: str | None) -> "Draft":
+    def about(self, who: str | None) -> "BeatDraft":
         """Tell the rest of this event of someone other than the one whose stream it is in."""
         self.who = who
         return self
@@ -191,5 +177,5 @@ class Draft:
             self.notable = True
 
 
-def _verbatim(draft: Draft, event: Event) -> None:
+def _verbatim(draft: BeatDraft, event: Event) -> None:
     draft.verbatim()

@@ -10,9 +10,9 @@ from ledger.game.ships.model import ShipAttacked, ShipHit
 from projections.recap.model import Beat, Moment
 from projections.recap.story.beats import causes
 from projections.recap.story.clauses import HARM, Clause, sentence
-from projections.recap.story.draft import Draft
-from projections.recap.story.subjects.harm import attacker
+from projections.recap.story.draft import BeatDraft
 from projections.recap.wording import Wording, capitalised
+from projections.subjects.core.harm import attacker
 
 # After this many other beats in a row, the fight is taken to be over.
 _LULL = 8
@@ -24,11 +24,11 @@ def new_status(event: Event) -> str | None:
     return str(change.after) if (change := event.assignment) and change.field == "status" else None
 
 
-def _events(draft: Draft) -> list[Event]:
+def _events(draft: BeatDraft) -> list[Event]:
     return [event for entry in draft.thread for event in entry.events]
 
 
-def blows(draft: Draft) -> list[tuple[str, str]]:
+def blows(draft: BeatDraft) -> list[tuple[str, str]]:
     """Who attacks whom. A hidden creature's attack shows only in the damage that it deals."""
     found = []
     for event in _events(draft):
@@ -39,7 +39,7 @@ def blows(draft: Draft) -> list[tuple[str, str]]:
     return list(dict.fromkeys(found))
 
 
-def is_between_ships(draft: Draft) -> bool:
+def is_between_ships(draft: BeatDraft) -> bool:
     return any(each(_events(draft), ShipAttacked, ShipHit))
 
 
@@ -49,15 +49,15 @@ class Fight:
     def __init__(self, of_ships: bool) -> None:
         self.of_ships = of_ships
         # Its attacks, what they called for, and any other harm between them. On foot, its rounds too.
-        self.parts: list[Draft] = []
+        self.parts: list[BeatDraft] = []
         self._entries: set[int] = set()
-        self._between: list[Draft] = []
+        self._between: list[BeatDraft] = []
         self._blows: list[tuple[str, str]] = []
         self._attacks = 0
         # The rounds that have passed in all, and before the latest blow.
         self._rounds = self._rounds_fought = 0
 
-    def ends_before(self, draft: Draft) -> bool:
+    def ends_before(self, draft: BeatDraft) -> bool:
         moved = {event.who for event in _events(draft) if event.kind is CharacterMoved}
         # One who runs for it leaves the others fighting, and no run stops a battle between ships.
         crew = {id for id in self.fighters if draft.wording.is_crew(id)}
@@ -70,7 +70,7 @@ class Fight:
                 return True
         return len(self._between) >= _LULL or self._gives_way_to(draft)
 
-    def _gives_way_to(self, draft: Draft) -> bool:
+    def _gives_way_to(self, draft: BeatDraft) -> bool:
         """Once every foe is dead, a round ends it. So does a blow, if the story has gone on."""
         goes_on = (self._between and blows(draft)) or any(each(_events(draft), RoundPassed))
         if not goes_on or is_between_ships(draft) != self.of_ships:
@@ -81,7 +81,7 @@ class Fight:
         foes = {id for id in self.fighters if not draft.wording.is_crew(id)}
         return bool(foes) and foes <= dead
 
-    def follow(self, draft: Draft) -> bool:
+    def follow(self, draft: BeatDraft) -> bool:
         """Whether the draft is part of this fight."""
         sequel = any(causes(entry) & self._entries for entry in draft.thread)
         struck = blows(draft)
@@ -105,7 +105,7 @@ class Fight:
         self._entries.update(entry.number for part in joining for entry in part.thread)
         return True
 
-    def _harms(self, draft: Draft) -> bool:
+    def _harms(self, draft: BeatDraft) -> bool:
         if is_between_ships(draft):
             return self.of_ships
         return not self.of_ships and any(each(_events(draft), DamageTaken, WoundTaken))

@@ -6,7 +6,7 @@ from ledger.engine.entry import Entry
 from ledger.engine.event import Event, each
 from ledger.engine.stored_command import StoredCommand
 from ledger.engine.world import World
-from ledger.game.campaign.model import SessionEnded, SessionStarted
+from ledger.game.campaign.model import CampaignCreated, SessionEnded, SessionStarted
 from ledger.game.core.model.character import OUT_OF_PLAY
 from ledger.game.core.model.harm import WoundTaken
 from ledger.game.core.model.rolls import PanicRolled
@@ -16,9 +16,11 @@ from projections.recap.model import Chapter, RecapContent, Trace
 from projections.recap.story.endings import EndingTracker, is_crew
 from projections.recap.story.fights import new_status
 from projections.recap.story.scenes import Staging
-from projections.recap.story.subjects.campaign import FRAME
 from projections.recap.wording import Wording
 from projections.view import View, involved
+
+# A chapter's heading tells these.
+_FRAME = (CampaignCreated, SessionStarted, SessionEnded)
 
 
 def read_content(
@@ -115,7 +117,7 @@ class _Reader:
             return
         for tracker in trackers:
             tracker.expect(entry)
-        if frame := next((event for event in entry.events if event.kind in FRAME), None):
+        if frame := next((event for event in entry.events if event.kind in _FRAME), None):
             entry = self._frame(chapter, entry, frame)
         if self._on_stage(entry):
             chapter.staging.add(entry, self._in_play())

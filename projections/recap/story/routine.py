@@ -3,7 +3,7 @@
 from collections import Counter
 
 from ledger.game.core.rules.checks import SUCCESSES
-from projections.recap.story.draft import Draft
+from projections.recap.story.draft import BeatDraft
 from projections.recap.wording import Wording
 
 
@@ -14,7 +14,7 @@ class Routine:
         self._passed: Counter[str] = Counter()
         self._secret = False
 
-    def count(self, draft: Draft, cast: frozenset[str] | None) -> None:
+    def count(self, draft: BeatDraft, cast: frozenset[str] | None) -> None:
         for event in (event for entry in draft.thread for event in entry.events):
             if (check := event.check) and event.who and (cast is None or event.who in cast):
                 self._rolls[event.who] += 1

@@ -13,7 +13,7 @@ from ledger.game.story.model import NoteWritten
 from projections.recap.model import Beat, Scene
 from projections.recap.story import dealings
 from projections.recap.story.beats import beat_of, causes, continues, moments_of
-from projections.recap.story.draft import Draft
+from projections.recap.story.draft import BeatDraft
 from projections.recap.story.fights import Fight, blows, is_between_ships
 from projections.recap.story.routine import Routine
 from projections.recap.wording import Wording, capitalised
@@ -51,8 +51,8 @@ class Staging:
         # What has happened since a fight began waits until it is known what the fight sums up.
         self._fights: list[Fight] = []
         self._fought: list[Fight] = []
-        self._waiting: list[Draft] = []
-        self._dealings: list[Draft] = []
+        self._waiting: list[BeatDraft] = []
+        self._dealings: list[BeatDraft] = []
         self._routine = Routine(wording)
         self._crew: frozenset[str] = frozenset()
 
@@ -78,7 +78,7 @@ class Staging:
     def _end_thread(self) -> None:
         if not self._thread:
             return
-        draft, self._thread = Draft(self.wording, self._thread, self._crew), []
+        draft, self._thread = BeatDraft(self.wording, self._thread, self._crew), []
         self._end_fights([fight for fight in self._fights if fight.ends_before(draft)])
         if blows(draft) and is_between_ships(draft) not in (fight.of_ships for fight in self._fights):
             self._fights.append(Fight(is_between_ships(draft)))
@@ -119,7 +119,7 @@ class Staging:
     def _concerns(self, ids: list[str]) -> bool:
         return self.cast is None or not ids or not self.cast.isdisjoint(ids)
 
-    def _place_beat(self, draft: Draft, summed: bool = False) -> None:
+    def _place_beat(self, draft: BeatDraft, summed: bool = False) -> None:
         if not self._concerns([id for entry in draft.thread for id in involved(entry)]):
             return
         self._set_stage(draft.thread[0])
@@ -153,7 +153,7 @@ class Staging:
             elif stage.under_way:
                 self._begin_stage()
 
-    def _recall(self, draft: Draft, beat: Beat) -> None:
+    def _recall(self, draft: BeatDraft, beat: Beat) -> None:
         """Point to a cause that was told in this chapter, and tell again one that was not, or a secret."""
         history, thread = self.wording.history, draft.thread
         earlier = {cause for entry in thread for cause in causes(entry)} - {entry.number for entry in thread}
@@ -168,7 +168,7 @@ class Staging:
             part = (number, frozenset(involved(cause)))
             if revealing or (number < (self._first or 0) and part not in self._recalled):
                 self._recalled.add(part)
-                recalled = moments_of(Draft(self.wording, [cause]))
+                recalled = moments_of(BeatDraft(self.wording, [cause]))
                 for moment in recalled:
                     moment.recalled = True
                 beat.moments[:0] = recalled

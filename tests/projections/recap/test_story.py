@@ -11,9 +11,9 @@ from ledger.game.campaign.rules.options import CHOICES, OPTIONS
 from ledger.game.core.model.character import SkillChanged
 from ledger.game.core.rules.tables import TABLES
 from projections import Recap
-from projections.recap.story import draft
 from projections.recap.wording import Grammar
 from projections.telling.house_rules import rule_name
+from projections.telling.registry import STORY_TELLERS, story_teller
 from projections.telling.vocabulary import Vocabulary, played
 from tests.projections.recap.test_recap import everything, in_order
 from tests.support.driver import mledger
@@ -178,7 +178,8 @@ def test_clerical_entries_are_only_in_a_full_recap(crew):
 
 
 def test_an_event_with_no_clause_keeps_the_logs_sentence(crew, monkeypatch):
-    monkeypatch.delitem(draft._TELLERS, SkillChanged)
+    story_teller(SkillChanged)
+    monkeypatch.delitem(STORY_TELLERS, SkillChanged)
     crew.do("skill add ana zero-g")
     assert "Ana: Skill: Zero-G (Trained)." in story(crew)
 

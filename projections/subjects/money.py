@@ -1,44 +1,66 @@
-"""Pay, purchases, debts, and items given and used."""
+"""Credits and debts."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
 
 from ledger.engine.event import each
-from ledger.game.gear.model import DoseTaken, ItemChanged, ItemMoved, ItemUsed, OverdoseRolled
+from ledger.game.gear.model import ItemMoved
 from ledger.game.money.model import CreditsMoved, DebtChanged, DebtWeighed
-from projections.recap.story.clauses import Weight
-from projections.recap.story.draft import Draft, tells
-from projections.telling.sums import money
+from projections.telling.changes import changed
+from projections.telling.lines import LogLine, because
+from projections.telling.registry import Weight, in_log, in_log_with_who, in_story
+from projections.telling.sums import before_and_after, money, spent_on
+from projections.telling.vocabulary import Vocabulary
+
+if TYPE_CHECKING:
+    from projections.recap.story.draft import BeatDraft
 
 
-@tells(DebtWeighed, ItemChanged, DoseTaken)
-def _bookkeeping(draft: Draft, data: object) -> None:
-    """The event beside it tells it."""
+# ---- the log
+
+in_log(DebtWeighed)(lambda words, data: [])
 
 
-@tells(ItemMoved)
-def _item_moved(draft: Draft, moved: ItemMoved) -> None:
-    purpose, giver, taker, name = moved["for"], moved["from"], moved["to"], draft.wording.name
-    weight = Weight.CLERICAL if purpose == "start" else Weight.NOTABLE
-    if giver and taker:
-        key = "loots" if purpose == "loot" else "is_given"
-        clause = draft.about(taker).add(key, 0, weight, other=name(giver))
+@in_log_with_who(CreditsMoved)
+def _credits(words: Vocabulary, data: CreditsMoved, who: str | None) -> list[LogLine]:
+    if data["for"] == "set":
+        return changed(words, data, "credits", key="set")
+    key, other = ("pays", data["to"]) if who == data["from"] else ("receives", data["from"])
+    fields = {"amount": money(words, data["amount"]), "name": other and words.name(other)}
+    if data["for"] == "loot":
+        text = words.say(f"{key}.loot", **fields)
     else:
-        key = {"buy": "buys", "sell": "sells"}.get(purpose, "gets" if taker else "drops")
-        clause = draft.about(taker or giver).add(key, 0, weight)
-    clause.items.append(draft.wording.item(moved["id"], moved["count"]))
-    clause.sums[moved["id"]] += moved["count"]
+        text = words.say(f"{key}.named" if other else key, **fields)
+        text = because(text, spent_on(words, data["for"], data.get("what"), bool(other)))
+    balance = words.say("balance", **before_and_after(words, data["before"], data["after"]))
+    return [LogLine(f"{text} · {balance}", "bad" if (data["after"] or 0) < 0 else "", balance)]
 
 
-def _has_moved(draft: Draft, id: str | None) -> bool:
+@in_log(DebtChanged)
+def _debt(words: Vocabulary, data: DebtChanged) -> list[LogLine]:
+    before, after = (debt["amount"] if debt else 0 for debt in (data["before"], data["after"]))
+    if data.get("cause") == "renamed":
+        return [LogLine(words.say("debt_renamed", to=data["key"]))] if after else []
+    key = "debt_cleared" if not after else "debt_changed" if before else "debt_begins"
+    return [LogLine(words.say(key, to=data["key"], **before_and_after(words, before, after)))]
+
+
+# ---- the story
+
+
+def _has_moved(draft: BeatDraft, id: str | None) -> bool:
     """Whether the reader can see the other end of a payment."""
     return any(event.who == id and event.kind is CreditsMoved for event in draft.entry.events)
 
 
-def _bills(draft: Draft, payer: str | None) -> list[CreditsMoved]:
+def _bills(draft: BeatDraft, payer: str | None) -> list[CreditsMoved]:
     """What one purse paid, which is several sums if it bought for a group."""
     return [moved for moved in each(draft.entry.events, CreditsMoved) if moved["from"] == payer]
 
 
-@tells(CreditsMoved)
-def _credits(draft: Draft, moved: CreditsMoved) -> None:
+@in_story(CreditsMoved)
+def _credits_clauses(draft: BeatDraft, moved: CreditsMoved) -> None:
     purpose, payer, payee, name = moved["for"], moved["from"], moved["to"], draft.wording.name
     sum_ = money(draft.words, moved["amount"])
     if purpose in ("start", "set"):
@@ -71,8 +93,8 @@ def _credits(draft: Draft, moved: CreditsMoved) -> None:
         draft.say("pays.to", Weight.NOTABLE, sum=sum_, other=name(payee))
 
 
-@tells(DebtChanged)
-def _debt(draft: Draft, change: DebtChanged) -> None:
+@in_story(DebtChanged)
+def _debt_clauses(draft: BeatDraft, change: DebtChanged) -> None:
     if change.get("cause") == "renamed":
         return
     before, after = (debt["amount"] if debt else 0 for debt in (change["before"], change["after"]))
@@ -86,15 +108,6 @@ def _debt(draft: Draft, change: DebtChanged) -> None:
     draft.say(key, Weight.NOTABLE, sum=sum_, creditor=creditor)
 
 
-@tells(ItemUsed)
-def _used(draft: Draft, used: ItemUsed) -> None:
-    others = [draft.wording.name(id) for id in used["on"]] if used["on"] != [draft.who] else []
-    item = draft.wording.item(used["id"], 1)
-    clause = draft.say("uses.on" if others else "uses", Weight.NOTABLE, item=item, others=others)
-    clause.targets = used["on"] if others else []
-
-
-@tells(OverdoseRolled)
-def _overdose(draft: Draft, roll: OverdoseRolled) -> None:
-    draft.say("overdoses" if roll["overdosed"] else "no_overdose", Weight.NOTABLE)
-    draft.figure(draft.wording.say("dice_overdose", face=roll["dice"][0], doses=roll["doses"]))
+@in_story(DebtWeighed)
+def _weighed_clauses(draft: BeatDraft, data: object) -> None:
+    """The change to Stress beside it tells it."""

@@ -1,0 +1,1 @@
+"""The core rules' events, split as `ledger.game.core.model` is."""
