@@ -36,6 +36,8 @@ class Command(Value):
     since: ClassVar[int] = 1
     options_since: ClassVar[dict[str, int]] = {}
     note: Open[Prose | None] = None
+    # Its words, which are `note`, `link` and a note's text, wait for the Warden to share them.
+    keep: bool = False
     key: Key | None = None
     played_at: When | None = None
     link: Url | None = None
@@ -49,7 +51,8 @@ class Command(Value):
     def schema(self) -> int:
         """The lowest event schema that can hold it."""
         inner = [value.schema() for value in self.__dict__.values() if isinstance(value, Command)]
-        return max([self.since, *(self.options_since.get(name, 1) for name in self.__dict__), *inner])
+        since = {"keep": 3, **self.options_since}
+        return max([self.since, *(since.get(name, 1) for name in self.__dict__), *inner])
 
     def to_data(self) -> StoredCommand:
         """The command as the log holds it."""

@@ -15,6 +15,7 @@ class StoredCommand(TypedDict):
 
     do: str
     note: NotRequired[str]
+    keep: NotRequired[bool]
     key: NotRequired[str]
     played_at: NotRequired[str]
     link: NotRequired[str]
