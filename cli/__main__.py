@@ -13,8 +13,8 @@ def main() -> None:
     atexit.register(_leave, status)
     # Collecting while modules load costs a tenth of a quick command and frees nothing.
     gc.disable()
-    # Met deep inside other imports, the libraries load where Python's frame stack needs a new block, and it
-    # maps and unmaps that block hundreds of times. That costs a twentieth.
+    # Import the ledger first. From deep inside other imports, its libraries load at a boundary of Python's
+    # frame stack, where a block is mapped and unmapped hundreds of times. That adds 5% to start-up.
     import_module("ledger")
     from cli.app import run_process
 
@@ -26,7 +26,7 @@ def main() -> None:
 
 
 def _leave(status: list[int]) -> None:
-    """Spare Python taking every module apart. The campaign is closed and the answer is flushed by now."""
+    """Exit without Python's slow module teardown. The campaign is closed and the output is flushed by now."""
     if status:
         os._exit(status[0])
 

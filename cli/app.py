@@ -65,7 +65,7 @@ def _complain(ctx: Context, error: Message, status: int) -> int:
 
 
 def run_process() -> int:
-    """`run` for this process's own arguments. Only here is an unforeseen error kept from the user."""
+    """`run` with this process's arguments. This is the only place that catches unexpected errors."""
     streams.prepare()
     try:
         return run(sys.argv[1:])
@@ -118,7 +118,7 @@ def _carry_out(ctx: Context, typed: Sequence[str]) -> int:
 
 
 def _full_command(ctx: Context, words: Sequence[str]) -> Call | None:
-    """The shell's quick way, which needs no campaign. None if what the line means depends on one."""
+    """Parse a full command without opening the campaign. None if the line's meaning depends on it."""
     try:
         call = _parse(ctx, words)
     except Refused:

@@ -32,7 +32,7 @@ _TIME = re.compile(
 )
 _OFFSET = r"(?P<sign>[+-])(?P<hours>[0-9]{1,2}):?(?P<minutes>[0-9]{2})?"
 _NAMED_ZONE = re.compile(rf"(?:\b(?:utc|gmt)|^ ?z\b)(?:(?: (?=\S+$))?{_OFFSET}(?![0-9./-]))?")
-# Right after the time. Before a date it needs its minutes, since `20:30 -14 March` has no offset.
+# An offset right after the time. Before a date it needs minutes, since `20:30 -14 March` has no offset.
 _BARE_ZONE = re.compile(rf" ?(?=[+-][0-9:]+$|[+-][01][0-9]:?[0-9]{{2}}[ ,]){_OFFSET}")
 
 

@@ -10,7 +10,7 @@ LINE_WORDS = 5_000
 FILE_BYTES = 50_000_000
 # The characters of one entry in an export.
 EXPORT_LINE = 100_000_000
-# A script is read no further than this many bad lines.
+# Reading a script stops after this many bad lines.
 BAD_LINES = 20
 WOUNDS = 100
 ROUNDS = 1_000
@@ -22,6 +22,6 @@ CHAIN = 100
 ALIKE = 100
 # A sum of money, a balance or a debt: 1,000bcr.
 CREDITS = 1_000_000_000_000
-# The hourly Saves against one hazard that one stretch of time calls for, or leaves owed in all.
+# The most hourly Saves against one hazard that one wait rolls, or that a sheet can owe.
 HOURLY_SAVES = 24
 COUNTERS = 100

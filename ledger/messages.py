@@ -26,7 +26,7 @@ class Message:
 
 
 class Spoken(Message):
-    """Words that a function puts into a language, such as a command's name."""
+    """A message whose text comes from a function of the language, such as a command's name."""
 
     def __init__(self, words: Callable[[str], str]) -> None:
         self.key, self.fields, self._words = "", {}, words

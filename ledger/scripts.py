@@ -19,8 +19,8 @@ class Line(NamedTuple):
     records: bool = False
 
 
-# A front end's part. It is entered around each try at the transaction, and gives the function that carries
-# out a line, recording with that fingerprint. Whatever it holds back is due only if the block ends well.
+# What a front end supplies: a context entered around each attempt at the transaction. It gives the function
+# that runs one line with that fingerprint. It releases any held output only if the block succeeds.
 FrontEnd = Callable[[Fingerprint], AbstractContextManager[Callable[[Line], object]]]
 
 
@@ -32,7 +32,7 @@ class BadLines(Refused):
 
 
 class _RolledBack(Exception):
-    """Ends a transaction that is not to be kept."""
+    """Raised to roll back a transaction on purpose."""
 
 
 def run_script(
@@ -43,9 +43,9 @@ def run_script(
     again: bool = False,
     dry_run: bool = False,
 ) -> int | None:
-    """The count of entries, or None if its key has been recorded. `common` are options for its entries."""
+    """Return the number of entries, or None if the key was already used. `common` are shared options."""
     common = {name: value for name, value in common.items() if value}
-    # What a script only reads is left out of its fingerprint: it could name a secret that no salt covers.
+    # Leave reading commands out of the fingerprint: they could name a secret that no salt protects.
     recording = [line for line in lines if line.records]
     ending = recording[-1] if recording else None
     while True:
@@ -63,7 +63,8 @@ def run_script(
             raise _RolledBack
         if dry_run:
             return count
-        # The last entry carries the fingerprint, and `ending` recorded nothing, as when its key was used.
+        # The last entry must carry the fingerprint, but `ending` recorded nothing (its key was used, say).
+        # Retry.
         ending = last
 
 
@@ -84,7 +85,7 @@ def _run(
     script: Fingerprint,
     ending: Line | None,
 ) -> tuple[int, Line | None]:
-    """The count of entries, and the last line that recorded one. It goes on after a bad line."""
+    """Return the number of entries, and the last line that recorded one. Bad lines do not stop it."""
     before, count, last, faults = ledger.last(), 0, None, []
     for line in lines:
         script.ending = line is ending

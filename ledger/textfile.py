@@ -48,7 +48,8 @@ def _guess(raw: bytes) -> str:
     import chardet
 
     found = chardet.detect(raw, include_encodings=_ENCODINGS, compat_names=False, max_bytes=limits.FILE_BYTES)
-    # A short text with a control character gets no answer. What is really binary then fails to decode.
+    # Detection fails on short text with a control character. Assume UTF-8: a binary file then fails to
+    # decode.
     return found["encoding"] or "utf-8"
 
 
@@ -67,7 +68,7 @@ def normalized(text: str) -> str:
     text = text.replace("\ufeff", "")
     if text.isascii():
         return text
-    # Composing sorts each run of accents in quadratic time, so a run that no language has is left alone.
+    # Composing takes quadratic time in a run of accents, so leave absurdly long runs alone.
     mark = r"[^\x00-\u02ff\w]"
     pieces = re.split(f"({mark}(?<!{mark}{mark}){mark}{{31,}}+)", text)
     pieces[::2] = [unicodedata.normalize("NFC", piece) for piece in pieces[::2]]

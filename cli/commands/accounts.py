@@ -22,7 +22,7 @@ def show_accounts(ctx: Context, request: ShowAccounts) -> None:
     if not accounts:
         ctx.out.line(ctx.say("no_accounts"))
     elif len(accounts) > 1:
-        # Last, so that it is what stays on the screen.
+        # Print the totals last, so that they stay on the screen.
         ctx.out.line()
         _print_totals(ctx, words, accounts)
 

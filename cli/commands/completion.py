@@ -26,7 +26,7 @@ _PLAIN = re.compile(r"[\w.,-]+")
 
 
 class _WholeLine(TyperCommand):
-    """Leaves every word of the line, options included, to its one argument."""
+    """Passes every word of the line, options included, to its one argument."""
 
     # The types of `ctx` and of a completion have no public names.
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:

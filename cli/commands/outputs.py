@@ -1,8 +1,8 @@
 """`-o PATH [--force]`: writing a file without destroying what was there.
 
 A file is replaced only if it is empty, or is an earlier output of the same kind, campaign and audience that
-the new one continues. Most formats have no room to say so, and cannot show that nobody has edited them.
-So each path has a record in the user's own folder. A file without one is judged by its content.
+the new one continues. Most formats cannot store those facts, or show that nobody has edited them. So we keep
+a record of each path in the user's own folder. A file without a record is judged by its content.
 """
 
 import hashlib
@@ -30,7 +30,7 @@ from projections.exports import earlier
 class Output(NamedTuple):
     # `backup`, `jsonl`, `salvage`, `csv`, `sheet`, `verifier`, or `recap` and its format.
     kind: str
-    # None for what is the same for every campaign.
+    # None if the output does not depend on a campaign.
     ledger: Ledger | None = None
     warden: bool = False
 
@@ -64,7 +64,7 @@ def binary_output(ctx: Context, request: Writing, output: Output) -> Iterator[Bi
 
 @contextmanager
 def replacing(ctx: Context, name: str, output: Output, force: bool) -> Iterator[Path]:
-    """Yield a draft, which takes the place of the file `name` unless that is refused."""
+    """Yield a draft file, which then replaces the file `name` unless that is refused."""
     path = expanded(name)
     # A players' copy has no secrets to give, whatever was asked for.
     output = output._replace(warden=bool(output.warden and output.ledger and output.ledger.is_whole))
@@ -99,13 +99,13 @@ def _admit_backup(path: Path, ledger: Ledger, force: bool) -> None:
 
 
 def _admit(ctx: Context, path: Path, draft: Path, output: Output, force: bool) -> None:
-    """Refuse the draft, or put it on record."""
+    """Refuse to replace the file with the draft, or else save a record of the draft."""
     digest = _digest(path) if _is_filled(path) else None
     records = _records_of(path)
     current = [record for record in records if record.digest == digest][:1]
     if digest and not force:
         if digest == _digest(draft):
-            # Nothing changes, so the file stays the players' or the Warden's.
+            # The content is the same, so keep the existing record and its audience.
             if current:
                 return
         elif current and output.kind != "salvage":
@@ -136,7 +136,7 @@ def _check_content(ctx: Context, path: Path, draft: Path, output: Output, was_re
         earlier.check_csv(path, draft, output.ledger, output.warden)
     else:
         earlier.check_document(path, draft, output.ledger)
-    # The content cannot show every edit, so the old file is kept.
+    # The user may have made edits that the content check misses, so keep a copy of the old file.
     kept = state_folder() / "replaced" / f"{_digest(path)[:8]}-{path.name}"
     try:
         kept.parent.mkdir(mode=0o700, parents=True, exist_ok=True)

@@ -17,7 +17,7 @@ FENCES = {"discord": ("```text", "```"), "markdown": ("```text", "```"), "bbcode
 # Discord refuses a message of more than 2,000 UTF-16 units. The rest is room for the fences.
 _DISCORD_ROOM = 1_980
 _WIDTH = 72
-# Twins that look the same, but close no block, call no one and open no HTML.
+# Lookalike characters that cannot close a code block, mention anyone or open an HTML tag.
 _TWINS = str.maketrans("`@<", "ˋ＠‹")
 _TAG = re.compile(r"\[(?![+-]\])")
 

@@ -45,7 +45,7 @@ def play(ctx: Context, request: Play) -> None:
 
 
 def play_line(ctx: Context, line: str) -> None:
-    """Carry out a line. Whatever is wrong with it, the prompt goes on."""
+    """Carry out a line. An error is printed, and never ends the prompt."""
     ctx.offered = []
     try:
         if words := split("help" if line.strip() == "?" else line, numbered=True):

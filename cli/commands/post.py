@@ -97,7 +97,7 @@ class _Poster:
                 draft = PostDraft(self.ledger, self.ctx.lang)
                 posted, last = cursor.heads(draft.campaign), draft.view.at
                 start = start_of(draft.view, self.ctx.lang, posted, asked)
-                # An export that is merely out of date is no sign that the campaign has gone back.
+                # An old export does not mean that the campaign itself has lost entries.
                 if self.ledger.is_export and start.replaced and max(posted) > last:
                     raise Refused("post.old_export", last=last, posted=max(posted))
                 if (previous := cursor.latest_campaign()) != draft.campaign:
@@ -126,7 +126,7 @@ class _Poster:
         while True:
             try:
                 if (head := self.ledger.head()) != done:
-                    # Once the cursor has moved, it knows better than `--from`.
+                    # Once something has been posted, continue from the cursor and ignore `--from`.
                     self.new_entries(None if self.has_moved else asked, recaps, quiet=True)
                     done = head
                 trouble, pause = None, _POLL_SECONDS

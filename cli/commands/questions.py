@@ -49,7 +49,7 @@ def _answered(ctx: Context, command: RollCharacter, field: str) -> RollCharacter
 
 
 def _at_fault(refusal: Refused, command: RollCharacter, asked: str) -> str | None:
-    """The choice to ask for next. A mistake in an option that was never asked for is the caller's to mend."""
+    """The choice to ask for again. None if the mistake is in an option that the user typed."""
     if refusal.key in _ASKS_FOR:
         return _ASKS_FOR[refusal.key]
     if asked == "dice":

@@ -28,7 +28,7 @@ from projections.telling.giveaways import names_given_away
 from projections.telling.lines import LogLine, details
 from projections.view import View
 
-# So many of one owed roll are unlikely to be thrown by hand.
+# With this many of one owed roll, the table is unlikely to roll them all by hand.
 _MANY = 5
 
 
@@ -104,7 +104,7 @@ def _checkpoint(view: View, entry: Entry) -> str:
 
 
 def _new_day(ctx: Context, teller: EntryTeller, receipt: Receipt) -> list[LogLine]:
-    """Outside the prompt, no board shows the day."""
+    """A line that announces a new day, since no board shows the day outside the prompt."""
     waited = sum(time["after"] - time["before"] for time in each(receipt.entry.events, TimePassed))
     if not (waited and receipt.recorded):
         return []

@@ -74,13 +74,13 @@ def run_text(ctx: Context, text: str, run: Run) -> int:
 
 
 def _lines(view: View, text: str) -> Iterator[Line]:
-    """A phrase that cannot be read yet may record. Reading is slow, so after many such none is tried."""
+    """The script's lines. An unreadable phrase is assumed to record. After many, phrases are not tried."""
     unread = 0
     for number, typed in enumerate(text.split("\n"), 1):
         try:
             words = split(typed)
         except Refused:
-            # It is split again in its turn, and so reported among the other bad lines.
+            # The line is split again when it runs, which reports the error with the other bad lines.
             yield Line(number, typed)
             continue
         if not words:

@@ -36,7 +36,7 @@ def serve(ctx: Context, request: Serve) -> None:
         news = News(ctx, ctx.ledger, server, request.lan)
         invite(ctx, server.seating, request)
         if ctx.json:
-            # Standard output is for the one line.
+            # Keep standard output for the one line of JSON.
             ctx.out = ctx.err
         else:
             ctx.out.line(ctx.say("serve.running"), "detail")
@@ -55,7 +55,7 @@ def served(ctx: Context, request: Listening) -> Iterator[Serving]:
 
 @contextmanager
 def announcing(ctx: Context, server: Serving, lan: bool) -> Iterator[None]:
-    """Tell the news from a thread, for a prompt that has no board to tell it above."""
+    """Print the server's news from a thread, when the prompt has no board to print it above."""
     aside = Context(ctx.err if ctx.json else ctx.out, ctx.err, ctx.carry_out)
     aside.chosen_lang, aside.program = ctx.lang, ctx.program
     done = threading.Event()
@@ -83,7 +83,7 @@ def _follow(news: News, done: threading.Event) -> None:
 
 @contextmanager
 def closing_on_hangup() -> Iterator[None]:
-    """A closed terminal unwinds like any exit, which folds the write-ahead log into the campaign file."""
+    """Exit normally when the terminal closes, so that the write-ahead log is moved into the campaign file."""
     ending = [getattr(signal, name) for name in ("SIGHUP", "SIGTERM") if hasattr(signal, name)]
     try:
         before = [signal.signal(number, lambda number, _: sys.exit(128 + number)) for number in ending]
@@ -156,7 +156,7 @@ def list_seats(ctx: Context, request: ListSeats) -> None:
 
 
 def _outside_scripts(ctx: Context, command: str) -> Register:
-    # A script is all or nothing, and the register is no part of its transaction.
+    # A script must be all or nothing, and changes to the seats cannot be rolled back with it.
     if ctx.script is not None:
         raise Refused("cli.not_here", command=Cited(command))
     return Register(ctx.ledger)

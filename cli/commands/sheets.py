@@ -47,7 +47,7 @@ def show_sheet(ctx: Context, request: ShowSheet) -> None:
 
 
 def _print_motivation(ctx: Context, view: View, hired_at: int) -> None:
-    """It is a secret of the entry that hired them, so only a reader who sees that is told."""
+    """Print a contractor's motivation, if the reader can see the secret part of the hiring entry."""
     entry = view.history.corrected(view.history.entry(hired_at))
     mark = ctx.say("tell.revealed" if view.history.is_open(hired_at) else "tell.secret")
     for noted in each(entry.events if entry else (), MotivationNoted):

@@ -53,7 +53,7 @@ def show_stats(ctx: Context, request: ShowStats) -> None:
         _print_character(ctx, character, top)
         ctx.out.line()
     if request.session is None and any(row["session"] for row in found["sessions"]):
-        # One character's table can show their Stress; a crew's has no single trail.
+        # Show Stress by session only for a single character.
         if len(characters) == 1:
             _print_sessions(ctx, [(row, row["stress"]) for row in characters[0]["sessions"]], top)
         else:

@@ -59,7 +59,7 @@ def _print_finding(ctx: Context, finding: Finding, view: Callable[[], View]) -> 
     lead = lead_of(finding.entry)
     verdict = term(ctx.lang, "verdict", finding.verdict)
     headline, sides = "", []
-    # A damaged or forged entry may not be fit to tell.
+    # A damaged or forged entry may be impossible to describe.
     with suppress(StorageTrouble):
         teller = view().teller(ctx.lang)
         headline = f" · {teller.headline(view().history.entry(finding.entry))}"
@@ -79,7 +79,7 @@ def _print_finding(ctx: Context, finding: Finding, view: Callable[[], View]) -> 
 
 
 def _print_discretion(ctx: Context, calls: list[Discretion]) -> None:
-    """For each character, each kind of call and the entries that hold it."""
+    """For each character, each kind of discretionary ruling and the entries where it was made."""
     ctx.out.line(ctx.say("audit.discretion", count=len(calls)), "title")
     entries: dict[str | None, dict[str, list[str]]] = {}
     for call in calls:
@@ -94,7 +94,7 @@ def _print_discretion(ctx: Context, calls: list[Discretion]) -> None:
 
 
 def run_verify(ctx: Context, request: Verify) -> int:
-    # Opening a campaign to verify it would stop at damage that is to be reported.
+    # Verify without opening the campaign, because opening would stop at the damage that must be reported.
     check = ctx.ledger.verify if ctx.script else partial(verify, ctx.place())
     with ctx.progress() as progress:
         result = check(request.checkpoint, request.extends, progress)

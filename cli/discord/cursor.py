@@ -1,7 +1,7 @@
 """How far each campaign has been posted to one webhook.
 
-It is a small SQLite file in the user's own folder, since SQLite gives on every system both a write
-that is whole and a lock that ends with its process.
+The cursor is a small SQLite file in the user's own folder. On every system, SQLite gives atomic writes and a
+lock that is released when its process ends.
 """
 
 from __future__ import annotations
@@ -42,7 +42,7 @@ class Cursor:
         return dict(self._database.execute("SELECT entry, head FROM heads WHERE campaign = ?", [campaign]))
 
     def move(self, campaign: str, heads: Mapping[int, str]) -> None:
-        """These are now the last entries posted, in place of any from the first of them on."""
+        """Record these entries as the last ones posted, forgetting any from the first of them on."""
         run = self._database.execute
         run("DELETE FROM heads WHERE campaign = ? AND entry >= ?", [campaign, min(heads)])
         for entry, head in heads.items():
@@ -51,14 +51,14 @@ class Cursor:
         run("INSERT INTO latest VALUES (?)", [campaign])
 
     def unfinished(self, post: str) -> list[str]:
-        """The digests of the messages sent of something that takes several, such as a recap."""
+        """The digests of the messages already sent for a post of several messages, such as a recap."""
         rows = self._database.execute(
             "SELECT digest FROM unfinished WHERE post = ? ORDER BY position", [post]
         )
         return [digest for (digest,) in rows]
 
     def save(self, post: str, unfinished: list[str]) -> None:
-        """Keep these, and any move, in one step."""
+        """Store a post's sent messages, and commit them together with any `move`."""
         self._database.execute("DELETE FROM unfinished WHERE post = ?", [post])
         rows = [(post, position, digest) for position, digest in enumerate(unfinished)]
         self._database.executemany("INSERT INTO unfinished VALUES (?, ?, ?)", rows)
@@ -95,6 +95,6 @@ def _locked(path: Path, waiting: Callable[[], None]) -> sqlite3.Connection:
                 raise
         if not attempt:
             waiting()
-        # SQLite's own wait would be deaf to Ctrl-C. Two that met must not try again in step.
+        # SQLite's own wait ignores Ctrl-C. The delay is random so that two processes do not retry together.
         time.sleep(random.uniform(0.5, 1.5))
     raise Unavailable("post.busy")

@@ -35,7 +35,7 @@ _REFUSALS = {160005: "post.locked_thread", 220001: "post.needs_thread"}
 
 
 class Rejected(LedgerError):
-    """Sending again would not help, and Discord bans an address that insists."""
+    """Sending again would not help, and Discord bans an address that keeps trying."""
 
     exit_status = 3
 
@@ -68,9 +68,9 @@ class Webhook:
         # Without `wait`, a message that Discord loses gives no error.
         query = urlencode({"wait": "true", "thread_id": thread}, doseq=True)
         self._url = f"{parts.scheme}://{parts.netloc}{path['api']}{_VERSION}{path['webhook']}?{query}"
-        # It names the channel however the URL is spelt, without giving the URL away.
+        # Identifies the channel however the URL is spelt, without revealing the URL.
         self.digest = _digest(path["id"], thread)
-        # Places that version 1.0 stored are named for the URL as it was spelt then.
+        # Version 1.0 named its cursor files after the URL's exact spelling.
         self.former_digests = [
             _digest(name, port, f"{path['api']}{version}{path['webhook']}", thread)
             for name in {host, *_HOSTS}

@@ -46,11 +46,13 @@ def act(ledger: Ledger, seat: Seat, line: str, key: str | None = None, owed: str
             return earlier
         own = _sheet(view, seat)
         command = permitted(view, own, line, owed).replace(key=key)
-        # No sheet can owe a hidden ship's roll, so the ledger makes one that the table's dice leave wanting.
+        # A hidden ship's roll cannot be owed, so if the typed dice run out, try again and let the ledger roll
+        # it.
         for attempt in (command, command.replace(roll=True)) if isinstance(command, Rolling) else (command,):
             with suppress(Refused):
                 return ledger.record(attempt, by=own["name"]).entry.number
-        # It passed on what players know, so the ledger's reason would be a secret.
+        # The command passed its rehearsal on public facts, so the real reason for refusing it must be a
+        # secret.
         raise Refused("serve.ask_the_warden")
 
 
@@ -103,7 +105,7 @@ def _rehearsed(view: View, own: Sheet, command: Command) -> list[str]:
 
 
 def _for_a_player(refusal: Refused) -> Refused:
-    """The ledger's remedies are the Warden's: to overrule, to buy, or to pay out of nothing."""
+    """Reword a refusal for a player, since its usual remedy is something that only the Warden can do."""
     if refusal.key == "error.unless_overruled" and isinstance(why := refusal.fields["why"], Refused):
         refusal = why
     key = refusal.key.replace("error.", "refusal.")
@@ -111,7 +113,7 @@ def _for_a_player(refusal: Refused) -> Refused:
 
 
 def _which(view: View, own: Sheet, command: Settle, owed: str | None) -> int | None:
-    """One roll a line: a hidden creature's Wound would otherwise take faces that were meant for the next."""
+    """Which owed roll to settle. Only one, or a hidden creature's Wound could use the next roll's faces."""
     if owed is not None:
         return [key for key, _ in in_order(own["owed"])].index(owed) + 1
     if command.which is not None or command.choice is not None:
@@ -128,7 +130,7 @@ def _sheet(view: View, seat: Seat) -> Sheet:
 
 
 def _check_same(ledger: Ledger, seat: Seat, line: str, key: str, owed: str | None, number: int) -> None:
-    """A retry is read as things stood when it was first sent."""
+    """Check that a retried line means what was recorded, reading it as of when it was first sent."""
     then = View(ledger, number - 1, players=True)
     recorded = View(ledger).history.entry(number).command or {"do": ""}
     try:

@@ -1,4 +1,4 @@
-"""What a seat may do. Only a field whose type marks it is open, so a new command or option starts closed."""
+"""What a seat may do. A field is forbidden unless its type allows it, so new commands start forbidden."""
 
 from collections import Counter
 
@@ -24,7 +24,7 @@ from projections.telling.command_lines import flag_of
 
 
 class Forbidden(Refused):
-    """It is not this seat's to do."""
+    """The seat is not allowed to do this."""
 
 
 def is_open_to_seats(kind: type[Command]) -> bool:
@@ -48,7 +48,7 @@ def allowed(world: World, own: Sheet, command: Command) -> Command:
 
 
 def _one_name(world: World, typed: str) -> str:
-    """The ledger looks among hidden creatures too, but only after the exact names of those in play."""
+    """Resolve to an exact name, which the ledger matches before it looks at any hidden creature."""
     if names.is_everyone(typed) or len(ids := names.resolve_group(world, typed)) > 1:
         raise Forbidden("serve.no_groups")
     named = world.aggregate(ids[0])
@@ -65,16 +65,16 @@ def check_outcome(world: World, own: Sheet, command: Command, decision: Decision
     lacking = [id for id in lacking if id not in own["weapons"] and not held(decision, own, id)]
     if lacking:
         raise Forbidden("serve.refusal.has_none", name=own["name"], item=item_term(lacking[0]))
-    # What an owed roll brings, such as a ship's reward, is the Warden's gift.
+    # Gear that comes from an owed roll, such as a ship's reward, was granted by the Warden.
     if not isinstance(command, Settle) and (made := _gear(decision, decision.world) - _gear(decision, world)):
         raise Forbidden("serve.makes_gear", item=item_term(min(made)))
-    # Dice would leave the payee a roll to make, and a payment of nothing is a contractor's missed payday.
+    # A sum with dice would leave the payee a roll, and paying nothing counts as a contractor's missed payday.
     if isinstance(command, Pay) and (not any(each(events, CreditsMoved)) or any(each(events, DiceRolled))):
         raise Refused("serve.plain_sum")
     others = {sheet["id"] for sheet in world.crew()} - {own["id"]}
     unseen = False
     for event in events:
-        # Once a hidden creature is hit, or time passes for it, which roll the next face is for is a secret.
+        # After a hidden creature is hit or time passes, the next face may go to a secret roll.
         unseen = unseen or bool(event.of(TimePassed) or (event.who and world.name_of(event.who) is None))
         if (unseen or event.who in others) and (thrown := event.thrown) and thrown["source"] == "table":
             raise Forbidden("serve.others_dice")

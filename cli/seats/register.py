@@ -37,11 +37,11 @@ class Taken(Refused):
 
 class Seat(NamedTuple):
     character: str
-    # Its name then, and the head of the entry that added it: another history may give its id to someone else.
+    # The character's name, and the head of the entry that added it: another history may reuse the id.
     name: str
     origin: str
     token: str
-    # What the request for it was called, so that a retry gets the same seat.
+    # The key of the request that took the seat, so that a retry gets the same seat.
     key: str | None
 
     def sheet(self, view: View) -> Sheet | None:
@@ -80,7 +80,7 @@ class Seating(NamedTuple):
         return next((seat for seat in self.seats if _same(token, seat.token)), None)
 
     def taken(self, view: View) -> list[str]:
-        """The ids of the characters that someone sits for."""
+        """The ids of the characters whose seats are taken."""
         return [seat.character for seat in self.seats if seat.sheet(view)]
 
 

@@ -6,7 +6,7 @@ import time
 from cli.seats.register import Register
 from ledger import Ledger, LedgerError
 
-# A memory stick keeps times to two seconds, so a change may not show in them.
+# FAT memory sticks store times in steps of two seconds, so a change may not alter a file's time.
 _LONGEST_TRUST = 2.0
 
 Stamp = tuple[int, int, int] | None
@@ -29,7 +29,7 @@ class Watcher:
         self._taken = 0.0
 
     def is_quiet(self) -> bool:
-        """Whether the file system vouches that nothing has changed. It cannot for PostgreSQL."""
+        """Whether the files' stamps show that nothing has changed. Always False for PostgreSQL."""
         file = _stamp(self._file)
         return (
             file is not None

@@ -18,7 +18,7 @@ from projections.telling.vocabulary import faces
 from projections.view import View
 
 PAGE = 30
-# How much of an entry the feed has. The rest is a tap away.
+# How much of an entry the feed shows. Tapping the entry shows the rest.
 _LINES, _LETTERS = 14, 600
 
 
@@ -30,17 +30,17 @@ class Throw(TypedDict):
     source: str
 
 
-class Told(TypedDict):
+class FeedEntry(TypedDict):
     entry: int
-    # Each is its text, its tone, and the part that the tone is about.
+    # Each line's text, its tone, and the part of the text that has that tone.
     lines: list[tuple[str, str, str]]
     struck: bool
     by: str | None
-    # It changes how earlier entries read.
+    # Whether the entry changes how earlier entries read.
     revises: bool
 
 
-class Explained(Told):
+class Explained(FeedEntry):
     dice: list[Throw]
     at: str
     typed: str | None
@@ -58,7 +58,7 @@ class Proof(TypedDict):
     lines: list[str]
 
 
-def _told(view: View, teller: EntryTeller, entry: Entry, whole: bool = False) -> Told:
+def _feed_entry(view: View, teller: EntryTeller, entry: Entry, whole: bool = False) -> FeedEntry:
     fate = view.history.fate(entry.number)
     lines = teller.entry(entry)
     if not whole:
@@ -75,10 +75,12 @@ def _told(view: View, teller: EntryTeller, entry: Entry, whole: bool = False) ->
     }
 
 
-def feed(view: View, lang: str, before: int) -> list[Told]:
+def feed(view: View, lang: str, before: int) -> list[FeedEntry]:
     """The entries just before one, newest first."""
     teller, last = view.teller(lang, hints=False), min(before - 1, view.at)
-    return [_told(view, teller, entry) for entry in view.history.entries(max(1, last - PAGE + 1), last)][::-1]
+    return [
+        _feed_entry(view, teller, entry) for entry in view.history.entries(max(1, last - PAGE + 1), last)
+    ][::-1]
 
 
 def _kept(event: Event) -> int | None:
@@ -100,7 +102,7 @@ def explained(view: View, lang: str, number: int) -> Explained:
     ]
     typed = entry.command and command_line({**entry.command, "key": None})
     return {
-        **_told(view, teller, entry, whole=True),
+        **_feed_entry(view, teller, entry, whole=True),
         "dice": dice,
         "at": entry.at,
         "typed": harmless(typed) if typed else None,
@@ -110,7 +112,7 @@ def explained(view: View, lang: str, number: int) -> Explained:
 
 
 def proof(view: View, after: int | None) -> Proof:
-    """What follows an entry. A page that remembers none starts where its feed does."""
+    """The export's lines after entry `after`. With None, they start where the page's feed does."""
     after = max(0, view.at - PAGE) if after is None else min(after, view.at)
     lines: list[str] = []
     size = 0

@@ -32,7 +32,7 @@ class Files(TypedDict):
 
 
 def pass_for(link: str, name: str) -> str:
-    """A browser sends no header when it follows a link. This opens one file, and does not tell the token."""
+    """A pass for one download link. Links carry no header, and this does not reveal the token."""
     return hmac.new(link.encode(), name.encode(), "sha256").hexdigest()[:32]
 
 
@@ -60,7 +60,7 @@ def made(ledger: Ledger, name: str, lang: str) -> Response:
         }
         return StreamingResponse(_chunks(file), headers=headers, media_type="application/jsonl")
     found = re.fullmatch(r"recap(?:-([0-9]{1,6}))?\.html", name)
-    # Years of play in one page would take the server's memory, so a campaign with sessions is told by them.
+    # A recap of years of play would use too much memory, so a campaign with sessions is offered by session.
     if not found or (not found[1] and View(ledger, players=True).world.campaign.state["session"]["number"]):
         raise NotFound("serve.not_found")
     from projections.recap import Recap

@@ -82,7 +82,7 @@ class Guard:
                 {"error": say(lang, "serve.damaged", entry=damage.entry), "damaged": damage.entry}, 503
             )
         except LedgerError as error:
-            # Trouble with storage names the Warden's files.
+            # Storage errors name the Warden's files, so players do not see them.
             if isinstance(error, Refused) and "path" not in error.fields:
                 return json({"error": error.text(lang)}, _STATUSES.get(type(error), 422))
             self._report(error)
@@ -92,7 +92,7 @@ class Guard:
             return json({"error": say(lang, "serve.unavailable")}, 500)
 
     def _is_ours(self, header: str) -> bool:
-        """Another site can point its own name at this machine, but it cannot be called by a bare address."""
+        """Accept only our own host names and IP addresses, since another site can point its name at us."""
         try:
             host = urlsplit(f"//{header}").hostname or ""
             return host.removesuffix(".") in self._hosts or bool(ipaddress.ip_address(host))
@@ -103,8 +103,8 @@ class Guard:
 async def fields(request: Request, needed: str, most: Mapping[str, int]) -> dict[str, str]:
     """A JSON object of texts. `most` has the longest that each may be."""
     too_big = limits.TooBig("serve.too_big", limit=limits.LINE)
-    declared = request.headers.get("content-length", "0")
-    if len(declared) > 9 or int(declared) > limits.BODY_BYTES:
+    length = request.headers.get("content-length", "0")
+    if len(length) > 9 or int(length) > limits.BODY_BYTES:
         raise too_big
     body = b""
     try:

@@ -42,7 +42,7 @@ FILES = Rate("files", 20, 0.2)
 
 
 class Allowances:
-    """What is left of each rate for each asker. A tunnel gives everyone one address, so none is used."""
+    """What is left of each rate limit for each caller. Addresses are not used: a tunnel shares one."""
 
     def __init__(self) -> None:
         self._left: dict[tuple[Rate, str], tuple[float, float]] = {}

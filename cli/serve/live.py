@@ -10,7 +10,7 @@ from cli.seats.register import Register, Seat, Seating, campaign_id
 from cli.seats.watcher import Watcher
 from cli.serve import limits
 from cli.serve.cards import Card, cards
-from cli.serve.feed import Proof, Told, feed, proof
+from cli.serve.feed import FeedEntry, Proof, feed, proof
 from cli.serve.own_sheet import OwnSheet, own_sheet
 from ledger import Ledger, StorageTrouble
 from ledger.store.address import is_postgres
@@ -31,7 +31,7 @@ class Shared(TypedDict):
     entry: int
     head: str
     crew: list[Card]
-    feed: list[Told]
+    feed: list[FeedEntry]
 
 
 class State(Shared):
@@ -50,7 +50,7 @@ class Live:
         self._ledger = Ledger.open(place)
         self.register = Register(self._ledger)
         self._watcher = Watcher(self._ledger, self.register)
-        # A writer may wait for the lock, and a file may take seconds. Neither must hold up the feed.
+        # Separate threads, so that a writer waiting for the lock, or a slow download, never delays the feed.
         self._reader, self._writer, self._filer = (ThreadPoolExecutor(1) for _ in range(3))
         self._shared: dict[str, Shared] = {}
         self._own: dict[tuple[str, str], OwnSheet] = {}
@@ -84,7 +84,8 @@ class Live:
 
     def state(self, view: View, seating: Seating, seat: Seat | None, lang: str, after: int | None) -> State:
         head = view.history.entry(view.at).head
-        # Reading entries again checks their seals, which an edit in place breaks without moving the head.
+        # Expire the cache, so that seals are checked again: editing the file breaks them without changing the
+        # head.
         if head != self._cached_at[0] or time.monotonic() - self._cached_at[1] > limits.WAIT_SECONDS / 2:
             self._forget()
             self._cached_at = head, time.monotonic()
@@ -120,7 +121,7 @@ class Live:
     # ---- waiting for the next entry
 
     def next_change(self) -> asyncio.Event:
-        """Take it before reading, so that no change can fall between the reading and the wait."""
+        """Get this event before reading, so that no change is missed between the read and the wait."""
         return self._changed
 
     async def wait(

@@ -58,7 +58,7 @@ class Owing(Roll):
     first: bool
     choices: list[Thing]
     points: int
-    # The Warden has something to say before it can be rolled.
+    # The roll waits for a decision from the Warden.
     waits: bool
 
 

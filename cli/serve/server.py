@@ -32,11 +32,11 @@ def serving(place: str, lang: str, lan: bool, port: int | None, host: str | None
     named = None if host is None else Host.parse(host)
     troubles: SimpleQueue[LedgerError] = SimpleQueue()
     with closing(Live(place)) as live, listen(lan, PORT if port is None else port) as listener:
-        # Or each answer's body would wait 40 ms for its headers to be acknowledged.
+        # Without this, each response's body would wait 40 ms for its headers to be acknowledged.
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         seating = live.register.announce(addresses(lan, listener.getsockname()[1], named))
         routes = Routes(live, Guard([named.name] if named else [], lang, troubles.put))
-        # Its lines would break into the prompt, and a request's line has no place in any log.
+        # Uvicorn's messages would interrupt the prompt, and requests must not be logged.
         logging.getLogger("uvicorn.error").disabled = True
         config = uvicorn.Config(
             routes.application(),

@@ -24,7 +24,7 @@ class BoardSetting:
     secrets = False
 
     def take(self, ctx: Context, line: str) -> bool:
-        """Act on a line if it is one of the board's own, in either language."""
+        """If the line is a board command in either language, carry it out and return True."""
         if len(line) < 40:
             for setting in ("secrets", "players"):
                 spellings = "|".join(say(lang, f"serve.board_word.{setting}") for lang in LANGUAGES)
@@ -50,7 +50,7 @@ def in_brief(words: Vocabulary, owed: Iterable[Owing]) -> list[Owing]:
 
 
 def _fitted(text: str, room: int, lines: int, hang: int) -> str:
-    """As much as the screen wraps into one line or two."""
+    """As much of the text as fits in one or two lines."""
     first = text[: room - 1].rpartition(" ")[0] if lines > 1 else ""
     return f"{first} {cut(text[len(first) + 1 :], room - 1 - hang)}" if first else cut(text, room - 1)
 
@@ -73,13 +73,13 @@ def draw_board(view: View, lang: str, width: int, height: int, colour: bool, sec
     shown = crew if len(crew) <= crew_room else crew[: crew_room - 1]
     rows = [[cut(row[0], _NAME_WIDTH), *row[1:]] for row in crew_cells(words, shown)]
     if width < _NARROW:
-        # Credits and armor give way to the Conditions.
+        # When space is short, drop credits and armor to keep the Conditions.
         rows = [[cut(row[0], width // 5), *row[1:4], row[-1]] for row in rows]
     taken = sum(max(width_of(row[column]) for row in rows) + 2 for column in range(len(rows[0]) - 1))
     spare = height - 2 - owed_room - len(crew)
     names = max(width_of(row[0]) for row in rows) + 2
     for row in rows:
-        # A ship or the day has no figures in the columns, and takes their room.
+        # A row for a ship or the day has no figures, so its text can use their columns.
         room = max(6, width - (taken if any(row[1:-1]) else names))
         lines = 2 if spare > 0 and width_of(row[-1]) >= room >= _WORTH_WRAPPING else 1
         spare -= lines - 1

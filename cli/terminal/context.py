@@ -120,7 +120,7 @@ class Context:
         return self._campaign_lang
 
     def speak(self, lang: str) -> None:
-        """Take the campaign's language as known, without opening it."""
+        """Set the campaign's language without opening the campaign."""
         self._campaign_lang = lang
 
     def say(self, key: str, /, **fields: object) -> str:

@@ -71,7 +71,10 @@ class News:
             self._ctx.complain(error)
 
     def _claims(self, view: View) -> list[Printing]:
-        """Only the latest is announced, so that the key has one meaning. The others follow in turn."""
+        """Announce only the latest claim, so that the key that grants it is unambiguous.
+
+        Others follow later.
+        """
         seating, before = self._register.read(), self.claim
         taken = seating.taken(view)
         self.claim = next((claim for claim in reversed(seating.claims) if claim.character in taken), None)
@@ -97,7 +100,7 @@ class News:
         return news
 
     def _seats(self, view: View) -> dict[str, str]:
-        """The name that each token sits for."""
+        """By token, the name of the seat's character."""
         with suppress(LedgerError):
             return {
                 seat.token: sheet["name"]

@@ -1,4 +1,4 @@
-"""A progress bar, for work that has proved long."""
+"""A progress bar that appears only once the work has taken a while."""
 
 import sys
 import time
@@ -10,7 +10,7 @@ PATIENCE_SECONDS = 0.5
 
 @contextmanager
 def progress_bar(label: str, total: int | None) -> Iterator[Callable[[int], None]]:
-    """Gives what to call with the count of work done. Until the work has lasted, it imports nothing."""
+    """Yield a function to call with the count done. Nothing is imported until the bar appears."""
     due, draw = time.monotonic() + PATIENCE_SECONDS, None
 
     def advance(done: int) -> None:

@@ -93,7 +93,7 @@ class Screen:
         cells = [[one_line(cell) for cell in row] for row in rows]
         widths = [max(width_of(row[column]) for row in cells) for column in range(len(cells[0]) - 1)]
         for index, row in enumerate(cells):
-            # A row with nothing between its ends is no part of the columns, and takes their room.
+            # A row with empty middle cells is not aligned, so its last cell can use their room.
             leading = zip(row if any(row[1:-1]) else row[:1], widths, strict=False)
             lead = "".join(cell + " " * (width - width_of(cell) + 2) for cell, width in leading)
             tone = "title" if heading and not index else ""
@@ -107,7 +107,7 @@ class Screen:
                 self.line(line, lead=lead + ("" if index else label).ljust(width), lead_tone="detail")
 
     def clear(self) -> None:
-        """The scrollback goes too, with any secret that an answer showed."""
+        """Clear the screen and the scrollback, which may hold a secret."""
         self.write("\x1b[H\x1b[2J\x1b[3J")
 
     def json(self, value: object) -> None:

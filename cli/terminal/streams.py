@@ -22,7 +22,7 @@ _PLAINER = {
 
 
 def _plainer(error: UnicodeError) -> tuple[str, int]:
-    """What a console lacks, in the nearest characters that it has."""
+    """Replace the characters that a console cannot show with the nearest that it can."""
     if not isinstance(error, UnicodeEncodeError):
         raise error
     lacking = error.object[error.start : error.end]

@@ -23,12 +23,12 @@ from ledger.engine.fields import (
 from ledger.engine.stored_command import StoredCommand
 from ledger.engine.value import Value
 
-# By the words that name them on the command line and in the log. Declaring a class enters it here.
+# Every command, by its name on the command line and in the log. Declaring a class registers it.
 COMMANDS: dict[str, type[Command]] = {}
 
 
 class Command(Value):
-    """What every recording command takes."""
+    """The base of every recording command, with the options that all of them take."""
 
     _: KW_ONLY
     words: ClassVar[str]
@@ -65,7 +65,10 @@ class Command(Value):
 
     @staticmethod
     def from_data(data: StoredCommand) -> Command:
-        """A stored command, unchecked: an audit reads one for every entry. `replace()` checks it."""
+        """Load a stored command without checks, because an audit loads one per entry.
+
+        `replace()` checks it.
+        """
         command = object.__new__(COMMANDS[data["do"]])
         fields = command.__dict__
         for name, value in data.items():

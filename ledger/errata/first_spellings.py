@@ -1,7 +1,7 @@
 """The spellings that were terms under rules revision 1.
 
-An entry does not store a name that it took as the table's own. So when such an entry is decided again,
-a word that has become a term since, such as `radiation`, must still be found not to be one.
+An entry stores no meaning for a word that was not a term. So when an old entry is decided again, a word that
+has become a term since, such as `radiation`, must still be read as an ordinary name.
 """
 
 import os

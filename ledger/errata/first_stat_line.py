@@ -1,4 +1,4 @@
-"""Creature stat lines as published, such as `[C:65 Claws 2d10 DMG I:55 AP:7 W:3(20)]`."""
+"""The stat line reader of rules revision 1, for lines such as `[C:65 Claws 2d10 DMG I:55 W:3(20)]`."""
 
 from __future__ import annotations
 

@@ -1,8 +1,8 @@
-"""The rules that have been mended, one row each.
+"""The errata: every change to a rule, one row each.
 
-An entry is always decided under the revision that it was recorded with. So the code that applies a mended
-rule asks `decision.applies(NAME)`, and keeps the old behaviour for when the answer is no. The catalogue says
-what changed, as `audit.erratum.NAME`.
+An entry is always decided under the revision that it was recorded with. So the code of a changed rule asks
+`decision.applies(NAME)`, and keeps the old behaviour for when the answer is no. The catalogue says what
+changed, as `audit.erratum.NAME`.
 """
 
 # By name, the rules revision that each came with.
@@ -58,7 +58,7 @@ ERRATA = {
     # A typed item is read as `import` reads it.
     "item_details": 3,
 }
-# These add to the record, so an audit has nothing to compare and does not list the entries before them.
+# These errata only record more, so an audit does not list the older entries that lack them.
 ADDITIONS = frozenset(("fight_rounds", "later_terms", "longer_sheets", "weapon_reminders", "called_marks"))
 
 
@@ -67,5 +67,5 @@ def latest_revision() -> int:
 
 
 def is_newer(revision: int) -> bool:
-    """Whether a later release made it. Every entry is asked, so this spares working out the latest."""
+    """Whether a revision comes from a later release. Called for every entry, so it avoids `max`."""
     return revision > 1 and revision not in ERRATA.values()

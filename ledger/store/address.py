@@ -1,6 +1,6 @@
-"""PostgreSQL URLs, taken apart so that a password goes to the server and nowhere else.
+"""PostgreSQL URLs, parsed so that a password goes to the server and nowhere else.
 
-In a malformed URL any part may be a piece of the password, so one is refused without being repeated.
+Any part of a malformed URL may be a piece of the password, so errors never quote such a URL.
 """
 
 from __future__ import annotations
@@ -56,7 +56,7 @@ class Address:
         for pair in filter(None, query.split("&")):
             key, equals, value = pair.partition("=")
             key = _decoded(key)
-            # libpq reads this, which is how JDBC says it, in a URL but not as an option.
+            # libpq accepts JDBC's `ssl=true` in a URL, but not as a separate option.
             if (key, _decoded(value)) == ("ssl", "true"):
                 key, value = "sslmode", "require"
             if not equals or (key != "campaign" and key not in options):
@@ -81,7 +81,7 @@ class Address:
 
     @property
     def schema(self) -> str:
-        """PostgreSQL folds and cuts identifiers, so only a plain name is used as it is."""
+        """The schema's name. PostgreSQL lowercases and truncates names, so unusual ones are hashed."""
         if re.fullmatch("[a-z0-9_]{1,50}", self.campaign):
             return f"mledger_{self.campaign}"
         hint = re.sub("[^a-z0-9]+", "_", self.campaign.lower())[:20]

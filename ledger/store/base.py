@@ -20,7 +20,7 @@ from ledger.errors import Damaged, LedgerError, StorageTrouble
 from ledger.store import chain
 from ledger.store.chain import SEALS, Row, Sealed
 
-# A line of the index: a kind, an entry, and what that entry can be found by.
+# A row of the index: a kind, an entry's number, and the name that the entry can be found by.
 IndexRow = tuple[str, int, str]
 # What a query gives. A damaged table may hold any type in any column.
 Fetched = list[tuple[Any, ...]]
@@ -41,11 +41,11 @@ def is_damage(error: BaseException) -> bool:
 class Store(ABC):
     """One campaign's rows, with two caches beside them: snapshots and the index."""
 
-    # For messages. It holds no password.
+    # The campaign's location, for messages. It holds no password.
     name: str
     # False for a players' copy, whose hidden rows are absent.
     whole = True
-    # Why nothing can ever be recorded here, as the key of an error.
+    # If the store cannot be written, the key of the error that says why.
     read_only: str | None = None
 
     factory: InfrastructureFactory[Any]
@@ -72,19 +72,19 @@ class Store(ABC):
 
     @abstractmethod
     def _begin(self, write: bool) -> None:
-        """Start a transaction. A reader's has one unchanging view."""
+        """Start a transaction. A read transaction sees one unchanging view."""
 
     @abstractmethod
     def _lock(self) -> None:
-        """Hold the campaign's lock from here on. It is refused to a reader whose view is out of date."""
+        """Take the campaign's write lock. A reader whose view is out of date is refused."""
 
     @abstractmethod
     def _in_transaction(self) -> bool:
-        """False once the database has given the transaction up."""
+        """False once the database has aborted the transaction."""
 
     @abstractmethod
     def _control(self, statement: str) -> None:
-        """Run a statement that steers the transaction."""
+        """Run a transaction control statement, such as BEGIN or SAVEPOINT."""
 
     @abstractmethod
     def _roll_back(self) -> None:
@@ -92,7 +92,7 @@ class Store(ABC):
 
     @abstractmethod
     def _explain(self, error: Exception) -> LedgerError:
-        """One of `_failures`, as its cause and remedy."""
+        """Turn one of `_failures` into an error that gives its cause and remedy."""
 
     @abstractmethod
     def sql(self, statement: str, values: Sequence[str | int] = ()) -> Fetched:
@@ -106,7 +106,7 @@ class Store(ABC):
     def close(self) -> None: ...
 
     def _connected(self) -> AbstractContextManager[None]:
-        """Around each transaction, for an engine that keeps no connection between them."""
+        """Wraps each transaction, for an engine that keeps no connection between them."""
         return nullcontext()
 
     def _commit(self) -> None:
@@ -129,7 +129,7 @@ class Store(ABC):
         return self._transaction(write=True)
 
     def reading(self) -> AbstractContextManager[None]:
-        """One unchanging view. It may be nested. Both turn database errors into `StorageTrouble`."""
+        """One read transaction, which may be nested. Database errors become `StorageTrouble`."""
         return self._transaction(write=False)
 
     @contextmanager
@@ -225,7 +225,8 @@ class Store(ABC):
             except StorageTrouble as trouble:
                 if size == 1 or not is_damage(trouble):
                     raise
-                # Close in on the damage, so that every sound row before it is still given.
+                # Halve the page size to close in on the damage, so that every good row before it is still
+                # read.
                 size //= 2
                 continue
             yield page

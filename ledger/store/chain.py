@@ -103,7 +103,7 @@ def walk(rows: Iterable[Row], number: int = 1, previous: str = "", whole: bool =
             raise Damaged(number, "changed") from None
         if _seal_row(number, hidden, previous) != row:
             raise Damaged(number, "changed" if row[1] == number else "order")
-        # A third of the time that calling `Sealed` takes.
+        # Three times as fast as calling `Sealed`.
         yield tuple.__new__(Sealed, (number, pending, hidden, previous))
         number += 1
         pending = []

@@ -26,7 +26,7 @@ _DIGEST = re.compile("[0-9a-f]{64}")
 _PADDING = " \t\n\ufeff\x1a"
 # The header is looked for no further than this, so that a huge file of something else is not read whole.
 _START = 1_000
-# Some programs end a line at these.
+# Unicode line separators, which some programs treat as the end of a line.
 _BREAKS = re.compile(b"\xe2\x80[\xa8\xa9]|\xc2\x85")
 
 
@@ -49,7 +49,7 @@ def _open(path: Path) -> Iterator[TextIO]:
 
 
 def _parsed(line: str) -> Any:
-    """A line's JSON. One that is not UTF-8 may have been saved as Windows-1252: its seal will tell."""
+    """A line's JSON. If it is not UTF-8, try Windows-1252: the seal shows whether that was right."""
     try:
         return orjson.loads(line.encode())
     except UnicodeEncodeError:
@@ -57,7 +57,7 @@ def _parsed(line: str) -> Any:
 
 
 def _filled(file: TextIO, longest: int) -> Iterator[str]:
-    """The lines that are not blank. A longer one is cut short, and so fails to parse."""
+    """The lines that are not blank. One longer than `longest` is cut short, and so fails to parse."""
     return filter(None, (line.strip(_PADDING) for line in iter(lambda: file.readline(longest), "")))
 
 

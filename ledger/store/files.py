@@ -14,7 +14,7 @@ from ledger.store.address import looks_like_url
 
 
 def expanded(path: str | os.PathLike[str]) -> Path:
-    """No shell has read a `~` that comes from the prompt, a script, a variable or Windows."""
+    """Expand `~`, which no shell has done for a path from the prompt, a script, a variable or Windows."""
     return Path(os.path.expanduser(path))
 
 
@@ -69,7 +69,7 @@ def _flush(handle: int) -> None:
     if sys.platform == "darwin":
         import fcntl
 
-        # There, `fsync` stops at the drive's cache. Network disks refuse to go further.
+        # On macOS, `fsync` stops at the drive's cache. Network disks do not support the full flush.
         with suppress(OSError):
             fcntl.fcntl(handle, fcntl.F_FULLFSYNC)
 

@@ -1,7 +1,7 @@
 """Reading rows straight from the pages of a file that SQLite finds damaged.
 
-The pages that say where the rows are may be the ones that are gone, so this looks at every page, as
-SQLite's file format lays them out. It need not tell a row from debris: the chain does that.
+The pages that point to the rows may be lost, so this scans every page, following SQLite's file format. It may
+return debris as well as rows: the hash chain tells them apart.
 """
 
 from __future__ import annotations

@@ -1,4 +1,4 @@
-"""A campaign in a schema of its own in a PostgreSQL database. Only a URL makes anyone import this."""
+"""A campaign in its own schema in a PostgreSQL database. Imported only when a URL is given."""
 
 from __future__ import annotations
 
@@ -24,7 +24,7 @@ from ledger.store.address import Address
 from ledger.store.base import LIBRARY_SETTINGS, Fetched, Store
 from ledger.store.chain import FORMAT
 
-# Unless the URL says otherwise, a silent network is given up in half a minute.
+# Unless the URL says otherwise, give up on a silent network after half a minute.
 _CONNECTING = {
     "fallback_application_name": "mledger",
     "keepalives_idle": "15",
@@ -43,7 +43,7 @@ _SETTINGS = (
     # An acknowledged entry is on disk.
     "SELECT set_config('synchronous_commit', 'on', true) WHERE current_setting('synchronous_commit') = 'off'"
 )
-# The library insists on these. They stay empty, since a URL can say much more than they can.
+# The library requires these settings. They stay empty, because we connect with the full URL.
 _NO_SERVER = dict.fromkeys(("POSTGRES_DBNAME", "POSTGRES_HOST", "POSTGRES_USER", "POSTGRES_PASSWORD"), "")
 # By SQLSTATE, or by its class.
 _TROUBLES = {
@@ -104,7 +104,7 @@ class PostgresStore(Store):
         self.events_table = f"{schema}.stored_events"
         self.snapshots_table = f"{schema}.stored_snapshots"
         self.index_table = f"{schema}.entry_index"
-        # It holds the format, and is the campaign's lock.
+        # This table holds the format version, and is locked as the campaign's write lock.
         self._campaign_table = f"{schema}.campaign"
         datastore = _SharedTransaction(self._connect("unreachable"), schema, self.lock_seconds)
         self.factory = factory = PostgresFactory({**LIBRARY_SETTINGS, **_NO_SERVER})
@@ -239,7 +239,7 @@ class PostgresStore(Store):
             self._start(f"BEGIN ISOLATION LEVEL REPEATABLE READ; {settings}; SAVEPOINT reading")
 
     def _lock(self) -> None:
-        # The table's lock queues writers in order. The update turns away a reader whose view is older.
+        # Locking the table queues writers in order. The update makes a reader with an outdated view fail.
         table = self._campaign_table
         with self._datastore.connection.cursor(row_factory=tuple_row) as cursor:
             cursor.execute(

@@ -34,7 +34,7 @@ _TROUBLES = {
     sqlite3.SQLITE_CORRUPT: "damaged_file",
     sqlite3.SQLITE_NOTADB: "damaged_file",
 }
-# SQLite has no code of its own for tables that are not as they were made.
+# SQLite has no error code for altered tables, so their messages are matched.
 _ALTERED_CACHE = r"(?:no such table:|table) (?:stored_snapshots|entry_index)\b"
 _ALTERED = r"no such (?:table|column)|table stored_events has|unsupported file format"
 
@@ -78,7 +78,7 @@ class SQLiteStore(Store):
     _failures = (sqlite3.Error, PersistenceError)
 
     _db: sqlite3.Connection
-    # What every query meets, in a file that SQLite will not open.
+    # If SQLite cannot open the file, the error that every query raises.
     _damage: BaseException | None = None
 
     def __init__(self, name: str) -> None:
@@ -194,7 +194,7 @@ class SQLiteStore(Store):
             self._db.execute(f"PRAGMA busy_timeout = {self.lock_seconds * 1000:.0f}")
 
     def _lock(self) -> None:
-        """A writer has it from its beginning, and a reader gets it, or is refused, at its first write."""
+        """Nothing to do: a writer locks as it begins, and a reader locks, or fails, at its first write."""
 
     def _in_transaction(self) -> bool:
         return self._db.in_transaction

@@ -26,7 +26,7 @@ from ledger.store.sqlite import APPLICATION_ID, INTEGRITY_CHECK, SQLiteStore, is
 _SHARED_BYTES = 32_768
 # Without locks, SQLite keeps its map of the write-ahead log in memory instead of in a file.
 _UNSHARED = f"ro&vfs={'win32' if os.name == 'nt' else 'unix'}-none"
-# A memory stick keeps times to two seconds, so a younger file can change again without showing it.
+# FAT memory sticks store times in steps of two seconds, so a newer file can change without its time changing.
 _SETTLED_SECONDS = 3
 _SEALS = "SELECT originator_version, state FROM stored_events WHERE originator_id = ?"
 
@@ -50,7 +50,7 @@ def creating(path: Path) -> Iterator[SQLiteStore]:
         with store.writing():
             store.create_tables()
             yield store
-        # The one journal with which a reader, however slow, holds up no writer.
+        # WAL is the only journal mode in which a slow reader never blocks a writer.
         store.sql("PRAGMA journal_mode = WAL")
 
 
@@ -61,10 +61,10 @@ class FileStore(SQLiteStore):
         self._closed = False
         # The latest seal that this store has seen, as its query gave it.
         self._seen: Fetched = []
-        # The file when `last` was last asked, and the answer.
+        # The file's stamp at the last call of `last`, and the answer then.
         self._polled: tuple[_Stamp | None, int] = None, 0
         self._background_check: _BackgroundCheck | None = None
-        # While connected: the file behind any links, how it was found, and why it takes no entry.
+        # While connected: the real path, its stamp when it was opened, and why it cannot be written.
         self._file = self._path
         self._found: _Stamp | None = None
         self._unwritable: str | None = None
@@ -139,7 +139,7 @@ class FileStore(SQLiteStore):
     def _mode_for_reading(self) -> str:
         if not self._waiting():
             return "ro&immutable=1"
-        # Entries that wait in the write-ahead log count, even where no file can be made to share it.
+        # Entries still in the write-ahead log must be read, even if the shared-memory file cannot be created.
         return "ro" if _size(f"{self._file}-shm") >= _SHARED_BYTES else _UNSHARED
 
     def _waiting(self) -> bool:
@@ -162,14 +162,14 @@ class FileStore(SQLiteStore):
         return int(self.sql(f"PRAGMA {name}")[0][0])
 
     def _leave_whole(self) -> None:
-        """Note how far the history goes, and put all of it in the file itself."""
+        """Remember the latest seal, and move the write-ahead log into the campaign file."""
         with suppress(sqlite3.Error):
             self._drop_background_check()
             with suppress(LedgerError):
                 if self._continues_what_was_seen():
                     self._seen = self.sql(f"{_SEALS} ORDER BY 1 DESC LIMIT 1", [SEALS])
-            # Closing does this too, but only if no other connection is open. The log beside another file
-            # is not ours to move.
+            # Closing also checkpoints, but only if no other connection is open. If the file has been
+            # replaced, leave its log alone.
             if not self._unwritable and self._waiting() and self._is_in_place():
                 self._checkpoint()
 
@@ -194,7 +194,7 @@ class FileStore(SQLiteStore):
             self._db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
     def last(self) -> int:
-        """Polling opens no file that has not changed, so that nothing flickers beside an idle campaign."""
+        """An unchanged file is not opened, so polling creates no `-wal` or `-shm` file beside it."""
         with self._thread_lock:
             if self._found or self._closed:
                 return super().last()
@@ -218,12 +218,12 @@ class FileStore(SQLiteStore):
             raise StorageTrouble("storage.replaced", path=self.name, entry=self._seen[0][0])
 
     def _continues_what_was_seen(self) -> bool:
-        """A seal pins all that came before it, so any file that holds the latest seen has the same past."""
+        """Whether the file holds the latest seal that we have seen, and therefore the same history."""
         statement = f"{_SEALS} AND originator_version = ?"
         return not self._seen or self.sql(statement, [SEALS, self._seen[0][0]]) == self._seen
 
     def _commit(self) -> None:
-        # SQLite would acknowledge an entry that stays behind, in a log that has lost its file.
+        # If the file was moved, SQLite would write the entry to the orphaned log and report success.
         if not self._is_in_place():
             raise StorageTrouble("storage.moved", path=self.name)
         super()._commit()
@@ -272,7 +272,7 @@ class FileStore(SQLiteStore):
 
 
 class _BackgroundCheck(threading.Thread):
-    """SQLite's check of a file on a connection of its own, which takes another core and no Python."""
+    """SQLite's integrity check, on its own connection and thread so that it runs on another core."""
 
     def __init__(self, path: Path) -> None:
         super().__init__(daemon=True)

@@ -60,7 +60,7 @@ class StartSession(Command, words="session start"):
     options_since: ClassVar = {"from_": 2}
     title: Title | None = None
     _: KW_ONLY
-    # The earlier entry at which it really began.
+    # The earlier entry at which the game session really began, if it is being started late.
     from_: EntryNumber | None = None
 
 
@@ -78,7 +78,7 @@ def _start(decision: Decision, command: StartSession) -> None:
 
 
 def _check_between_sessions(decision: Decision, first: int) -> None:
-    """No game session is open, so an entry is in one only if one has ended since."""
+    """Refuse to start a game session at entry `first` if another session has ended since then."""
     if not 1 <= first < decision.number:
         raise Refused("no_entry", entry=first, last=decision.number - 1)
     for entry in decision.past.entries(first, decision.number - 1):

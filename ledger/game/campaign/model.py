@@ -30,7 +30,7 @@ class CampaignState(TypedDict):
     # Game time is the rounds that have passed, plus the seconds waited.
     round: int
     waited: int
-    # Only what differs from the book.
+    # Only the rules that differ from the book.
     rules: HouseRules
     # The rounds that belong to fights that are over.
     earlier_rounds: NotRequired[Annotated[int, Since(2)]]
@@ -59,7 +59,7 @@ class SessionEnded(Change[GameSession]):
 
 @event("rule.changed", "rules")
 class RuleChanged(ItemChange[RuleValue]):
-    """None is the book's."""
+    """A house rule changed. None stands for the book's value."""
 
     # Set if the rule's name is one that event schema 1 did not have.
     later: NotRequired[Annotated[bool, Since(2)]]
@@ -72,13 +72,13 @@ class TimePassed(Change[int]):
 
 @event("round.passed", "round")
 class RoundPassed(Change[int]):
-    # Its number within this fight, if that is not `after`.
+    # The round's number within this fight, if that differs from `after`.
     number: NotRequired[Annotated[int, Since(2)]]
 
 
 @event("fight.ended", "earlier_rounds", since=2)
 class FightEnded(Change[int | None]):
-    """The next round is the first of a new fight. It is bookkeeping, with nothing to tell."""
+    """The next round is the first of a new fight. This is bookkeeping, and the log does not show it."""
 
 
 @event("dice.changed", "dice", since=2)

@@ -42,7 +42,7 @@ from ledger.game.money.rules import STARTING_CREDITS
 from ledger.game.ships.model import ShipSheet
 from ledger.words import Term
 
-# A limit comes before the figure that it bounds.
+# Each limit is listed before the figure that it bounds.
 NUMBERS: tuple[Figure, ...] = get_args(Figure)
 
 
@@ -60,7 +60,7 @@ def check_number(decision: Decision, sheet: Sheet, field: str, value: int) -> No
 
 
 def skill_and_tier(decision: Decision, typed: str) -> tuple[str, Tier]:
-    """`firearms`, or with a tier, which a skill of the table's own needs: `Cooking:trained`."""
+    """Read `firearms` or `Cooking:trained`. A skill that the table invented needs its tier."""
     name, colon, tier = typed.rpartition(":")
     if not colon:
         skill = decision.term("skill", typed, SKILLS)
@@ -89,7 +89,7 @@ def usual_place(decision: Decision) -> str | None:
 
 
 def _has_details(decision: Decision, command: NewCharacter, typed: str | None) -> bool:
-    """Whether a `--weapon` or `--armor` says more than a name, and so is handed over as an `--item` is."""
+    """Whether a `--weapon` or `--armor` has details after its name, and so is handled like an `--item`."""
     if typed is None or (typed == command.armor and (command.ap, command.dr) != (None, None)):
         return False
     item = described(decision, typed)
@@ -140,7 +140,7 @@ def _outfit(decision: Decision, command: NewCharacter, sheet: Sheet) -> None:
 
 
 def _names_of(decision: Decision, ship: ShipSheet) -> list[str]:
-    """A hidden ship's label is a public place, and stands for the ship only once that is revealed."""
+    """The words that name a ship as a place. Its label counts only once the ship is revealed."""
     label = None if ship["hidden"] else decision.world.label_of(ship["id"])
     return [terms.plain(name) for name in (ship["name"], label) if name]
 
@@ -148,12 +148,12 @@ def _names_of(decision: Decision, ship: ShipSheet) -> list[str]:
 def _ship_called(decision: Decision, place: str) -> str:
     """The id of the ship whose name, or a long word of it, is the place. Otherwise the place."""
     wanted = terms.plain(place)
-    # A place that was typed in public does not come to mean something hidden by a correction.
+    # A correction must not make a place that was typed in public mean a hidden ship.
     ships = [ship for ship in decision.world.ships() if not (ship["hidden"] and decision.replay)]
     found = [ship for ship in ships if wanted in _names_of(decision, ship)] or [
         ship for ship in ships if len(wanted) > 3 and wanted in map(terms.plain, ship["name"].split())
     ]
-    # A hidden ship must not make a word unclear that is clear to the players.
+    # Prefer public ships, so that a hidden one cannot make a word ambiguous for the players.
     found = [ship for ship in found if not ship["hidden"]] or found
     return found[0]["id"] if len(found) == 1 else place
 
@@ -163,14 +163,14 @@ def place_named(decision: Decision, typed: str) -> str:
     place = names.check_length(typed)
     id = decision.understand("place", place, lambda: _ship_called(decision, place))
     if id != place and (ship := decision.party(id)):
-        # A place is as public as the sheet that holds it.
+        # Players can read a sheet's place, so a hidden ship is stored by its label.
         public = decision.world.label_of(id) if ship["hidden"] else ship["name"]
         if public is None:
             raise Refused("hidden_place", name=ship["name"])
         return public
     if id != place and id in decision.replayed_secrets:
         raise Refused("hidden_place", name=place)
-    # A correction may have changed the label that was typed. The players know labels, though not the ships.
+    # A correction may have changed the label that was typed. Labels are public, even if their ships are not.
     for labelled, then in sorted(decision.as_typed.campaign.state.get("labels", {}).items()):
         now = decision.world.label_of(labelled) or then
         if now != then and stream_named(labelled).kind == SHIP and terms.plain(then) == terms.plain(place):

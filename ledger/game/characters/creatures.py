@@ -39,7 +39,7 @@ class AddNpc(Rolling, words="npc add"):
     _: KW_ONLY
     hidden: bool = False
     contractor: bool = False
-    # So many alike, numbered from 1. Without it the stat line may give a count.
+    # How many identical creatures to add, numbered from 1. By default the stat line may give a count.
     count: int | None = None
     # A hidden creature's label.
     as_: Prose | None = None
@@ -70,7 +70,7 @@ def _add_npc(decision: Decision, command: AddNpc) -> None:
 
 
 def _suffixes(decision: Decision, name: str, count: int, hidden: bool) -> list[str]:
-    """Reinforcements are numbered on from those of the same name who are still there."""
+    """The numbers to put after the name. They continue from any namesakes that are still in play."""
     if count == 1:
         return [""]
     stem = comparable(names.check_length(name))

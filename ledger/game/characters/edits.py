@@ -73,7 +73,7 @@ def _set(decision: Decision, command: Set) -> None:
 
 
 def set_credits(decision: Decision, party: Party, command: Set) -> None:
-    """As a movement, so that the accounts still explain the balance."""
+    """Set a balance by moving the difference, so that the accounts still explain it."""
     more = price_of(decision, command.value) - party.get("credits", 0)
     move_credits(decision, party if more < 0 else None, None if more < 0 else party, abs(more), "set")
 

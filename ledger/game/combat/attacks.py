@@ -39,14 +39,14 @@ class Attack(Skilled, Harming, words="attack"):
     damage: DiceAmount | None = None
     damage_adv: bool = False
     damage_dis: bool = False
-    # For a ship: who helps.
+    # For a ship's attack, the character who helps.
     by: Who | None = None
 
 
 @decides(Attack)
 def _call_attack(decision: Decision, command: Attack) -> None:
     sheets = decision.group(command.who)
-    # An attack that was played stands even if its target would have died first: a hidden one must not tell.
+    # On a replay the attack stands even if the target is now dead, or a hidden target's death would show.
     foe, *others = decision.named(command.target, in_play=not decision.replay)
     if decision.replay and foe["status"] in OUT_OF_PLAY:
         decision.replay.question(foe["id"], "refused")
@@ -103,7 +103,7 @@ def _aim(decision: Decision, command: Attack, sheet: Sheet, foe: Sheet, others: 
 
 
 def _keep_called_damage(decision: Decision, answer: CheckStep, owed: OwedStep) -> None:
-    """An answer that names neither damage nor range deals what the attack was called with."""
+    """When an owed attack is answered without damage or range, keep the damage that it was called with."""
     first, second = owed.get("then") if owed["do"] == "check" else None, answer["then"]
     assert first and first["do"] == "strike" and second["do"] == "strike"
     differs = first["amount"] != second["amount"] or second.get("wounds") not in (None, first.get("wounds"))
@@ -113,9 +113,9 @@ def _keep_called_damage(decision: Decision, answer: CheckStep, owed: OwedStep) -
 
 
 def _damage_at(decision: Decision, id: str, weapon: Weapon, band: Band | None) -> str | None:
-    """The other damage that it deals at a band beyond its range."""
+    """A weapon's special damage at a band beyond its range, if it has any."""
     beyond = weapon.get("damage_at", {})
-    # Sheets hold the shotgun as it was first listed, with nothing for Extreme.
+    # Older sheets hold a copy of the shotgun that has no damage for Extreme range.
     if (id, band) == ("combat_shotgun", "extreme") and "long" in beyond and decision.applies("shotgun_range"):
         return beyond["long"]
     return beyond.get(band) if band else None

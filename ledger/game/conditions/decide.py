@@ -34,7 +34,7 @@ from ledger.game.core.rules.terms import Status, one_of
 from ledger.game.ships.model import Party
 from ledger.words import Term
 
-# The Conditions that go with a status, and the status that a character is left in without each.
+# For each Condition that goes with a status, the character's status once it is removed.
 _LEAVES: dict[Status, Status] = {"unconscious": "active", "dying": "unconscious"}
 
 
@@ -148,7 +148,7 @@ class RemoveHazard(Rolling, words="hazard remove", since=2):
 @decides(RemoveHazard)
 def _remove_hazard(decision: Decision, command: RemoveHazard) -> None:
     sheets = _exposed(decision, command.who)
-    # One of the table's own may have left the list since.
+    # Also accept the hazards on the sheets, since a new rules file may have dropped one from the list.
     held = [condition["id"] for sheet in sheets for _, condition in hazards.exposures(sheet)]
     remove_condition(
         decision, sheets, decision.term("hazard", command.hazard, [*decision.rules["hazards"], *held])

@@ -1,4 +1,4 @@
-"""Hazards. Each is a Condition with an exposure, which rounds or hours make good."""
+"""Hazards. Each is a Condition with an exposure, whose effects apply as rounds or hours pass."""
 
 from __future__ import annotations
 
@@ -99,7 +99,7 @@ def expose(decision: Decision, sheet: Sheet, hazard: str, level: int | None) -> 
 
 
 def relieve(decision: Decision, sheet: Sheet, id: str) -> None:
-    """End what lasts only while a hazard bites."""
+    """End the Conditions that last only while a character is exposed to a hazard."""
     if not any(condition["id"] == id for _, condition in exposures(sheet)):
         return
     if id == "exhaustion":

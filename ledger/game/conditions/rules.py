@@ -1,4 +1,4 @@
-"""What each hazard does. One that only sways rolls is among the Conditions in tables.py."""
+"""What each hazard does. One that only gives [+] or [-] is a Condition in core/rules/tables.py."""
 
 from typing import TypedDict
 
@@ -18,11 +18,11 @@ class Hazard(TypedDict, total=False):
 BREATH_SECONDS = 15
 # Hunger begins after one day unfed, and kills at about three weeks.
 STARVATION = 20 * DAY
-# Exhaustion begins after twelve hours of activity, and sways every roll after twelve more.
+# Exhaustion begins after twelve hours of activity, and gives every roll [-] after twelve more.
 HOURS_TO_EXHAUSTED = 12
 # Whoever has succumbed to one of these makes no more Saves against either.
 EXTREMES = ("cold", "heat")
-# These build up, and cryosleep only stops their clock.
+# These hazards build up over time. Cryosleep pauses them but does not reset them.
 BUILDING_UP = ("exhaustion", "hunger")
 CRYOSICKNESS: ConditionEffect = {"do": "condition", "id": "cryosickness", "for": "1w"}
 
@@ -67,6 +67,6 @@ def suffocation(since: int) -> list[Effect]:
 
 
 def each_round(hazard: Hazard, level: int) -> list[Effect]:
-    """Pills can bring a level down to 0, and a rules file can take the highest away."""
+    """A hazard's effects at a level. Pills can lower it to 0, and a rules file can remove top levels."""
     levels = hazard.get("levels")
     return [[], *levels][min(level, len(levels))] if levels else hazard.get("each_round", [])

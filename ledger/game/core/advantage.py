@@ -19,7 +19,7 @@ def wardens(adv: bool | None, dis: bool | None) -> Sources:
 
 
 def androids_near(decision: Decision, sheet: Sheet, asked: Asking) -> list[str]:
-    """An owed roll keeps those that it was called with, unless its answer has `--close`."""
+    """The ids of the Close androids. An owed roll keeps its original list unless `--close` is typed."""
     if "androids" in asked and not decision.close_typed:
         return asked["androids"]
     return [other["id"] for other in decision.crew_of(sheet, close=True) if other["class"] == "android"]
@@ -48,7 +48,7 @@ def advantage_of(decision: Decision, sheet: Sheet, asked: Asking, *scopes: str) 
 
 
 def net_advantage(asked: Asking, automatic: list[tuple[Mode, str]], spent: list[str]) -> Advantage:
-    """Combine the marks that a roll was asked with and the `automatic` ones, each with its source."""
+    """Combine the [+] and [-] that a roll was asked with and the `automatic` ones, with their sources."""
     if "imposed" in asked:
         automatic = [*automatic, *asked["imposed"].items()]
     if not automatic and _ASKED.isdisjoint(asked):

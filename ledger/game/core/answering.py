@@ -1,4 +1,4 @@
-"""Which owed Check, Save or Panic Check a called one answers."""
+"""Matching a typed Check, Save or Panic Check to the owed roll that it answers."""
 
 from __future__ import annotations
 
@@ -25,7 +25,7 @@ def _aim_of(then: Purpose | None) -> tuple[str, ...] | None:
 
 
 def answers(called: CheckStep | PanicStep) -> Callable[[OwedStep], bool]:
-    """Which owed rolls a called one settles: `rest` only an owed Rest Save, `save` any Save of its Stat."""
+    """A test for the owed rolls that this one settles: `rest` only a Rest Save, `save` any of its Stat."""
     if called["do"] == "panic":
         return lambda owed: owed["do"] == "panic"
     if aim := _aim_of(called.get("then")):
@@ -35,9 +35,10 @@ def answers(called: CheckStep | PanicStep) -> Callable[[OwedStep], bool]:
 
 
 def with_owed(decision: Decision, sheet: Sheet, step: Ruling) -> tuple[Ruling | None, Ruling, str | None]:
-    """The step as it would be owed; as it is rolled, with an owed roll's modifiers; and that roll's key.
+    """Return the step to owe if there are no dice, the step to roll, and the key of the owed roll answered.
 
-    The first is None for one of a group who already owes the roll that the others are answering.
+    The step to roll has the owed roll's modifiers. The step to owe is None for a member of a group who
+    already owes the roll that the others are answering.
     """
     if "called" not in step:
         return step, step, None

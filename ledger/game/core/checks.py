@@ -38,7 +38,7 @@ CheckKind = Literal["check", "save"]
 
 
 def amount_of(typed: str | int, negative: bool = False) -> str:
-    """An amount as a step holds it."""
+    """Check a typed amount, and return it in the form that a step stores."""
     if parse_amount(str(typed)).most < 0 and not negative:
         raise Refused("negative_amount", text=typed)
     return without_unit(str(typed))
@@ -102,7 +102,7 @@ class Check(Skilled, words="check"):
     who: Actor[Who]
     stat: Open[Annotated[str, Holds("term", terms=(*STAT_TERMS, "field.instinct"))]]
     _: KW_ONLY
-    # For a ship: who helps.
+    # For a ship's roll, the character who helps.
     by: Who | None = None
     secret: bool = False
 
@@ -112,7 +112,7 @@ class Save(Skilled, words="save"):
     who: Actor[Who]
     stat: Open[Annotated[str, Holds("term", terms=(*SAVE_TERMS, "field.loyalty"))]]
     _: KW_ONLY
-    # For a ship: who helps.
+    # For a ship's roll, the character who helps.
     by: Who | None = None
     secret: bool = False
 
@@ -203,7 +203,7 @@ def _check(decision: Decision, sheet: Sheet, step: CheckStep) -> list[Task] | No
     if rolled is None:
         owe_ruling(decision, sheet, {**unrolled, "stat": about["stat"]} if rest and unrolled else unrolled)
     elif step.get("secret"):
-        # Nothing may follow from it yet.
+        # A secret roll has no consequences until it is revealed.
         secret: JudgedRoll = {**rolled, "of": sheet["id"]}
         if "cost" in step:
             secret["cost"] = step["cost"]
@@ -264,7 +264,7 @@ def _aftermath(decision: Decision, sheet: Sheet, step: AftermathStep) -> list[Ta
     if decision.rules["opt_in_stress"] and step["cost"] is None:
         decision.remind(sheet, "opt_in", "panic" if outcome == "critical_failure" else None)
         return tasks
-    # Shore leave sets the Stress of a plain failure by itself.
+    # Shore leave has its own rule for the Stress of an ordinary failure.
     if step["cost"] != "0" and (purpose != "shore_leave" or outcome == "critical_failure"):
         overflow = one_of(STATS_AND_SAVES, step["stat"]) or "sanity"
         tasks.append(

@@ -99,7 +99,7 @@ def _resist(decision: Decision, sheet: Sheet, step: ResistStep) -> list[Task]:
 
 
 def move_figure(decision: Decision, sheet: Sheet, field: StatOrSave, amount: int, cause: str | None) -> None:
-    """A loss, which treatment can restore, or a permanent gain."""
+    """Change a Stat or Save. Treatment can restore a loss, and a gain is permanent."""
     before = figure(sheet, field)
     whole = sheet.get("undamaged", {}).get(field, before) + max(0, amount)
     decision.change_field(sheet, field, max(0, min(limits.AMOUNT, before + amount)), cause)
@@ -212,7 +212,7 @@ def _expire(decision: Decision, sheet: Sheet, step: ExpireStep) -> list[Task] | 
             end_condition(decision, sheet, key, "expired")
             then = condition.get("then")
             if then and then["do"] == "condition":
-                # It follows on from this one, however long ago that ended.
+                # The next Condition starts when this one ended, even if that was long ago.
                 then = ConditionEffect({**then, "since": until})
             return [
                 *effects_of(decision, sheet, [then] if then else [], f"condition:{condition['id']}"),
@@ -254,7 +254,7 @@ def _owe_skill(decision: Decision, sheet: Sheet, key: str) -> None:
 @step(ChooseSkillStep)
 def _choose_skill(decision: Decision, sheet: Sheet, step: ChooseSkillStep) -> None:
     skill = decision.any_term("skill", step["choice"], confident_skills(sheet), own=confident_skills(sheet))
-    # The word's meaning is kept for the entry, and may have come from another member of the group.
+    # Check again, because the word may have been resolved against another group member's skills.
     if skill not in confident_skills(sheet) and decision.applies("group_choice"):
         raise Refused("does_not_have", name=sheet["name"], item=Term("skill", skill))
     decision.put(
@@ -291,7 +291,7 @@ def follow_status(decision: Decision, sheet: Sheet) -> None:
 
 
 def _pass_on(decision: Decision, gone: Sheet, step: OwedStep) -> None:
-    """A ship's roll, or that of the days that pass, is still owed when its holder has left play."""
+    """When a character leaves play, give their owed rolls for a ship or for passing days to a crewmate."""
     ship = next((ship for ship in decision.world.ships() if ship["id"] == step.get("ship")), None)
     if not (ship or step["do"] == "elapse") or not (heir := decision.world.stand_in(ship)):
         return

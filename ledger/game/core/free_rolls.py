@@ -26,7 +26,7 @@ class Roll(WithAdvantage, words="roll"):
     options_since: ClassVar = {"who": 2}
     expr: Open[Annotated[str, Holds("amount", added="own_table")]]
     _: KW_ONLY
-    # On whom the effects of a table's row fall.
+    # Who suffers the effects of the table's row.
     who: Who | None = None
     secret: bool = False
 

@@ -17,7 +17,7 @@ def overrule(
     refusal: Refused,
     stands: bool = True,
 ) -> None:
-    """Go on only for a reason. After a correction, what was played `stands` too, and is put in doubt."""
+    """Refuse unless the Warden gave a reason. On a replay with `stands`, go on and record a doubt."""
     if reason and comparable(reason):
         decision.emit(party, WardenOverruled, about=about, reason=reason)
     elif decision.replay and stands:

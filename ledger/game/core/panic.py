@@ -142,7 +142,7 @@ def after_panic(decision: Decision, sheet: Sheet, rolled: PanicRolled) -> list[T
     tasks: list[Task] = [(sheet, without_empty(PanicRowStep(do="panic_row", row=rolled.get("row", 0))))]
     if sheet["class"] == "marine":
         fear = CheckStep(do="check", kind="save", stat="fear", cause="marine", by=sheet["id"])
-        # It hangs on a witness, because the marine's own row may take the marine out of play.
+        # Attach the step to a witness, because the marine's own Panic may take the marine out of play.
         if close := decision.crew_of(sheet, close=True):
             tasks.append((close[0], TogetherStep(do="together", tasks=[(other, fear) for other in close])))
     return tasks

@@ -44,7 +44,7 @@ def _patch(decision: Decision, sheet: Sheet, step: PatchEffect) -> None:
 
 
 def _undamaged(decision: Decision, sheet: Sheet, field: StatOrSave) -> int:
-    """A sheet from before losses were kept can at least go back to the number that it began with."""
+    """The value to restore a Stat or Save to. Revision 1 sheets did not keep it, so use their first value."""
     kept = sheet.get("undamaged", {}).get(field, figure(sheet, field))
     first = decision.past.entry(stream_named(sheet["id"]).number)
     if first.revision > 1 or sheet["kind"] != "player":
@@ -66,7 +66,7 @@ def can_restore(decision: Decision, sheet: Sheet, field: Restorable) -> bool:
         return sheet["wounds"] > 0
     if field == "min_stress":
         return figure(sheet, field) > _lowest_minimum(sheet)
-    # Only asking must not add to the meanings that the entry keeps, or older entries would not audit.
+    # Discard any word meanings that this lookup records, or older entries would fail their audit.
     read = decision.read.copy()
     whole, decision.read = _undamaged(decision, sheet, field), read
     return whole > figure(sheet, field)

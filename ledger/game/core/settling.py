@@ -138,11 +138,12 @@ def _as_played(
         alike = [item for item in in_order(sheet["owed"]) if _like(item[1]["step"], played["step"])]
         ruling = played["kind"] in RULING_KINDS
         if before and not ruling:
-            # A roll that was owed beside it has dice of its own, so only a new one can take its place.
+            # Skip the rolls that were already owed then: they have their own dice. Only a new roll can
+            # replace it.
             alike = [item for item in alike if item[0] == answer["key"] or item[0] not in before["owed"]]
         key, owed = min(alike, key=lambda item: item[0] != answer["key"], default=(None, played))
         which = command.which if (command.which or 0) <= len(sheet["owed"]) else None
-        # A ruling that nothing calls for any more is listed as that.
+        # A ruling that is no longer owed gets its own doubt elsewhere.
         if (key or not ruling) and [key] != [
             first for first, _ in _settleable(sheet, command.replace(which=which))[:1]
         ]:
@@ -156,7 +157,7 @@ def _waivable(sheet: Sheet, command: Waive) -> Queue:
     if not command.all:
         return named
     if command.which is None:
-        # Waiving a Death Save brings someone back, which must not happen in passing.
+        # Waiving a Death Save revives the character, so it must be asked for explicitly.
         return [item for item in queue if item[1]["kind"] != "death_save"]
     return [item for item in queue if item[1]["step"] == named[0][1]["step"]]
 

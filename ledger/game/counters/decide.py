@@ -122,7 +122,7 @@ def _remove(decision: Decision, command: RemoveCounter) -> None:
 
 
 def _move(decision: Decision, counter: CounterState, value: int, at: int | None = None) -> None:
-    """`at` is given when time moves it: the clock at which it would reach zero."""
+    """Set a counter's value. When time moves it, `at` is the clock at which it would reach zero."""
     moved = CounterChanged(before=counter["value"], after=max(0, min(value, limits.AMOUNT)))
     if at is not None:
         moved["cause"] = "time"
@@ -135,7 +135,7 @@ def _move(decision: Decision, counter: CounterState, value: int, at: int | None 
 def move_counters(decision: Decision, since: int) -> None:
     for counter in decision.world.counters():
         if counter["hidden"]:
-            # Whether an entry has a secret part must not show when a secret counter moves, or has stopped.
+            # Make the entry secret even if the counter does not move, or players could tell when it does.
             decision.about.add(counter["id"])
         if pace := counter.get("pace"):
             done, due = ((clock - pace["since"]) // pace["every"] for clock in (since, decision.world.clock))

@@ -20,7 +20,7 @@ class CounterState(TypedDict):
     id: str
     name: str
     hidden: bool
-    # It was removed or struck out, or it has been revealed and goes on as a public stream.
+    # True if the counter was removed or struck out, or was revealed and continues in a public stream.
     void: bool
     # Never below zero.
     value: int
@@ -59,7 +59,7 @@ class CounterRanOut(TypedDict):
 
 @event("counter.removed", "void", since=2)
 class CounterRemoved(Change[bool]):
-    """With the cause `revealed` there is nothing to tell: a public one has taken its place."""
+    """With the cause `revealed`, a public counter replaces it and the log shows nothing."""
 
 
 @event("counter.corrected", NAMED, since=2)

@@ -51,13 +51,13 @@ def pass_time(decision: Decision, waited: int) -> None:
             decision.remind(sheet, "unstable")
     months = decision.world.clock // MONTH - since // MONTH
     for sheet in in_play(decision):
-        # A table that keeps no credits is not told of salaries.
+        # Salaries are announced only for sheets that track credits.
         if months and sheet["kind"] == "player" and sheet["skills"] and "credits" in sheet:
             salary = salary_for(sheet["skills"].values(), decision.rules["courses"])
             decision.emit(sheet, FellDue, what="salary", times=months, credits=months * salary)
         study_for(decision, sheet, waited)
         accrue_wages(decision, sheet)
-    # With no ship of their own in use they are ashore, and keep those that have a purse.
+    # If the crew is using no ship, they are ashore, and upkeep applies to the ships that have credits.
     kept = decision.world.crews_ships() or [
         s for s in decision.world.ships() if "credits" in s and s["status"] == "active" and not s["hidden"]
     ]

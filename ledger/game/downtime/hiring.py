@@ -26,7 +26,7 @@ from ledger.words import comparable
 
 
 def _between_jobs(decision: Decision, name: str) -> Sheet | None:
-    """The contractor who has this very name."""
+    """The existing contractor with exactly this name, if any."""
     same = (sheet for sheet in decision.world.sheets() if comparable(sheet["name"]) == comparable(name))
     id = decision.understand(
         "hired", name, lambda: next((s["id"] for s in same if s["kind"] == "contractor"), "")
@@ -100,7 +100,7 @@ class Dismiss(Rolling, words="dismiss", since=2):
 
     who: Who
     _: KW_ONLY
-    # It risked their life.
+    # The job risked the contractor's life.
     danger: bool = False
     # More Loyalty for something extraordinary, such as `1d5`.
     loyalty: DiceAmount | None = None

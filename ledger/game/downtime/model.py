@@ -18,7 +18,7 @@ class TreatmentGiven(TypedDict):
 
 @event("treatment.dated", "treated", since=2)
 class TreatmentDated(ItemChange[int]):
-    """Bookkeeping for a weekly treatment or natural healing, with nothing to tell."""
+    """When a weekly treatment or natural healing was last received. The log does not show it."""
 
 
 @event("training.changed", "training", since=2)
@@ -43,7 +43,7 @@ class WagesChanged(Change[int | None]):
 
 @event("motivation.noted", since=2)
 class MotivationNoted(TypedDict):
-    """It is always in a secret stream."""
+    """A contractor's motivation, which is always stored in a secret stream."""
 
     of: str
     text: str
@@ -51,10 +51,10 @@ class MotivationNoted(TypedDict):
 
 @event("due.fell", since=2)
 class FellDue(TypedDict):
-    """Time has brought something round, so many `times`. Nothing has been rolled or paid."""
+    """Something fell due `times` times as time passed. Nothing has been rolled or paid."""
 
     # `salary`, `maintenance`, `bankruptcy`, or a hazard that strikes each hour.
     what: str
     times: int
-    # For a salary, in all.
+    # For a salary, the total.
     credits: NotRequired[int]

@@ -24,7 +24,7 @@ from ledger.game.core.rules.dice import DAY
 from ledger.game.core.rules.terms import SAVES
 from ledger.game.downtime.model import TreatmentDated
 
-# Its key among the treatments that a sheet has had.
+# The key of natural healing in a sheet's `treated`.
 _NATURAL_HEALING = "natural_healing"
 
 
@@ -101,7 +101,7 @@ def _call_recover(decision: Decision, command: Recover) -> None:
 
 
 def _once_a_day(decision: Decision, sheet: Sheet) -> None:
-    """Only a reminder, since many a table lets days go by without `wait`."""
+    """Remind the Warden that healing is daily. It is not refused, as many tables never type `wait`."""
     last = sheet.get("treated", {}).get(_NATURAL_HEALING)
     if last is not None and decision.world.clock - last < DAY:
         decision.remind(sheet, "healed_today")

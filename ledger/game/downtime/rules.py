@@ -116,7 +116,7 @@ class Job(TypedDict):
     combat: int
     instinct: int
     wounds: int
-    # The lowest and highest d100 that a rules file takes for it from the book's jobs.
+    # The range of the d100 that gives this job, if a rules file sets one. It overrides the book's jobs.
     roll: NotRequired[list[int]]
 
 

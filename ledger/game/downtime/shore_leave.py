@@ -70,7 +70,7 @@ def _call_shore_leave(decision: Decision, command: ShoreLeave) -> None:
 def _pay_for_leave(
     decision: Decision, sheets: list[Sheet], port: str, save: CheckStep, reason: str | None
 ) -> None:
-    # A secret counter is about to make the entry a secret, and an owed price is as public as its sheet.
+    # A secret counter will make this entry secret, so keep its reason out of the owed price, which is public.
     if reason and any(counter["hidden"] for counter in decision.world.counters()):
         reason = WITHHELD_REASON
     for sheet in sheets:

@@ -11,14 +11,14 @@ from ledger.game.gear import inventory
 from ledger.game.gear.inventory import Described
 from ledger.game.ships.model import Party
 
-# Text without one of these is only a name.
+# Text with none of these characters is only a name.
 _MAY_SAY_MORE = re.compile(r"[0-9(:]| [-–—] ")
 # Anything longer is refused as a name.
 _LONGEST = 1_000
 
 
 def described(decision: Decision, typed: str, holder: Party | None = None) -> Described:
-    """Text that is the whole name of something listed, or held by `holder`, is only that name."""
+    """Read a typed item. Text that is exactly a listed name, or one that `holder` has, gets no details."""
     name, count = inventory.name_and_count(decision, typed)
     plain = Described(name, count)
     if len(name) > _LONGEST or not _MAY_SAY_MORE.search(name):
@@ -44,7 +44,7 @@ def described(decision: Decision, typed: str, holder: Party | None = None) -> De
 
 
 def single_item(decision: Decision, typed: str, holder: Party) -> Described:
-    """For a command that takes one, and has no count."""
+    """Read an item for a command that acts on one, and so takes no count."""
     item = described(decision, typed, holder)
     if item == Described(*inventory.name_and_count(decision, typed)) and not terms.belonging(item.name):
         return Described(typed)

@@ -32,7 +32,7 @@ def weapon_named(decision: Decision, sheet: Sheet, typed: str | None) -> str:
     carried = sorted(sheet["weapons"])
     if typed is None:
         played = _weapon_played(decision, sheet)
-        # If a correction has swapped their only weapon for another, that is the one.
+        # If a correction replaced the character's only weapon, use the replacement.
         earlier = (decision.as_typed.find(sheet["id"]) or sheet)["weapons"]
         if played and (played in (*carried, "unarmed") or len(carried) != 1 or carried[0] in earlier):
             return played
@@ -58,7 +58,7 @@ def _weapon_played(decision: Decision, sheet: Sheet) -> str | None:
 
 
 def load(decision: Decision, sheet: Sheet, id: str, weapon: Weapon, cause: str) -> None:
-    """Change its shots. That hands out a weapon which they lack, but not one that a correction took away."""
+    """Set a weapon's shots. This adds the weapon if the sheet lacks it, unless a correction removed it."""
     had = any(change["key"] == id and change["before"] for change in decision.as_played(sheet, WeaponChanged))
     if decision.replay and had and id not in sheet["weapons"]:
         decision.replay.question(sheet["id"], "refused")
@@ -71,7 +71,7 @@ def _tool_named(typed: str, stowed: list[str]) -> str:
 
 
 def figures_of(decision: Decision, sheet: Sheet, id: str) -> Weapon | None:
-    """Of a weapon in hand, in stock or in the list, or of a tool that is held and can strike."""
+    """The figures of a weapon in hand, in stock or in the list, or of a held tool that can strike."""
     tool = inventory.listed(decision, id).get("strikes") if inventory.in_stock(sheet, id) else None
     return (
         sheet["weapons"].get(id) or inventory.weapon_in(decision, id, sheet.get("items", {}).get(id)) or tool
@@ -219,7 +219,7 @@ def _equip_one(decision: Decision, command: Equip, sheet: Sheet, figures: Weapon
 
 
 def _equip_own_armor(decision: Decision, command: Equip, sheet: Sheet) -> None:
-    """Figures for something that is carried go to that very thing."""
+    """Wear armor with typed figures. If an item of that name is carried, it gets the figures."""
     id = own_name(decision, "armor", command.item, [], sheet)
     worn = armor_fields(decision, command.item, command.ap, command.dr)
     carried = id != sheet["armor"] and inventory.in_stock(sheet, id) > 0
@@ -230,7 +230,7 @@ def _equip_own_armor(decision: Decision, command: Equip, sheet: Sheet) -> None:
 
 
 def _change_into(decision: Decision, sheet: Sheet, worn: Worn, swapping: bool = False) -> None:
-    """What comes off is kept by a sheet that counts its armor."""
+    """Put on armor. The old armor goes to the stock if the sheet tracks it."""
     old = sheet["armor"]
     if old and (swapping or (old != worn["armor"] and inventory.is_counted(sheet, old))):
         inventory.put_away(decision, sheet, old)

@@ -21,7 +21,7 @@ from ledger.game.ships.model import Party
 from ledger.words import LANGUAGES, comparable, term
 
 UNARMORED: Worn = {"armor": None, "ap": 0, "max_ap": 0, "dr": 0}
-# Commands of their own spend these, but only from a sheet that counts them.
+# These items have their own commands, which spend them only if the sheet tracks them.
 _SPENT = ("magazine", "stimpak")
 
 
@@ -34,7 +34,7 @@ class Described(NamedTuple):
     weapon: Weapon | None = None
     armor: Worn | None = None
     magazines: int = 0
-    # The details that mean nothing to the ledger.
+    # The details that the ledger did not understand.
     unread: tuple[str, ...] = ()
 
 
@@ -82,7 +82,7 @@ def item_named(decision: Decision, typed: str) -> str:
 
 
 def held_item_named(decision: Decision, party: Party, typed: str) -> str:
-    """The same, but a word or the start of a name is enough for something that is held."""
+    """Like `item_named`, but a word or a prefix is enough for an item that the party holds."""
     name, own = names.check_length(typed), belongings(decision, party)
 
     def meaning() -> str:
@@ -118,7 +118,7 @@ def lacks(decision: Decision, party: Party, id: str, count: int = 1) -> Refused:
 def check_shares(
     decision: Decision, party: Party, id: str, each: int, shares: int, reason: str | None
 ) -> None:
-    """Refuse before the first share goes, or the refusal would count only what is left after it."""
+    """Refuse a shortage before handing out any share, so that the error quotes the full count."""
     has = held(decision, party, id)
     if shares > 1 and 0 < has < each * shares and not (comparable(reason or "") or decision.replay):
         item = terms.item_term(id)
@@ -159,7 +159,7 @@ def unpack(decision: Decision, sheet: Sheet, id: str) -> Stock:
 
 
 def take(decision: Decision, party: Party, id: str, count: int, cause: str) -> list[Stock]:
-    """Up to `count`: the spare ones first, and then the one in hand or worn."""
+    """Remove up to `count` of an item: the spare ones first, then the one in hand or worn."""
     spare = min(count, in_stock(party, id))
     lots = [take_from_stock(decision, party, id, spare, cause)] if spare else []
     if spare < count and party["kind"] != "ship" and held(decision, party, id):
@@ -193,7 +193,7 @@ def armor_in(decision: Decision, id: str, lot: Stock | None) -> Worn | None:
 
 
 def _stow(decision: Decision, party: Party, id: str, lot: Stock, cause: str) -> None:
-    """Several of one item share their figures, which are the list's if they differ."""
+    """Add to the stock. Copies of an item share one set of figures: the list's, if theirs differ."""
     weapon, armor = weapon_in(decision, id, None), armor_in(decision, id, None)
     stock = party.get("items", {}).get(id, Stock(count=0))
     merged = Stock(count=stock["count"] + lot["count"])
@@ -212,7 +212,7 @@ def _stow(decision: Decision, party: Party, id: str, lot: Stock, cause: str) -> 
 
 
 def receive(decision: Decision, party: Party, id: str, lot: Stock, cause: str) -> None:
-    """A weapon goes to hand and armor is put on, unless that place is taken."""
+    """Give a party some items. A weapon is taken in hand and armor is put on, if that place is free."""
     count = lot["count"]
     if party["kind"] != "ship" and count:
         weapon, armor = weapon_in(decision, id, lot), armor_in(decision, id, lot)
@@ -229,7 +229,7 @@ def receive(decision: Decision, party: Party, id: str, lot: Stock, cause: str) -
 
 
 def put_away(decision: Decision, sheet: Sheet, id: str) -> None:
-    """From the hand or the back into the stock."""
+    """Move a weapon in hand, or the armor that is worn, into the stock."""
     _stow(decision, sheet, id, _put_down(decision, sheet, id, "equipped"), "equipped")
 
 
@@ -243,11 +243,11 @@ def spend(decision: Decision, party: Party, id: str, cause: str, reason: str | N
 
 
 def draw(decision: Decision, sheet: Sheet, id: str, reason: str | None) -> None:
-    """Have a weapon in hand. A sheet that does not count it is taken to have it, as the Warden says."""
+    """Make sure that a weapon is in hand. A sheet that does not track the weapon is assumed to have it."""
     if in_hand(decision, sheet, id) or not is_counted(sheet, id):
         return
     if not in_stock(sheet, id):
-        # One that has been thrown is refused for having no shots.
+        # A weapon that was already thrown is refused later, for having no shots.
         if id not in sheet["weapons"]:
             overrule(decision, sheet, "item", reason, lacks(decision, sheet, id))
     elif weapon := weapon_in(decision, id, sheet["items"][id]):

@@ -47,7 +47,7 @@ def _armor(decision: Decision, text: str, thing: Thing) -> Described:
         terms.belonging(name, decision.rules["items"]) or "", armory.Armor(ap=0, dr=0)
     )
     ap = figures.get("ap", listed["ap"])
-    # It is named once the item is known by the table's spelling.
+    # The armor's id is filled in later, once the table's spelling of the item is known.
     worn = Worn(armor=None, ap=ap, max_ap=ap or listed["ap"], dr=figures.get("dr", listed["dr"]))
     return Described(name, thing.number, armor=worn if figures else None, unread=tuple(unread))
 
@@ -63,7 +63,7 @@ def _weapon(decision: Decision, id: str, thing: Thing) -> Described:
         spare += whole
         unread += [f"{loose}/{size}"] if loose else []
     if inventory.listed(decision, id).get("thrown"):
-        # Its spare magazines are more of the weapon.
+        # For a thrown weapon, spare magazines mean more copies of the weapon.
         return Described(thing.name, thing.number + spare, weapon, unread=tuple(unread))
     return Described(thing.name, thing.number, weapon, magazines=spare, unread=tuple(unread))
 

@@ -14,7 +14,7 @@ _ForHandover = TypedDict(
 
 @event("item.moved", since=2)
 class ItemMoved(Ends, _ForHandover):
-    """Told once. The events that follow with the cause `moved` carry it out on each sheet."""
+    """Describes a transfer once. The events after it, with the cause `moved`, change each sheet."""
 
     id: str
     count: int
@@ -34,7 +34,7 @@ class ItemUsed(TypedDict):
 
 @event("dose.taken", "doses", since=2)
 class DoseTaken(ItemChange[list[int]]):
-    """Bookkeeping, with nothing to tell. The key is the drug."""
+    """The times of a character's doses, keyed by drug. The log does not show it."""
 
 
 @event("overdose.rolled", since=2)

@@ -45,9 +45,10 @@ def hand_over(
     reason: str | None = None,
     item: Described | None = None,
 ) -> None:
-    """None is the world beyond the ledger, which also makes up any lack that the Warden overrules.
+    """Move items. A giver or taker of None is someone outside the ledger.
 
-    What comes from there has the figures of `item`.
+    Items from outside have the figures of `item`. If the Warden overrules a shortage, the missing items come
+    from outside too.
     """
     if not 1 <= count <= limits.AMOUNT:
         raise Refused("out_of_bounds", field=Cited("--count"), value=count, low=1, high=limits.AMOUNT)
@@ -61,7 +62,7 @@ def hand_over(
         raise Refused("refuel_instead")
     if giver and (has := inventory.held(decision, giver, id)) < count:
         overrule(decision, giver, "item", reason, inventory.lacks(decision, giver, id, count), stands=False)
-        # The record says where the rest came from, so that no transfer makes an item.
+        # Record that the missing items came from outside, so that no transfer appears to create one.
         decision.append(giver, ItemMoved, _movement(None, giver, id, count - has, "give"))
     ends = [party for party in (taker, giver) if party]
     decision.append(
@@ -75,7 +76,7 @@ def hand_over(
         elif item and item.armor:
             lots[-1]["armor"] = {**item.armor, "armor": id}
     if taker:
-        # The one that was in hand goes to hand.
+        # Reversed, so that the taker wields the copy that the giver had in hand.
         for lot in reversed(lots):
             inventory.receive(decision, taker, id, lot, "moved")
 
@@ -103,7 +104,7 @@ def _asked(decision: Decision, command: Give | Drop | Buy | Sell, holder: Party 
 
 
 class Handling(Command):
-    """So many of one item. WHO may be a ship, and a reason overrules a lack of items or credits."""
+    """A command about a quantity of one item. WHO may be a ship. A reason overrules any shortage."""
 
     who: Who
     item: Open[ItemName]
@@ -113,7 +114,7 @@ class Handling(Command):
 
 
 class Give(Handling, words="give", since=2):
-    """WHO receives it, each of a group in full."""
+    """WHO receives the items. Each member of a group gets the full count."""
 
     who: Open[Who]
     _: KW_ONLY
@@ -163,7 +164,7 @@ def _loot(decision: Decision, command: Loot) -> None:
     if body["status"] == "active":
         raise Refused("cannot_loot", name=body["name"])
     for id in inventory.belongings(decision, body):
-        # A creature's other attacks are part of it.
+        # A creature's other attacks are part of its body, and cannot be looted.
         if body["kind"] == "player" or inventory.is_counted(body, id) or id in decision.rules["items"]:
             hand_over(decision, body, taker, id, inventory.held(decision, body, id), "loot")
     if body.get("credits", 0) > 0:

@@ -73,7 +73,7 @@ def _use(decision: Decision, command: Use) -> None:
         decision.emit(party, ItemUsed, id=id, on=[sheet["id"] for sheet in targets])
         if item.get("kept") and not inventory.held(decision, party, id):
             overrule(decision, party, "item", command.reason, inventory.lacks(decision, party, id))
-        # One charge is enough for a blast, and anything else takes one for each.
+        # An aimed item spends one however many it hits. Any other spends one for each target.
         spent = 0 if item.get("kept") else 1 if item.get("aimed") else max(1, len(targets))
         inventory.check_shares(decision, party, id, 1, spent, command.reason)
         for _ in range(spent):
@@ -125,7 +125,7 @@ def _dose(decision: Decision, sheet: Sheet, step: DoseStep) -> list[Task]:
 
 
 def _had_stimpak_today(decision: Decision, sheet: Sheet) -> bool:
-    """Before sheets kept their doses only the log can say, so that an audit lists the right entries."""
+    """Search the log, since revision 1 sheets kept no doses. An audit needs it to list affected entries."""
     waited = decision.world.campaign.state["waited"]
     for number in range(decision.number - 1, 1, -1):
         entry = decision.past.corrected(decision.past.entry(number))

@@ -22,7 +22,7 @@ class Paying(Rolling):
 
 
 def cited(credits: int) -> Refused | str:
-    """A sum for an error to name, with its reader's decimal mark."""
+    """A sum to quote in an error, with the reader's decimal mark."""
     whole, mark, rest = written(credits).partition(".")
     return Refused("decimal_sum", whole=whole, rest=rest) if mark else whole
 
@@ -40,7 +40,7 @@ def price_of(decision: Decision, typed: str | int) -> int:
 
 
 def roll_sum(decision: Decision, party: Party, typed: str | int, cause: str | None = None) -> int | None:
-    """None if it has dice, and there are no faces for them."""
+    """The credits in a typed sum. None if it has dice and there are no faces for them."""
     credits, dice, unit = sum_of(decision, typed)
     if dice is None:
         return credits
@@ -75,7 +75,7 @@ def move_credits(
     what: str | None = None,
     reason: str | None = None,
 ) -> None:
-    """None is the world beyond the ledger."""
+    """Move credits. A payer or payee of None is someone outside the ledger."""
     if payer and payer is payee:
         raise Refused("to_themselves", name=payer["name"])
     if payer and not amount:

@@ -45,7 +45,7 @@ def _as_known(decision: Decision, name: str) -> str:
 
 
 def creditor_named(decision: Decision, typed: str) -> str:
-    """As the table already spells it."""
+    """A creditor's name, in the spelling that the table already uses."""
     name = names.check_length(typed)
     for party in decision.world.parties() if not decision.replay else ():
         if party["hidden"] and terms.plain(party["name"]) == terms.plain(name):
@@ -66,7 +66,7 @@ def _called_now(decision: Decision, party: Party, creditor: str) -> str:
 
 def add_debt(decision: Decision, party: Party, creditor: str, amount: int) -> None:
     creditor = _called_now(decision, party, creditor)
-    # The bank that a failed Bankruptcy Save owes was never typed, so it has not been matched yet.
+    # The creditor of a failed Bankruptcy Save was not typed, so match it to a known one here.
     creditor = _as_known(decision, creditor) if party["kind"] == "ship" else creditor
     debt = party.get("debts", {}).get(creditor, Debt(amount=0)).copy()
     debt["amount"] += amount
@@ -86,7 +86,7 @@ def rename_creditor(decision: Decision, id: str, name: str) -> None:
     """Debts to a character or a ship follow its name, so that it stays one creditor."""
     for party in decision.world.parties():
         for creditor, debt in sorted(party.get("debts", {}).items()):
-            # A hidden debtor's would give the entry a secret part.
+            # Skip hidden debtors: changing their debts would give the entry a secret part.
             if debt.get("holder") == id and name not in party["debts"] and not party["hidden"]:
                 decision.put(party, DebtChanged, name, debt, "renamed")
                 decision.put(party, DebtChanged, creditor, None, "renamed")
@@ -94,7 +94,7 @@ def rename_creditor(decision: Decision, id: str, name: str) -> None:
 
 def _put_debt(decision: Decision, party: Party, creditor: str, debt: Debt | None) -> None:
     decision.put(party, DebtChanged, creditor, debt)
-    # Those out of play too, since they may come back.
+    # Include characters who are out of play, since they may come back.
     for sheet in decision.world.sheets():
         if sheet["kind"] == "player" and (party["kind"] == "ship" or sheet is party):
             _weigh(decision, sheet)
@@ -106,7 +106,7 @@ def _is_to_crewmate(decision: Decision, debt: Debt) -> bool:
 
 
 def _weigh(decision: Decision, sheet: Sheet) -> None:
-    """Minimum Stress is one higher for each creditor outside the crew. When one goes, Stress stays."""
+    """Raise Minimum Stress by one for each creditor outside the crew. Paying off does not lower Stress."""
     shared = [item for ship in decision.world.ships() for item in ship.get("debts", {}).items()]
     debts = [*sheet.get("debts", {}).items(), *(d for d in shared if sheet["id"] in d[1].get("crew", ()))]
     creditors = {name for name, debt in debts if not _is_to_crewmate(decision, debt)}

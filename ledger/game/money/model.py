@@ -6,7 +6,7 @@ from ledger.engine.topics import Change, ItemChange, event
 from ledger.game.core.model.holdings import Debt
 from ledger.game.core.model.owed import Spending
 
-# The id of a character or a ship at each end. None is the world beyond the ledger.
+# The ids of the characters or ships at each end. None is someone outside the ledger.
 Ends = TypedDict("Ends", {"from": str | None, "to": str | None})
 _ForSpending = TypedDict("_ForSpending", {"for": Spending})
 
@@ -20,7 +20,7 @@ class Movement(Ends, _ForSpending):
 
 @event("credits.moved", "credits", since=2)
 class CreditsMoved(Change[int | None], Movement):
-    """Between two sheets there are two of these, the payer's first, alike but for `before` and `after`."""
+    """A payment between two sheets gives two of these, payer first. Only `before` and `after` differ."""
 
 
 @event("debt.changed", "debts", since=2)
@@ -30,4 +30,4 @@ class DebtChanged(ItemChange[Debt]):
 
 @event("debt.weighed", "debt_stress", since=2)
 class DebtWeighed(Change[int | None]):
-    """Bookkeeping beside the change to Minimum Stress, with nothing to tell."""
+    """How much of Minimum Stress is due to debts. This is bookkeeping, and the log does not show it."""

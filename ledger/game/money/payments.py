@@ -19,7 +19,7 @@ from ledger.game.ships.model import Party
 
 
 def make_payment(decision: Decision, party: Party, step: PaymentStep) -> None:
-    """`party` is the end that rolls the sum, or owes that roll."""
+    """Roll a payment's sum and move it. `party` is whoever rolls it, or owes that roll."""
     amount = roll_sum(decision, party, step["amount"], step.get("cause"))
     payer, payee = decision.party(step.get("payer", "")), decision.party(step.get("payee", ""))
     if ("payer" in step and not payer) or ("payee" in step and not payee):
@@ -35,7 +35,7 @@ def make_payment(decision: Decision, party: Party, step: PaymentStep) -> None:
         if hired:
             receive_wages(decision, hired, amount)
     elif party["kind"] == "ship" or (decision.about and "reason" in step):
-        # An owed roll is as public as its sheet, and a secret entry's reason is not.
+        # The roll cannot be left owed: it would put a secret entry's reason on a public sheet.
         raise decision.needs_dice()
     else:
         decision.owe(party, "effect", step)
@@ -48,7 +48,7 @@ def _payment(decision: Decision, sheet: Sheet, step: PaymentStep) -> None:
     except Refused as refusal:
         if refusal.key != "error.unless_overruled":
             raise
-        # `settle` takes no reason.
+        # Do not suggest `--reason`, which `settle` does not take.
         raise Refused("owed_beyond_balance", why=refusal.fields["why"]) from None
 
 
@@ -68,7 +68,7 @@ def _salary(decision: Decision, party: Party, typed: str) -> str:
 
 
 class Pay(Paying, words="pay", since=2):
-    """WHO receives it, each of a group in full. The amount may be `salary`, or `salary x3`."""
+    """WHO receives the amount, each member of a group in full. It may be `salary` or `salary x3`."""
 
     who: Open[Who]
     _: KW_ONLY

@@ -16,7 +16,7 @@ STARTING_CREDITS = {True: "2d10x10", False: "2d10x100"}
 
 
 class Sum(NamedTuple):
-    """So many credits, or if it has `dice`, their total in `unit`."""
+    """A number of credits or, with `dice`, an amount to roll in `unit`."""
 
     credits: int
     dice: str | None = None
@@ -24,7 +24,7 @@ class Sum(NamedTuple):
 
 
 def written(credits: int) -> str:
-    """In the largest unit that leaves at most two decimals, as `parse_sum` reads it in any language."""
+    """A sum in the largest unit that needs at most two decimals. `parse_sum` reads it in any language."""
     for unit, size in reversed(UNITS.items()):
         if abs(credits) >= size and not credits * 100 % size:
             return f"{credits / size:.2f}".rstrip("0").rstrip(".") + unit
@@ -54,9 +54,9 @@ def parse_sum(typed: str | int, lang: str = "en") -> Sum:
 
 
 def _digits(number: str, typed: str | int, unit: str, lang: str) -> tuple[str, str]:
-    """Those before the decimal mark, and those after it."""
+    """The digits before the decimal mark, and those after it."""
     grouped = re.fullmatch(r"([1-9][0-9]{0,2}([., ])[0-9]{3}(?:\2[0-9]{3})*)(?:(?!\2)[.,]([0-9]+))?", number)
-    # One mark before three digits groups them in plain credits, which have no fractions.
+    # In plain credits, which have no fractions, one mark before three digits separates thousands.
     if grouped and (unit == "cr" or grouped[3] or grouped[2] == " " or number.count(grouped[2]) > 1):
         return grouped[1].replace(grouped[2], ""), grouped[3] or ""
     if grouped and lang == "es":

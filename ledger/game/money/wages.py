@@ -32,7 +32,7 @@ def add_wages(decision: Decision, sheet: Sheet, amount: int, cause: str) -> None
 
 
 def accrue_wages(decision: Decision, sheet: Sheet) -> None:
-    """A month's salary falls due as the month begins, and is missing once the next has begun."""
+    """A month's salary falls due as the month begins, and is overdue once the next month has begun."""
     contract = sheet.get("contract")
     if contract is None:
         return
@@ -62,7 +62,7 @@ def receive_wages(decision: Decision, sheet: Sheet, amount: int) -> None:
 
 
 def settle_contract(decision: Decision, sheet: Sheet) -> None:
-    """For a contractor who is owed nothing."""
+    """Clear the Condition and the owed rolls for unpaid wages, once a contractor is owed nothing."""
     end_conditions(decision, sheet, ["unpaid"], "paid")
     for key, owed in in_order(sheet["owed"]):
         if owed["step"].get("cause") == _UNPAID:

@@ -99,7 +99,7 @@ def _call(decision: Decision, command: Calling, ship: ShipSheet, stat: ShipRolla
 
 
 def _more_secret(ship: ShipSheet, other: Party) -> Party:
-    """Where to record a ruling that is about both."""
+    """The party to record a ruling under: the hidden one, if either is."""
     return other if other["hidden"] else ship
 
 
@@ -115,7 +115,7 @@ def _compare_classes(
 
 
 def _check_aboard(decision: Decision, ship: ShipSheet, helper: Sheet, reason: str | None) -> None:
-    """Nobody is ashore at a table that keeps no places, and a creature's place is seldom kept."""
+    """Refuse a helper who is ashore. Creatures, and tables that do not track places, are exempt."""
     placed = helper["place"] or decision.world.crew_aboard(ship)
     ashore = placed and helper["kind"] != "creature" and helper not in decision.world.aboard(ship)
     if ashore and decision.applies("helper_aboard"):
@@ -124,7 +124,7 @@ def _check_aboard(decision: Decision, ship: ShipSheet, helper: Sheet, reason: st
 
 
 def _leave_dice_to(decision: Decision, ship: ShipSheet, helper: Sheet | None) -> None:
-    """Where players roll their own dice, a ship that one of them helps is theirs to roll for."""
+    """In a `players` campaign, let the player character who helps a ship roll its dice."""
     if (
         decision.world.campaign.state["dice"] != "players"
         or ship["hidden"]

@@ -56,7 +56,7 @@ def megadamage_of(typed: str | int) -> str:
 def leave_owed(
     decision: Decision, ship: ShipSheet, step: ShipStep | ElapseStep, helper: Sheet | None = None
 ) -> None:
-    """A player character owes it: the helper, or else the first aboard. No sheet may show a hidden ship's."""
+    """Make the helper, or else the first crewmate aboard, owe a ship's roll. A hidden ship's is refused."""
     owing = helper if helper in decision.world.crew() else decision.world.stand_in(ship)
     if ship["hidden"] or owing is None:
         raise decision.needs_dice()

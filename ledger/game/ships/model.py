@@ -1,4 +1,4 @@
-"""The Ship aggregate and its events. Its other figures and its Conditions change by a character's events."""
+"""The Ship aggregate and its events. Most fields and Conditions use the same events as a character's."""
 
 from typing import Literal, NotRequired, TypedDict
 
@@ -57,7 +57,7 @@ class Ship(Aggregate[ShipSheet]):
     declaration = ShipSheet
 
 
-# Whatever has a name at the table, and can hold credits and items.
+# A character or a ship: anything that can hold credits and items.
 Party = Sheet | ShipSheet
 
 
@@ -68,7 +68,7 @@ class ShipAdded(TypedDict):
 
 @event("ship.revealed", WHOLE, since=2)
 class ShipRevealed(TypedDict):
-    """A hidden ship goes on as a public stream."""
+    """A hidden ship continues in a public stream."""
 
     state: ShipSheet
 
@@ -90,7 +90,7 @@ class ShipRolled(ShipTerms, Thrown):
 
     kept: int | None
     outcome: Outcome
-    # The Condition through which it failed without dice.
+    # The Condition that made the roll fail without dice.
     unrolled: NotRequired[str]
     # When the Warden ruled the outcome: why, and what the dice gave.
     reason: NotRequired[str]

@@ -8,7 +8,7 @@ ShipStat = Literal["thrusters", "battle", "systems"]
 SHIP_STATS: tuple[ShipStat, ...] = get_args(ShipStat)
 ShipRollable = Literal[ShipStat, "bankruptcy"]
 CLASSES = ("0", "I", "II", "III", "IV", "V")
-# A ship that is so many classes above its attacker cannot be beaten head on.
+# A ship this many classes above its attacker cannot be attacked directly.
 UNBEATABLE = 2
 
 

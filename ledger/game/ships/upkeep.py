@@ -112,7 +112,7 @@ class Servicing(Command):
     """The ship's purse pays, or `from_` does, or with `free` nobody."""
 
     _: KW_ONLY
-    # For one, in place of the book's.
+    # The price of one unit, in place of the book's.
     price: Credits | None = None
     from_: Who | None = None
     free: bool = False
@@ -142,7 +142,7 @@ def _refuel(decision: Decision, command: Refuel) -> None:
 
 
 class RepairShip(Servicing, Rolling, words="ship repair", since=2):
-    """With none of the three, all its Megadamage and Hull."""
+    """Without `megadamage`, `hull` or `fault`, it repairs all Megadamage and Hull."""
 
     who: ShipName
     _: KW_ONLY
@@ -170,7 +170,7 @@ def _repair(decision: Decision, command: RepairShip) -> None:
     elif points and not command.free:
         count, _, sides = decision.rules["upkeep"]["repair"].partition("d")
         if decision.replay:
-            # After a correction it mends what there is to mend, as far as the dice that were paid for go.
+            # On a replay, repair only the damage that now exists, up to the number of dice that were rolled.
             points = decision.replay.cut_down("repair", int(count) * points) // int(count)
             megadamage, hull = min(megadamage, points), max(0, points - megadamage)
         rolled = roll_now(decision, ship, f"{int(count) * points}d{sides}", "repair")

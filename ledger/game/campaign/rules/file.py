@@ -9,7 +9,7 @@ from collections.abc import Callable
 from ledger.errors import Refused, excerpt
 from ledger.game.campaign.rules import file_lists, file_values, options
 from ledger.game.campaign.rules.file_tables import own_table, replacement
-from ledger.game.campaign.rules.file_values import Written, at
+from ledger.game.campaign.rules.file_values import Section, at
 from ledger.game.campaign.rules.options import HouseRules, RuleValue
 from ledger.game.core.rules import terms
 from ledger.game.core.rules.dice import is_amount
@@ -17,7 +17,7 @@ from ledger.game.core.rules.dice import is_amount
 _LONGEST = 1_000_000
 _MOST_DOTS = 500
 _TABLES = ("panic", "death", "megadamage")
-# By section, the word that begins its house rules' names, and what reads one row.
+# By section: the prefix of its house rules' names, and the function that reads one row.
 _LISTS: dict[str, tuple[str, Callable[[str, object], tuple[str, RuleValue]]]] = {
     "items": ("item", file_lists.item),
     "treatments": ("treatment", file_lists.treatment),
@@ -30,7 +30,7 @@ _LISTS: dict[str, tuple[str, Callable[[str, object], tuple[str, RuleValue]]]] = 
 _SECTIONS = ("options", "wounds", "wording", "tables", *_LISTS)
 
 
-def _toml(text: str) -> Written:
+def _toml(text: str) -> Section:
     if len(text) > _LONGEST:
         raise Refused("text_too_long", limit=_LONGEST)
     # tomllib's time and memory grow with the square of a dotted key's length.
@@ -40,7 +40,7 @@ def _toml(text: str) -> Written:
         try:
             return tomllib.loads(text)
         except tomllib.TOMLDecodeError:
-            # Word processors and chat apps curl the quotes, harden the spaces and add code fences.
+            # Word processors and chat apps add curly quotes, non-breaking spaces and code fences.
             text = re.sub(r"(?m)^```\w*[ \t]*$", "", text)
             return tomllib.loads(text.translate(str.maketrans("“”\u00a0", '"" ')))
     except tomllib.TOMLDecodeError as error:
@@ -56,7 +56,7 @@ def parse_rules(text: str) -> HouseRules:
         raise Refused("rules_tangled") from None
 
 
-def _rules(sections: Written) -> HouseRules:
+def _rules(sections: Section) -> HouseRules:
     rules: HouseRules = {}
     for section, value in sections.items():
         if section in _TABLES:
@@ -71,7 +71,7 @@ def _rules(sections: Written) -> HouseRules:
                 name, rule = _rule(section, key, item)
                 if name in rules and section in (*_LISTS, "tables"):
                     raise Refused("rules_twice")
-            # A table names its own place.
+            # Errors in a table already say where they are.
             if section == "wounds":
                 rule = replacement(name.removeprefix("table."), item)
             elif section == "tables":
@@ -84,7 +84,7 @@ def _rules(sections: Written) -> HouseRules:
 
 
 def _tie_together(rules: HouseRules) -> None:
-    """What one row cannot settle alone: which hazards an item stops, and that no two jobs claim a face."""
+    """Check what spans rows: which hazards an item stops, and that no two jobs claim the same face."""
     whole = options.rules_with(rules)
     for id, item in whole["items"].items():
         if f"item.{id}" in rules and "stops" in item:
@@ -100,7 +100,7 @@ def _tie_together(rules: HouseRules) -> None:
 
 
 def _rule(section: str, key: str, item: object) -> tuple[str, RuleValue]:
-    """Its name and, unless it is a table, its value."""
+    """A house rule's name and value. A table's value is left empty for the caller to read."""
     if section == "wounds":
         return f"table.wounds.{terms.pick('wound', key)}", []
     if section == "tables":

@@ -10,7 +10,7 @@ from ledger import limits
 from ledger.errors import Refused, excerpt
 from ledger.game.campaign.rules import file_values
 from ledger.game.campaign.rules.file_tables import effects
-from ledger.game.campaign.rules.file_values import Checks, Written, at, flag, number
+from ledger.game.campaign.rules.file_values import Checks, Section, at, flag, number
 from ledger.game.campaign.rules.options import BOOK, OptionValue
 from ledger.game.conditions.rules import Hazard
 from ledger.game.core.rules import terms
@@ -24,7 +24,7 @@ from ledger.game.money.rules import parse_sum
 from ledger.game.ships.rules import UPKEEP
 
 _MOST_LEVELS = 20
-# What these do is no list of effects.
+# These hazards are handled in code, so a rules file cannot give them a list of effects.
 _TIMED_BY_THE_ENGINE = ("no_air", "cryosickness")
 
 
@@ -36,7 +36,7 @@ def _price(value: object) -> int:
 
 
 def _sum(value: object) -> str:
-    """In a form that reads the same in either language."""
+    """A sum of credits, in a form that reads the same in either language."""
     credits, dice, unit = parse_sum(str(value))
     return f"{dice}{unit}" if dice else str(credits)
 
@@ -50,7 +50,7 @@ _WEAPON: Checks = {
     "damage": file_values.loss,
     "range": lambda v: terms.pick("range", str(v), BANDS),
     "shots": number(0),
-    "type": lambda v: [terms.pick("wound", str(name)) for name in file_values.several(v)[:5]],
+    "type": lambda v: [terms.pick("wound", str(name)) for name in file_values.as_list(v)[:5]],
     "wound_mode": file_values.one_of("adv", "dis"),
     "anti_armor": flag,
 }
@@ -60,11 +60,11 @@ _ITEM: Checks = {
     "pack": number(1, limits.ITEMS),
     **dict.fromkeys(("effects", "on_hit", "on_harm"), effects),
     **dict.fromkeys(("kept", "aimed", "drug", "blast", "thrown"), flag),
-    "stops": lambda v: v if v == [] else [file_values.text(name) for name in file_values.several(v)],
+    "stops": lambda v: v if v == [] else [file_values.text(name) for name in file_values.as_list(v)],
 }
 
 
-def _weapon(id: str, fields: Written) -> armory.Weapon:
+def _weapon(id: str, fields: Section) -> armory.Weapon:
     if id not in BOOK["weapons"] and "damage" not in fields:
         raise Refused("rules_missing", key="damage")
     figures = {key: fields[key] for key in _WEAPON if key in fields and key not in ("shots", "type")}
@@ -97,7 +97,7 @@ def _choices(value: object) -> dict[str, list[Effect]]:
     return choices
 
 
-def _row(value: object, book: object, needed: Checks, allowed: Checks) -> Written:
+def _row(value: object, book: object, needed: Checks, allowed: Checks) -> Section:
     if isinstance(book, dict):
         return {**book, **file_values.checked(value, {}, {**needed, **allowed})}
     return file_values.checked(value, needed, allowed)
@@ -174,7 +174,7 @@ def _positive(value: object) -> str:
 
 
 def _plain_dice(value: object) -> str:
-    """Several repairs are rolled at once, as so many times the dice."""
+    """Dice with no modifier, because several repairs are rolled at once by multiplying the dice."""
     if not re.fullmatch(r"[1-9][0-9]*d[0-9]+", str(value)):
         raise Refused("rules_plain_dice", text=excerpt(value))
     return _positive(value)

@@ -7,7 +7,7 @@ from typing import cast, get_args
 from ledger import limits
 from ledger.errors import Refused, excerpt
 from ledger.game.campaign.rules import file_values
-from ledger.game.campaign.rules.file_values import Checks, Written, at, one_of
+from ledger.game.campaign.rules.file_values import Checks, Section, at, one_of
 from ledger.game.campaign.rules.options import BOOK
 from ledger.game.core.rules import terms
 from ledger.game.core.rules.effects import Changeable, Effect, OwnTable, Restorable, Row, Span
@@ -18,7 +18,7 @@ _HIGHEST_FACE = 1_000
 
 
 def _scopes(value: object) -> list[object]:
-    return [one_of(*SCOPES)(terms.known("field", str(name)) or name) for name in file_values.several(value)]
+    return [one_of(*SCOPES)(terms.known("field", str(name)) or name) for name in file_values.as_list(value)]
 
 
 def _cured(value: object) -> str:
@@ -98,7 +98,7 @@ def _effect(value: object, known: dict[str, tuple[Checks, Checks]]) -> Effect:
 
 
 def effects(value: object, inside: bool = False, place: str = "") -> list[Effect]:
-    """Those `inside` a Save or a chance can be neither."""
+    """Read a list of effects. Those `inside` a Save or a chance cannot be a Save or a chance."""
     if not isinstance(value, list) or len(value) > _MOST_EFFECTS:
         raise Refused("rules_effects", limit=_MOST_EFFECTS)
     found: list[Effect] = []
@@ -109,7 +109,7 @@ def effects(value: object, inside: bool = False, place: str = "") -> list[Effect
     if dying and not any(effect["do"] == "condition" and effect["id"] == "dying" for effect in found):
         found.append({"do": "condition", "id": "dying"})
     for effect in found:
-        # Without a length it would never count down.
+        # A countdown needs a duration, or it would never end.
         if effect["do"] == "condition" and effect["id"] in COUNTDOWNS:
             effect.setdefault("for", COUNTDOWNS[effect["id"]])
     # Nothing happens to a character who has left play, so that effect goes last.
@@ -120,7 +120,7 @@ def _status_of(effect: Effect) -> str | None:
     return effect["status"] if effect["do"] == "status" else None
 
 
-def _row(fields: Written) -> Row:
+def _row(fields: Section) -> Row:
     if "id" not in fields and "name" not in fields:
         raise Refused("rules_missing", key="name")
     words = {}
@@ -173,7 +173,7 @@ def replacement(name: str, value: object) -> list[Row]:
 
 
 def own_table(name: str, value: object) -> OwnTable:
-    """Its rows say which die it takes."""
+    """Read one of the campaign's own tables. The faces of its rows decide which die it takes."""
     rows = _rows(name, value, range(_HIGHEST_FACE + 1))
     lowest = int(0 not in rows)
     faces = range(lowest, max([lowest + 1, *rows]) + 1)

@@ -10,9 +10,9 @@ from ledger import limits
 from ledger.errors import Refused, excerpt
 from ledger.game.core.rules.dice import parse_amount, parse_duration
 
-# A section of the file, as it comes in.
-Written = dict[str, object]
-# By key, what checks a value and gives the one to store.
+# A section of the file, not yet checked.
+Section = dict[str, object]
+# By key, the function that checks a value and returns what to store.
 Checks = Mapping[str, Callable[[object], object]]
 
 
@@ -28,7 +28,7 @@ def at(place: str) -> Iterator[None]:
         raise Refused("rules_place", place=place, why=error) from None
 
 
-def keys(value: object, needed: tuple[str, ...], allowed: tuple[str, ...] | None) -> Written:
+def keys(value: object, needed: tuple[str, ...], allowed: tuple[str, ...] | None) -> Section:
     if not isinstance(value, dict):
         raise Refused("rules_section")
     for key in value:
@@ -40,7 +40,7 @@ def keys(value: object, needed: tuple[str, ...], allowed: tuple[str, ...] | None
     return value
 
 
-def checked(value: object, needed: Checks, allowed: Checks) -> Written:
+def checked(value: object, needed: Checks, allowed: Checks) -> Section:
     found = {}
     for key, item in keys(value, tuple(needed), tuple(k for k in allowed if k not in needed)).items():
         with at(key):
@@ -92,8 +92,8 @@ def one_of(*allowed: object) -> Callable[[object], object]:
 flag = one_of(True, False)
 
 
-def several(value: object) -> list[object]:
-    """A list, which may be written as its one item."""
+def as_list(value: object) -> list[object]:
+    """The value as a list. A file may give a single item without brackets."""
     return value if isinstance(value, list) and value else [value]
 
 

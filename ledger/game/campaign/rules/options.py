@@ -141,13 +141,13 @@ def _part_of(rules: Rules, prefix: str) -> Mapping[str, RuleValue]:
 
 
 def book_value(name: str) -> RuleValue | None:
-    """What a house rule of this name would replace."""
+    """The book's value for a house rule of this name."""
     prefix, _, id = name.partition(".")
     return _part_of(BOOK, prefix).get(id) if prefix in _PARTS else OPTIONS.get(name)
 
 
 def added_rows(rules: Rules) -> dict[str, list[str]]:
-    """The names that the table has added to the book's lists, by the kind of term that each is."""
+    """The names that house rules have added to the book's lists, by kind of term."""
     added = {
         prefix: [id for id in _part_of(rules, prefix) if id not in _part_of(BOOK, prefix)]
         for prefix in ("item", "treatment", "job", "hazard", "roll")

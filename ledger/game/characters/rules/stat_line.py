@@ -54,11 +54,11 @@ _NUMERALS = (
 _COUNT_OF = {word: count for count, words in enumerate(_NUMERALS.split(","), 2) for word in words.split()}
 # An ability in quotes is kept as it is, whatever figures or dice it speaks of.
 _QUOTED = re.compile(r'(?:^|(?<=[;|]))\s*"([^"]*)"\s*(?=;|\||$)')
-# A line that a page has wrapped goes on in lower case, or with its dice.
+# A line that was wrapped on the page continues in lower case, or with its dice.
 _WRAPPED = re.compile(r"(?:(?<=[,:(])|(?<= or)|(?<= o))\s*\n|\n(?=\s*(?:[a-z(]|[0-9]+[dD]|DMG))(?!\s*\w+ ?:)")
 _BREAK = re.compile(r"[;|·•]|(?<=\.) (?=[A-ZÁÉÍÓÚÑ][^:.;,]{0,40}:)")
 
-# Read since rules revision 3, by rewriting them as the labels above.
+# Abbreviations that rules revision 3 accepts, by rewriting them as the labels above.
 _ABBREVIATED = re.compile(r"(?i)\b(inst|comb?|cbt|wnds?|loy)\.?(?= ?[:=]? ?[0-9]++(?!d[0-9%]| ?dmg))")
 _IN_FULL = {"i": "Instinct", "c": "Combat", "w": "Wounds", "l": "Loyalty"}
 _HEALTH = r" ?\( ?[0-9]{1,7}(?i: ?(?:hp|health|salud))?(?: each| cada una)? ?\)"
@@ -152,7 +152,7 @@ def _field(figure: re.Match[str]) -> _Labelled | None:
 
 
 def _figures(line: str) -> list[re.Match[str]]:
-    """The figures of the creature itself, without those that an ability speaks of."""
+    """The creature's own figures, without any that are mentioned inside an ability."""
     candidates = [figure for figure in _FIGURE.finditer(line) if _is_labelled(figure)]
     first = {_field(figure): figure for figure in reversed(candidates)}
     with_colons = any(first[field]["colon"] for field in _MAIN if field in first)
@@ -174,7 +174,7 @@ def _is_labelled(figure: re.Match[str]) -> bool:
         return False
     if figure["number"]:
         return True
-    # `Combat 2d10` and `Hit: 1d10 DMG` are no figures, nor is a dash between two phrases.
+    # `Combat 2d10` and `Hit: 1d10 DMG` are not figures, and a dash between two phrases is not a blank.
     if figure["blank"] and figure["blank"][-1].isdigit():
         return bool(figure["colon"]) and comparable(figure["label"]) != "hit"
     return bool(figure["colon"]) or not re.match(
@@ -183,7 +183,7 @@ def _is_labelled(figure: re.Match[str]) -> bool:
 
 
 def _heading(line: str, first: int, fields: armory.StatLine) -> int:
-    """Where the line begins, after `6 Guards [`. The name itself is given apart from the line."""
+    """Where the figures begin, after a heading such as `6 Guards [`. The command gives the name."""
     title = line[:first].rstrip()
     bracketed = title.endswith("[")
     title = title.strip(" [(:;,-–—")
@@ -200,7 +200,7 @@ def _heading(line: str, first: int, fields: armory.StatLine) -> int:
 
 
 def _take(figure: re.Match[str], fields: armory.StatLine, seen: set[_Labelled], attacks: Attacks) -> int:
-    """Put a figure among the fields, and return where it ends."""
+    """Store a figure in `fields`, and return where it ends."""
     field, text = _field(figure), figure[0]
     if placeholder := figure["blank"] or figure["blank_health"]:
         raise Refused("stat_line_placeholder", text=excerpt(text), placeholder=placeholder)

@@ -93,11 +93,11 @@ class Attacks:
     def __init__(self) -> None:
         self.weapons: dict[str, armory.Weapon] = {}
         self.abilities: list[str] = []
-        # As in `I:40 2 Wounds`, which may be the creature's own.
+        # Wounds with no attack name, as in `I:40 2 Wounds`. They may be the creature's own Wounds.
         self.unnamed_wounds = ""
 
     def read(self, piece: str) -> None:
-        """Take a stretch of the line with no figure and no semicolon in it."""
+        """Read a piece of the line that has no figure and no semicolon in it."""
         if label := _ABILITY_LABEL.match(piece):
             self._ability(piece[label.end() :])
             return
@@ -137,7 +137,7 @@ class Attacks:
         return _take_facts(weapon, amount.string, amount.end())
 
     def _rest(self, text: str, attack: str) -> None:
-        """Words without damage: listed weapons, and abilities. They may go on from an `attack`."""
+        """Read text that has no damage: listed weapons, and abilities. It may continue an `attack`."""
         kept = ""
         parts = ["", *_JOINT.split(text)]
         for joint, phrase in zip(parts[::2], parts[1::2], strict=True):
@@ -161,7 +161,7 @@ class Attacks:
 
 
 class _Lead(NamedTuple):
-    """What stands before an amount of damage."""
+    """The text before an amount of damage."""
 
     rest: str
     # `Claws or Bite 2d10` has two. An empty one is an attack without a name of its own.
@@ -171,7 +171,7 @@ class _Lead(NamedTuple):
 
 
 def _lead(before: str, last_name: str) -> _Lead | None:
-    """None if the damage is part of an ability."""
+    """Split the text before an amount of damage. None if the damage is part of an ability."""
     bracket = re.search(r"(?<=[^\W_]) ?\(([^()]*)\)?[ :]*$", before)
     remark = _trimmed(bracket[1]) if bracket else ""
     parts = _JOINT.split(before[: bracket.start()] if bracket else before.rstrip(" ,:(-–—"))
@@ -199,7 +199,7 @@ def _is_name(text: str) -> bool:
 
 
 def _is_damage(amount: re.Match[str]) -> bool:
-    """With a word for damage after it, or with no unit."""
+    """Whether an amount is damage: it has a word for damage after it, or no unit at all."""
     if amount["damage"] or amount["wounds"] or amount["kind"]:
         return True
     after = amount.string[amount.end() :]
@@ -217,7 +217,7 @@ def _take_facts(weapon: armory.Weapon, text: str, start: int) -> int:
     while True:
         lead = re.match(r"[ ,+(]*", text[start:])
         begin = start + (lead.end() if lead else 0)
-        # A fact has to end its phrase: in `2d10 DMG Fire Breath 1d10` a wound type starts a name.
+        # A detail must end its phrase: in `2d10 DMG Fire Breath 1d10`, "Fire" starts the next attack's name.
         ends = [found.start() for found in _FACT_END.finditer(text, begin) if found.start() < begin + 60]
         if word := re.match(r"(?i)aa\b", text[begin:]):
             ends.append(begin + word.end())
@@ -245,7 +245,7 @@ def _take_fact(weapon: armory.Weapon, text: str) -> bool:
 
 
 def _trimmed(text: str) -> str:
-    """Without the punctuation that set it apart, nor a bracket whose partner is elsewhere."""
+    """The text without the punctuation around it, and without any unmatched bracket."""
     text = re.sub(rf"(?i)^[\s,.:/&)–—-]*(?:\+ ?)?(?:(?:{_OR}|and|y) )?", "", text).rstrip(" ,:/&(–—-")
     text = " ".join(text.split())
     if text.startswith("(") and text.count(")") <= text.endswith(")"):

@@ -35,7 +35,7 @@ SheetField = Literal[
     "void",
     "invulnerable",
 ]
-# A limit comes before the figure that it bounds.
+# Each limit is listed before the figure that it bounds.
 GAUGES: tuple[Gauge, ...] = get_args(Gauge)
 OUT_OF_PLAY = ("dead", "retired")
 
@@ -43,7 +43,7 @@ OUT_OF_PLAY = ("dead", "retired")
 class Exposure(TypedDict):
     # The clock from which its rounds and hours count.
     began: int
-    # Of radiation, or the damage of corrosive air.
+    # The level of radiation, or the damage of corrosive air.
     level: NotRequired[int]
     # Armor or gear kept it off when time last passed.
     shielded: NotRequired[bool]
@@ -51,11 +51,11 @@ class Exposure(TypedDict):
 
 class Condition(Ordered, Traits):
     id: str
-    # If it is timed: its clock, when it began, and when it ends, which is None while that roll is owed.
+    # For a timed Condition: its unit, its start, and its end, which is None while its duration is owed.
     unit: NotRequired[Literal["seconds", "rounds"]]
     since: NotRequired[int]
     until: NotRequired[int | None]
-    # If it is a hazard.
+    # Only on a hazard.
     exposure: NotRequired[Annotated[Exposure, Since(2)]]
 
 
@@ -69,7 +69,7 @@ class Training(TypedDict):
 
 class Contract(TypedDict):
     job: str
-    # For a month.
+    # Credits per month.
     salary: int
     # The entry and the clock at hiring, and the months that have fallen due. That entry holds any motivation.
     entry: int
@@ -90,7 +90,7 @@ class Sheet(_Classed, Holdings):
     name: str
     kind: Literal["player", "creature", "contractor"]
     hidden: bool
-    # It was struck out, or it has been revealed and goes on as a public stream.
+    # True if the character was struck out, or was revealed and continues in a public stream.
     void: bool
     status: Status
     player: str | None
@@ -137,7 +137,7 @@ class Sheet(_Classed, Holdings):
     doses: NotRequired[Annotated[dict[str, list[int]], Since(2)]]
     # What each lowered Stat or Save can be restored to.
     undamaged: NotRequired[Annotated[dict[str, int], Since(2)]]
-    # By weekly treatment, and for natural healing, the clock when it was last had.
+    # When each weekly treatment, and natural healing, was last received.
     treated: NotRequired[Annotated[dict[str, int], Since(2)]]
     training: NotRequired[Annotated[Training, Since(2)]]
     contract: NotRequired[Annotated[Contract, Since(2)]]
@@ -167,7 +167,7 @@ def blank_sheet(id: str, name: str) -> Sheet:
 
 
 def figure(sheet: Sheet, field: Figure) -> int:
-    """A number that the character has to have."""
+    """A number from the sheet, or a refusal if the character has none."""
     value = sheet[field]
     if value is None:
         raise Refused("lacks_field", name=sheet["name"], field=Term("field", field))
@@ -224,7 +224,7 @@ Objection = Literal[
 Reminder = (
     Literal["status", "condition", "prerequisite", "already", "unstable", "stabilized"]
     | Annotated[LaterReminder, Since(2)]
-    # `id` is the text after an item's name that meant nothing to the ledger.
+    # `id` is the text after an item's name that the ledger did not understand.
     | Annotated[Literal["details_left_out"], Since(3)]
 )
 
@@ -236,7 +236,7 @@ class CharacterAdded(TypedDict):
 
 @event("character.revealed", WHOLE)
 class CharacterRevealed(TypedDict):
-    """A hidden creature goes on as a public stream."""
+    """A hidden creature continues in a public stream."""
 
     state: Sheet
 
@@ -258,12 +258,12 @@ class StatusChanged(Change[Status]):
 
 @event("sheet.changed", NAMED)
 class SheetChanged(FieldChange):
-    """By a rule."""
+    """A rule changed a field."""
 
 
 @event("sheet.set", NAMED)
 class SheetSet(FieldChange):
-    """By the Warden's hand."""
+    """The Warden set a field by hand."""
 
 
 @event("skill.changed", "skills")
@@ -273,7 +273,7 @@ class SkillChanged(ItemChange[Tier]):
 
 @event("weapon.changed", "weapons")
 class WeaponChanged(ItemChange[Weapon]):
-    """Gained, lost, fired or reloaded."""
+    """A weapon was gained, lost, fired or reloaded."""
 
 
 @event("condition.added", "conditions")
@@ -283,7 +283,7 @@ class ConditionAdded(ItemChange[Condition]):
 
 @event("condition.timed", "conditions")
 class ConditionTimed(ItemChange[Condition]):
-    """Its duration or its skill becomes known."""
+    """A Condition's duration or skill became known."""
 
 
 @event("condition.removed", "conditions")
@@ -308,7 +308,7 @@ class OwedWaived(ItemChange[Owed]):
 
 @event("owed.dropped", "owed")
 class OwedDropped(ItemChange[Owed]):
-    """It no longer applies."""
+    """An owed roll no longer applies."""
 
 
 @event("warden.reminded")
@@ -320,7 +320,7 @@ class WardenReminded(TypedDict):
 
 @event("warden.overruled", since=2)
 class WardenOverruled(TypedDict):
-    """The command would have been refused."""
+    """The Warden forced a command that would have been refused."""
 
     about: Objection
     reason: str
@@ -333,4 +333,4 @@ class HighScoreChanged(Change[int | None]):
 
 @event("undamaged.changed", "undamaged", since=2)
 class UndamagedChanged(ItemChange[int]):
-    """Bookkeeping beside a change to the Stat or Save that is its key, with nothing to tell."""
+    """The value that a Stat or Save can be restored to. This is bookkeeping, and the log does not show it."""

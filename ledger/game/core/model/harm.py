@@ -10,7 +10,7 @@ from ledger.game.core.rules.terms import WoundType
 
 @event("stress.changed", "stress")
 class StressChanged(Change[int]):
-    # Before any limit, and the points that went beyond the maximum.
+    # The amount before any limit was applied, and the points that went beyond the maximum.
     amount: int
     overflow: NotRequired[int]
 

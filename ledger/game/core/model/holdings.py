@@ -7,14 +7,14 @@ from ledger.game.gear.rules.armory import Weapon, Worn
 
 
 class Stock(TypedDict):
-    """So many of one item, apart from a weapon that is in hand and the armor that is worn.
+    """A quantity of one item, not counting the weapon in hand or the armor that is worn.
 
-    A count of 0 is not a possession. It stays for a weapon, armor, magazines or stimpaks, to say that this
-    sheet counts them, so that they can run out.
+    A count of 0 is kept for weapons, armor, magazines and stimpaks. It records that this sheet tracks the
+    item, so that the character can run out of it.
     """
 
     count: int
-    # Its figures, if they are not those of the list.
+    # The item's figures, if they differ from the equipment list's.
     weapon: NotRequired[Weapon]
     armor: NotRequired[Worn]
 

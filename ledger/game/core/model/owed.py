@@ -24,24 +24,24 @@ from ledger.game.ships.rules import ShipRollable
 
 
 class Asking(TypedDict, total=False):
-    """The Warden's word on a roll's [+] and [-]."""
+    """The [+] and [-] that a roll is asked with."""
 
     adv: bool
     dis: bool
-    # Set the automatic ones aside.
+    # Ignore the automatic [+] and [-].
     straight: bool
     # A teamster's trauma response.
     trauma: bool
     # The weapon that is awkward at this range.
     awkward: str
-    # The mark that the roll's cause puts on it, and that cause.
+    # The [+] or [-] that the roll's cause imposes, and that cause.
     imposed: Annotated[dict[Mode, str], Since(2)]
     # On an owed Fear Save, the ids of the androids who were Close when it was called.
     androids: Annotated[list[str], Since(3)]
 
 
 class AfterRoll(Caused, total=False):
-    """A step that a Check or Save is made for. It learns the result when its turn comes."""
+    """A step that depends on a Check or Save. The result is filled in before the step is taken."""
 
     outcome: Outcome
     kept: int | None
@@ -110,7 +110,7 @@ class PanicRowStep(Caused):
 
 class WoundRollStep(Caused):
     do: Literal["wound_roll"]
-    # Without a type it waits for one, perhaps from among `options`.
+    # Without a type, the roll waits for the Warden to choose one, from `options` if there are any.
     type: NotRequired[WoundType]
     options: NotRequired[list[WoundType]]
     mode: NotRequired[Mode]
@@ -150,7 +150,7 @@ class ImproveStep(Caused):
     choice: NotRequired[str]
 
 
-# Why credits move. `set` is the Warden's hand, and `heir` is pay owed to the dead.
+# Why credits move. `set` is the Warden editing a balance, and `heir` is pay owed to the dead.
 Spending = Literal[
     "start", "pay", "charge", "set", "buy", "sell", "loot", "debt", "repair", "treatment", "training",
     "shore_leave", "heir", "fuel", "cores", "windfall",
@@ -158,7 +158,7 @@ Spending = Literal[
 
 
 class PaymentStep(Caused):
-    """Rolls a sum and moves it. An end that is absent is the world beyond the ledger."""
+    """Rolls a sum and moves it. A missing payer or payee is someone outside the ledger."""
 
     do: Literal["payment"]
     amount: str

@@ -1,4 +1,4 @@
-"""Dice being thrown. A roll only tells: what follows from it are further events."""
+"""The events of dice rolls. A roll changes nothing itself: its consequences are further events."""
 
 from typing import Annotated, Literal, NotRequired, TypedDict
 
@@ -24,7 +24,7 @@ class Sources(TypedDict, total=False):
     mode: Mode
     adv: list[str]
     dis: list[str]
-    # Those that `--straight` dropped.
+    # The sources that `--straight` ignored.
     set_aside: list[str]
 
 

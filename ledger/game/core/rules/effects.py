@@ -9,7 +9,7 @@ Changeable = Literal[StatOrSave, "min_stress", "max_wounds", "max_health", "blee
 
 
 class Caused(TypedDict, total=False):
-    # Why, such as `save` or `panic:jumpy`, and because of which character.
+    # The cause, such as `save` or `panic:jumpy`, and the character responsible.
     cause: str
     by: str
 
@@ -47,7 +47,7 @@ class Behaviour(TypedDict, total=False):
 
     mode: Mode
     on: list[Scope]
-    # The first roll that it bears on uses it up.
+    # The first roll that the Condition affects uses it up.
     once: bool
     damage: str
     # The skill that gives no bonus.
@@ -97,7 +97,7 @@ class ConditionEffect(Aimed, Behaviour, _Lasting):
     choose: NotRequired[bool]
     # The clock from which its time counts, if that is not now.
     since: NotRequired[Annotated[int, Since(2)]]
-    # It is the table's own, whatever its name.
+    # The table invented this Condition, even if its name is also a listed one's.
     custom: NotRequired[Annotated[bool, Since(2)]]
 
 

@@ -45,7 +45,7 @@ CONDITIONS: dict[str, Traits] = {
 }
 
 
-# The same for those that came with rules revision 2, before which their names were a table's own.
+# The Conditions that rules revision 2 added. Before that, these names had no built-in effect.
 LATER_CONDITIONS: dict[str, Traits] = {
     "stuck": {"mode": "dis", "on": ["strength"], "ends_on": "strength"},
     "entangled": {"ending": {"do": "damage", "amount": "2d10", "type": "bleeding"}},

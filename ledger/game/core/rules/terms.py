@@ -107,7 +107,7 @@ def pick(kind: str, text: str, among: Iterable[str] | None = None, own: Iterable
 
 
 def among_own(text: str, names: Collection[str]) -> str | None:
-    """The one of a table's own names that `text` spells, begins or is a word of."""
+    """The name among `names` that `text` spells in full, begins, or is a word of."""
     typed = plain(text)
     same = [name for name in names if plain(name) == typed]
     near = [name for name in names if plain(name).startswith(typed) or typed in map(plain, name.split())]

@@ -103,7 +103,7 @@ def makes_a_weapon(detail: str) -> bool:
 
 
 def read_weapon(details: Iterable[str]) -> tuple[WeaponDetails, list[str]]:
-    """What the details say of a weapon, and those that say nothing of one."""
+    """The weapon figures in some details, and the details that are not about a weapon."""
     read: WeaponDetails = {}
     unread = []
     for detail in details:
@@ -135,6 +135,6 @@ def armor_figures(text: str) -> list[tuple[Literal["ap", "dr"], str]]:
 
 
 def read_armor(thing: Thing) -> tuple[str, list[str]]:
-    """Its name without its figures, and the details that are no figures."""
+    """The armor's name without its figures, and the details that are not figures."""
     name = " ".join(ARMOR_FIGURE.sub("", thing.name).split()).strip(" ,:[]")
     return name, [text for text in thing.details if ARMOR_FIGURE.sub("", text).strip(" /")]

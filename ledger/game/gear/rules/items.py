@@ -1,4 +1,4 @@
-"""What can be bought, and what it does. The figures of weapons and armor are in gear.py."""
+"""What can be bought, and what it does. The figures of weapons and armor are in armory.py."""
 
 from typing import TypedDict
 
@@ -10,7 +10,7 @@ class ListedItem(TypedDict, total=False):
     # For one pack.
     price: int
     pack: int
-    # What `use` does, and that it does not spend one.
+    # What `use` does, and whether the item is kept afterwards.
     effects: list[Effect]
     kept: bool
     # The effects fall only on those named with `--on`, and never on the user by default.
@@ -21,7 +21,7 @@ class ListedItem(TypedDict, total=False):
     bonus: int
     # The hazards that it stops while it is carried or, if it is armor, worn and whole.
     stops: list[str]
-    # How it strikes, if it is a tool and no weapon, and the only armor that it can be used over.
+    # For a tool, its figures as a weapon. `over` lists the only armor that the item can be used over.
     strikes: Weapon
     over: list[str]
     # For a weapon: what follows any hit, and a hit that gets through.
