@@ -54,14 +54,17 @@ _PAGE = 20
 class View:
     """The campaign as of entry `at` (by default the latest), for the Warden or for the `players`.
 
+    With `reader`, a character's id, the players' view also holds what was whispered to that character.
     A view is made for one question: make a new one after recording. Its JSON is the caller's own.
     """
 
-    def __init__(self, ledger: Ledger, at: int | None = None, players: bool = False) -> None:
+    def __init__(
+        self, ledger: Ledger, at: int | None = None, players: bool = False, reader: str | None = None
+    ) -> None:
         self.log = log = ledger.log
         last = log.store.last()
         self.at = last if at is None else log.check_number(at, last)
-        self.history = History(log, self.at, players)
+        self.history = History(log, self.at, players or reader is not None, reader)
         self.players = self.history.players
         self._names: dict[str, str | None] = {}
 

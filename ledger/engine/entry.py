@@ -43,6 +43,10 @@ class HiddenOpening(CommandAsTyped, total=False):
     # The secrets that must all be revealed before the hidden rows are shown.
     about: list[str]
     salt: str
+    # Only on a whisper: the ids of the characters whose players may read the hidden rows.
+    readers: Annotated[list[str], Since(3)]
+    # Who issued a whisper. In the public opening, it would tell a whisper from any other secret.
+    by: Annotated[str, Since(3)]
 
 
 class Entry(NamedTuple):
@@ -64,7 +68,11 @@ class Entry(NamedTuple):
 
     @property
     def by(self) -> str | None:
-        return self.public.get("by")
+        return self.public.get("by") or self.private.get("by")
+
+    @property
+    def readers(self) -> list[str]:
+        return self.private.get("readers", [])
 
     @property
     def identity(self) -> str:

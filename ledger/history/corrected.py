@@ -12,6 +12,7 @@ from ledger.engine.entry import Entry, HiddenOpening, Opening
 from ledger.engine.event import Event, each
 from ledger.engine.world import World
 from ledger.game.campaign.model import SessionStarted
+from ledger.game.corrections.model import EntryAmended
 from ledger.game.secrets.model import SecretRevealed
 from ledger.history.fixes import UNTOUCHED, Fate, Fixes
 from ledger.history.log import Log
@@ -25,12 +26,14 @@ __all__ = ["UNTOUCHED", "Fate", "History"]
 class History:
     """The log up to entry `last`. For `players`, secrets that are not revealed are left out."""
 
-    def __init__(self, log: Log, last: int, players: bool = False) -> None:
+    def __init__(self, log: Log, last: int, players: bool = False, reader: str | None = None) -> None:
         self.log = log
         self.last = self._end = last
         self.players = players or not log.store.whole
         # Replay every later entry, however little changed, as corrections did under rules revision 1.
         self.thorough = False
+        # The id of one of the players' characters. What was whispered to them is left in.
+        self.reader = reader
         self._withholding = players
         self._fixes = Fixes(log.store, last, self._as_exported)
         self._opened: dict[int, set[int]] = {}
@@ -65,7 +68,7 @@ class History:
             return entry
         from ledger.history.closed import without_closed
 
-        if entry.secret and not self.is_open(entry.number):
+        if entry.secret and not (self.is_whispered(entry) or self.is_open(entry.number)):
             entry = entry.for_players()
         return without_closed(entry, self._closed) if self._closed else entry
 
@@ -130,6 +133,18 @@ class History:
         # One of its secrets may have been hidden again since. Under revision 1 the entry stayed open anyway.
         entry = self.log.entry(number)
         return entry.revision == 1 or all(map(self.is_revealed, entry.about))
+
+    def is_whispered(self, entry: Entry) -> bool:
+        """Whether the reader may read an entry's secret part before it is revealed.
+
+        A correction takes a whisper back, unless the reader wrote it.
+        """
+        if self.reader not in entry.readers:
+            return False
+        amended = [marker["entry"] for marker in each(entry.events, EntryAmended)]
+        fate = self._latest.fate(amended[0] if amended else entry.number)
+        stands = not fate.struck_by and fate.amended_by == (entry.number if amended else None)
+        return stands or entry.by == self.reader
 
     def _opened_by(self, reveal: int) -> set[int]:
         # The index is only a cache, so the sealed reveal itself must list the entry before a secret is shown.

@@ -6,6 +6,7 @@ from typing import BinaryIO, NamedTuple
 from ledger import Ledger
 from ledger.errors import StorageTrouble
 from ledger.history.batches import Progress
+from ledger.history.codec import entry_of
 from ledger.history.corrected import History
 from ledger.store import chain
 from ledger.store.export import HEADER, line_of
@@ -22,8 +23,10 @@ class Exported(NamedTuple):
 
 
 def _for_players(sealed: chain.Sealed, history: History | None) -> chain.Sealed:
-    is_kept = sealed.hidden and not (history and history.is_open(sealed.number))
-    return sealed.without_secrets() if is_kept else sealed
+    if not sealed.hidden or (history and history.is_open(sealed.number)):
+        return sealed
+    whispered = history and history.reader and history.is_whispered(entry_of(sealed))
+    return sealed if whispered else sealed.without_secrets()
 
 
 def export_lines(view: View, first: int, last: int) -> Iterator[str]:
@@ -38,16 +41,19 @@ def export(
     warden: bool = False,
     salvage: bool = False,
     progress: Progress | None = None,
+    *,
+    reader: str | None = None,
 ) -> Exported:
     """Write every entry to a binary file. Secrets are withheld unless it is for the `warden`.
 
+    With `reader`, a character's id, it holds what was whispered to that character.
     With `salvage`, damage ends the export after the sound beginning instead of failing it.
     """
     store = ledger.log.store
     done = Exported(0, 0, "")
     with store.reading():
         # A salvage trusts no index, so it withholds even the secrets that were revealed.
-        history = None if warden or salvage else History(ledger.log, store.last())
+        history = None if warden or salvage else History(ledger.log, store.last(), reader=reader)
         try:
             for sealed in chain.walk(store.rows(), whole=store.whole):
                 sealed = sealed if warden else _for_players(sealed, history)
