@@ -354,13 +354,17 @@ def _seal(
     }
     if decision.secret:
         salt = (original and original.salt) or os.urandom(_SALT_BYTES).hex()
-        private = {**typed, "about": sorted(decision.about), "salt": salt}
+        private = {"about": sorted(decision.about), "salt": salt, "command": typed["command"]}
+        if decision.read:
+            private["read"] = decision.read
+        if decision.readers:
+            private["readers"] = decision.readers
     else:
         public = {**public, **typed}
     if script and (mark := script.note(decision.number, private.get("salt"))):
         public["script"] = mark
     if by:
-        public["by"] = by
+        (private if decision.readers else public)["by"] = by
     if original:
         public["at"], public["merged"] = original.at, original.identity
         if original.script:

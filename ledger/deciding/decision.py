@@ -83,6 +83,8 @@ class Decision(Resolver):
         self.events: list[Event] = []
         # Whether the entry has a hidden part. `decide` also sets it if the entry is `about` any secret.
         self.secret = False
+        # The ids of the characters whose players may read that part.
+        self.readers: list[str] = []
         # Whether `close` is from this command's own `--close`, and not from an owed roll.
         self.close_typed = False
         # Steps to take last. Stored entries list their faces in order, so these steps' dice must come at the
