@@ -1,4 +1,7 @@
-"""Help for the program and for each command, from the `help` catalogue."""
+"""Help for the program and for each command, from the `help` catalogue.
+
+Lists of commands and the names of the manual's pages are in the English catalogue only.
+"""
 
 from collections.abc import Sequence
 
@@ -35,17 +38,19 @@ def explain(ctx: Context, request: Help) -> None:
     words = [word for word in (request.topic, request.word) if word]
     if (words and plain(words[0]) in _SHORTHAND) or (not words and not ctx.program):
         _shorthand(ctx, _screen(ctx))
-    elif not words or plain(words[0]) in _EVERYTHING:
+    elif not words:
         show_help(ctx, "")
+    elif plain(words[0]) in _EVERYTHING:
+        _listing(ctx, _screen(ctx), "")
     elif (found := command_in(words)) or ((found := action_in(words)) and found[0] in ROLLED):
         show_help(ctx, ROLLED.get(found[0], found[0]))
     else:
         show_help(ctx, find_command([*words, "--help"])[0])
 
 
-def groups(lang: str) -> dict[str, list[str]]:
+def groups() -> dict[str, list[str]]:
     """The commands under each heading. `commands.look.gear` adds to those of `commands.look`."""
-    entries = catalogue(lang, "help")
+    entries = catalogue("en", "help")
     found: dict[str, list[str]] = {key.split(".")[1]: [] for key in entries if key.startswith("group.")}
     for key in sorted(key for key in entries if key.startswith("commands.")):
         found[key.split(".")[1]] += entries[key].split(", ")
@@ -105,15 +110,32 @@ def _examples(ctx: Context, screen: Screen, lines: Sequence[str]) -> None:
 
 def show_help(ctx: Context, name: str) -> None:
     """Help for a command, for a group such as `session`, or with no name for the program."""
-    screen, lang = _screen(ctx), ctx.lang
     if name in all_commands():
-        _command(ctx, screen, name)
-        return
+        _command(ctx, _screen(ctx), name)
+    elif name:
+        _listing(ctx, _screen(ctx), name)
+    else:
+        _first_evening(ctx, _screen(ctx))
+
+
+def _first_evening(ctx: Context, screen: Screen) -> None:
+    screen.line(ctx.say("help.program"), "title")
+    names = catalogue("en", "help")["first_evening"].split(", ")
+    rows = [(name_in(ctx.lang, name), about(ctx.lang, name)) for name in names]
+    usage_line = ctx.say("help.usage", usage=f"{ctx.program}{placeholder('COMMAND', ctx.lang)} ...")
+    _section(screen, usage_line, rows)
+    screen.line()
+    screen.line(ctx.say("help.more", program=ctx.program), "detail")
+
+
+def _listing(ctx: Context, screen: Screen, name: str) -> None:
+    """The commands that begin with `name`, or with no name every command and the common options."""
+    lang = ctx.lang
     screen.line(ctx.say("help.program"), "title")
     begun = (name_in(lang, n).split()[0] for n in all_commands() if n.startswith(f"{name} "))
     screen.line(ctx.say("help.usage", usage=f"{ctx.program}{next(begun, placeholder('COMMAND', lang))} ..."))
     width = max(len(name_in(lang, n)) for n in all_commands())
-    for group, names in groups(lang).items():
+    for group, names in groups().items():
         listed = [n for n in names if not name or n.startswith(f"{name} ")]
         rows = [(name_in(lang, n), about(lang, n)) for n in listed]
         _section(screen, ctx.say(f"help.group.{group}"), rows, width)
@@ -126,7 +148,7 @@ def show_help(ctx: Context, name: str) -> None:
             )
         _examples(ctx, screen, examples(lang, "program")[0 if ctx.program else 2 :])
     screen.line()
-    screen.line(ctx.say("help.more", program=ctx.program), "detail")
+    screen.line(ctx.say("help.more_all", program=ctx.program), "detail")
 
 
 def _command(ctx: Context, screen: Screen, name: str) -> None:

@@ -39,7 +39,7 @@ def command(name):
 
 
 def generated():
-    titled = {HELP[f"group.{group}"]: names for group, names in groups("en").items()}
+    titled = {HELP[f"group.{group}"]: names for group, names in groups().items()}
     links = {name: f"[`{name}`](#{name.replace(' ', '-')})" for names in titled.values() for name in names}
     index = [f"| {title} | {', '.join(map(links.get, names))} |" for title, names in titled.items()]
     # The prefix keeps a heading such as Roll from taking the anchor of the command of that name.

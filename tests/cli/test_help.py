@@ -62,11 +62,19 @@ def fresh(folder, monkeypatch, place):
     monkeypatch.chdir(shutil.copytree(folder, place))
 
 
-def test_the_overview_lists_every_command_once_and_fits_80_columns(scene):
-    lang, _ = scene
-    assert sorted(name for names in groups(lang).values() for name in names) == sorted(all_commands())
+@pytest.mark.parametrize("lang", LANGUAGES)
+def test_plain_help_shows_a_first_evening_on_one_screen(lang):
     text = mledger("--help", "--lang", lang).out
     assert text == mledger("--lang", lang).out == mledger("help", "--lang", lang).out
+    listed = {name for name in all_commands() if f"\n  {name_in(lang, name)}  " in text}
+    assert {"init", "play", "save", "undo"} <= listed and len(listed) == 15
+    assert len(text.splitlines()) < 24 and max(map(len, text.splitlines())) <= 80
+
+
+@pytest.mark.parametrize("lang", LANGUAGES)
+def test_help_all_lists_every_command_once_and_fits_80_columns(lang):
+    assert sorted(name for names in groups().values() for name in names) == sorted(all_commands())
+    text = mledger("help", "all", "--lang", lang).out
     assert all(f"\n  {name_in(lang, name)}  " in text for name in all_commands())
     assert max(map(len, text.splitlines())) <= 80
 
@@ -126,12 +134,7 @@ def test_the_reference_is_current():
     assert sorted(re.findall(r"^### `(.+)`", text, re.MULTILINE)) == sorted(all_commands())
 
 
-def test_what_is_not_prose_is_the_same_in_both_languages_and_as_in_the_rules():
-    data = ("commands.", "page.")
-    english, spanish = (
-        {k: v for k, v in catalogue(lang, "help").items() if k.startswith(data)} for lang in LANGUAGES
-    )
-    assert english == spanish
+def test_the_choices_in_the_help_are_those_of_the_rules():
     assert COMMANDS["shore-leave"].fields["port"].holds.words == tuple(PORTS)
     assert COMMANDS["save"].fields["ruled"].holds.terms == tuple(f"outcome.{id}" for id in OUTCOMES)
 
@@ -152,6 +155,6 @@ def test_a_new_command_needs_only_its_class_and_its_help(monkeypatch, request):
     command_words.cache_clear()
     request.addfinalizer(command_words.cache_clear)
     assert parse(split("salute ana --style stiff")).value == salute("ana", style="stiff")
-    assert re.search(r"Tell the story\n(  .*\n)+  salute +Greet someone", mledger("--help").out)
+    assert re.search(r"Tell the story\n(  .*\n)+  salute +Greet someone", mledger("help all").out)
     assert "--style MANNER" in mledger("salute --help").out
     assert suggest(None, "en", ["salute", "ana", "--style"], "") == ["stiff", "lazy"]

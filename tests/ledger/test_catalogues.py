@@ -12,6 +12,8 @@ from tests.support.source import calls_of, texts_of
 
 WORDS = REPOSITORY / "ledger/words"
 AREAS = sorted(path.stem for path in (WORDS / "en").glob("*.json"))
+# Help that is data and not prose.
+IN_ENGLISH_ONLY = ("commands.", "page.", "first_evening")
 
 
 def fields(sentence):
@@ -21,6 +23,9 @@ def fields(sentence):
 @pytest.mark.parametrize("area", AREAS)
 def test_both_languages_have_the_same_keys_and_fields(area):
     english, spanish = catalogue("en", area), catalogue("es", area)
+    if area == "help":
+        english = {key: text for key, text in english.items() if not key.startswith(IN_ENGLISH_ONLY)}
+        spanish = {key: text for key, text in spanish.items() if not key.startswith(IN_ENGLISH_ONLY)}
     assert english.keys() == spanish.keys()
     assert [key for key in english if fields(english[key]) != fields(spanish[key])] == []
     assert all(english.values()) and all(spanish.values())
