@@ -9,7 +9,8 @@ from ledger.game.ships.rules import AFTER_BANKRUPTCY
 from projections.recap.model import Chapter, Moment, RecapContent
 from projections.recap.story.clauses import GRAVE, KINDS
 from projections.recap.story.endings import debts_of
-from projections.recap.wording import Wording, capitalised
+from projections.recap.wording import Wording
+from projections.text.grammar import capitalised
 
 _LINES = 8
 _WORST = 2

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from projections.recap.model import Arc, Beat, Chapter, Ending, Moment, RecapContent
-from projections.recap.wording import Grammar
+from projections.recap.wording import RecapText
 from projections.telling.vocabulary import played
 
 
@@ -35,7 +35,7 @@ def text(kind: str, words: str, style: str = "") -> Block:
 class Outline:
     def __init__(self, content: RecapContent) -> None:
         self.content = content
-        self.grammar = Grammar(content.lang)
+        self.grammar = RecapText(content.lang)
         self.say = self.grammar.say
 
     def passages(self, one_session: bool) -> Iterator[Passage]:

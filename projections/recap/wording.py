@@ -1,35 +1,31 @@
-"""The recap's grammar: plurals, lists and names, in either language."""
-
-from collections.abc import Sequence
+"""The recap's sentences, and the names that its reader knows."""
 
 from ledger.engine.streams import HIDDEN, SHIP, stream_named
 from ledger.game.core.rules.dice import DAY, MONTH, YEAR
 from ledger.game.core.rules.terms import item_term
 from ledger.words import LANGUAGES, Term, catalogue, filled, term
 from projections.telling.entries import EntryTeller
+from projections.text.grammar import Grammar, form
 from projections.view import View
 
 _UNITS = (("years", YEAR), ("months", MONTH), ("days", DAY), ("hours", 3600), ("minutes", 60), ("seconds", 1))
 
 
-def capitalised(text: str) -> str:
-    """A sentence may begin with "the thing" or "el puente", but not by respelling "iRobot"."""
-    first = text.partition(" ")[0]
-    return text[0].upper() + text[1:] if first.isalpha() and first.islower() else text
-
-
-class Grammar:
-    """Fills the sentences under `recap.`, where `singular|plural` gives two forms."""
-
-    def __init__(self, lang: str) -> None:
-        self.lang = lang
+class RecapText(Grammar):
+    """Fills the sentences of the `recap` catalogue, where `singular|plural` gives two forms."""
 
     def has(self, key: str) -> bool:
         return key in catalogue(self.lang, "recap")
 
     def say(self, key: str, plural: bool = False, /, **fields: object) -> str:
-        form = catalogue(self.lang, "recap")[key].split("|")[-1 if plural else 0]
-        return filled(self.lang, form, {name: self._field(value) for name, value in fields.items()})
+        return self._fill(form(catalogue(self.lang, "recap")[key], plural), fields)
+
+    def say_of_group(self, key: str, /, **fields: object) -> str:
+        """The plural form, for one name such as "the rats"."""
+        return self._fill(self.collective(form(catalogue(self.lang, "recap")[key], True)), fields)
+
+    def _fill(self, sentence: str, fields: dict[str, object]) -> str:
+        return filled(self.lang, sentence, {name: self._field(value) for name, value in fields.items()})
 
     def _field(self, value: object) -> str:
         if isinstance(value, Term):
@@ -38,14 +34,6 @@ class Grammar:
 
     def counted(self, key: str, count: int) -> str:
         return self.say(key, count != 1, count=count)
-
-    def listed(self, items: Sequence[str]) -> str:
-        if len(items) < 2:
-            return "".join(items)
-        # Spanish says "e" before the sound of "i".
-        last = items[-1].casefold().lstrip("«")
-        key = "and_i" if last.startswith(("i", "í", "hi")) and not last.startswith(("hie", "hia")) else "and"
-        return self.say(key, others=", ".join(items[:-1]), last=items[-1])
 
     def duration(self, seconds: int) -> tuple[str, bool]:
         """`2 days and 6 hours`, and whether that is plural."""
@@ -60,19 +48,6 @@ class Grammar:
         words = [self.counted(unit, count) for unit, count in (counts or {"seconds": 0}).items()]
         return self.listed(words), list(counts.values()) != [1]
 
-    def with_article(self, name: str) -> str:
-        """`the medbay`. Only a common noun that the catalogue knows is given one: the rest may be names."""
-        words = name.split()
-        groups = [
-            group.replace(":", "").split() for group in catalogue(self.lang, "recap")["articles"].split("|")
-        ]
-        last = self.say("main_word") == "last"
-        # Before `bay`, the word `cargo` leaves room for an article, but `a`, `ana's` and `back` may not.
-        if not name.islower() or (last and not set(words[:-1]) <= set(self.say("kinds_of_place").split())):
-            return name
-        main = words[-1 if last else 0]
-        return next((f"{article} {name}" for article, *nouns in groups if main in nouns), name)
-
     def creditor(self, name: str) -> str:
         """The one that the ledger names itself is stored in the campaign's language."""
         is_ours = name in (term(lang, "creditor", "bank") for lang in LANGUAGES)
@@ -85,7 +60,7 @@ class Grammar:
         return self.say("own_item", count != 1, count=count, name=item_term(id))
 
 
-class Wording(Grammar):
+class Wording(RecapText):
     """The same for one reader of one campaign, who knows some of its names."""
 
     def __init__(self, view: View, lang: str, full: bool = False) -> None:
@@ -94,6 +69,7 @@ class Wording(Grammar):
         self.history = view.history
         self.now = view.world_at(view.at)
         self._names: dict[str, str | None] = {}
+        self._groups: dict[str, bool] = {}
         # The log's own sentences.
         self.words = EntryTeller(lang, self._known_as, view.history, self.now.label_of, hints=False)
 
@@ -115,6 +91,15 @@ class Wording(Grammar):
 
     def name(self, id: str | None) -> str:
         return self.words.name(id or "")
+
+    def is_group(self, id: str | None) -> bool:
+        """Whether a creature or a contractor has a plural name."""
+        sheet = self.now.find(id or "")
+        if not id or self.is_ship(id) or (sheet and sheet["kind"] == "player"):
+            return False
+        if id not in self._groups:
+            self._groups[id] = self.is_plural(self.name(id).removesuffix(self.say("secret")))
+        return self._groups[id]
 
     def is_ship(self, id: str | None) -> bool:
         return stream_named(id or "").kind == SHIP

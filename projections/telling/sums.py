@@ -19,8 +19,8 @@ def money(words: Vocabulary, credits: int) -> str:
 def alike(words: Vocabulary, sums: Sequence[int]) -> list[str]:
     """Sums that are read against each other. `38.75kcr` beside `38,416cr` would look a thousand times off."""
     if any(map(_needs_every_digit, sums)):
-        return [f"{credits:,}cr".replace(",", words.say("thousands")) for credits in sums]
-    return [written(credits).replace(".", words.say("decimal")) for credits in sums]
+        return [words.number(f"{credits:,}cr") for credits in sums]
+    return [words.number(written(credits)) for credits in sums]
 
 
 def before_and_after(words: Vocabulary, before: int | None, after: int | None) -> dict[str, str]:

@@ -15,13 +15,13 @@ from ledger.game.core.rules.effects import Caused, RowLabel
 from ledger.game.core.rules.terms import MODES
 from ledger.game.gear.rules.armory import BY_STRENGTH, Weapon
 from ledger.words import Term, catalogue, say, term
+from projections.text.grammar import Grammar, form, gender
 
 # A character's name by id, or None if it is hidden from the reader.
 Names = Callable[[str], str | None]
 MARK = {"adv": "[+]", "dis": "[-]"}
 _AMOUNT_FOR = {"heal": "healing", "convert": "conversion", "strike": "damage", "elapse": "days"}
 _NAMED_CAUSES = ("condition", "weapon", "gear", "treatment", "skill")
-_PRONOUNS = {"she": "she", "ella": "she", "he": "he", "él": "he", "el": "he"}
 _UNITS = (("d", 86400), ("h", 3600), ("min", 60), ("s", 1))
 
 
@@ -54,11 +54,11 @@ def faces(topic: str, dice: Iterable[int]) -> list[str]:
     return [f"{face:02}" if topic in map(topic_of, (CheckRolled, SaveRolled)) else str(face) for face in dice]
 
 
-class Vocabulary:
+class Vocabulary(Grammar):
     """Without `hints`, a sentence that says what to type gives way to its `KEY.fact`."""
 
     def __init__(self, lang: str, names: Names, labels: Names = lambda id: None, hints: bool = True) -> None:
-        self.lang = lang
+        super().__init__(lang)
         self._names = names
         self._labels = labels
         self._hints = hints
@@ -68,6 +68,10 @@ class Vocabulary:
 
     def say(self, key: str, /, **fields: object) -> str:
         return say(self.lang, f"tell.{self._for_reader(key)}", **fields)
+
+    def counted(self, key: str, count: int | str) -> str:
+        """A sentence that has the forms `singular|plural`."""
+        return form(self.say(key, count=count), count != 1)
 
     def reasoned(self, key: str, reason: str, **fields: object) -> str:
         """A sentence that ends with the Warden's reason, unless that is kept from the reader."""
@@ -91,8 +95,8 @@ class Vocabulary:
         """Their class, or else their kind. Only their pronouns give it a gender."""
         if not sheet["class"]:
             return self.term("kind", sheet["kind"])
-        first = (sheet.get("pronouns") or "").partition("/")[0].strip().lower()
-        key = f"class.{sheet['class']}" + (f".{_PRONOUNS[first]}" if first in _PRONOUNS else "")
+        pronoun = gender(sheet.get("pronouns") or "")
+        key = f"class.{sheet['class']}" + (f".{pronoun}" if pronoun else "")
         return self.optional(key) or self.term("class", sheet["class"])
 
     def knows(self, id: str) -> bool:
@@ -198,13 +202,13 @@ class Vocabulary:
     def damage(self, weapon: Weapon) -> str:
         """What a weapon deals."""
         if "wounds" in weapon:
-            return self.say("one_wound" if weapon["wounds"] == 1 else "wounds", count=weapon["wounds"])
+            return self.counted("wounds", weapon["wounds"])
         return self.say("by_strength") if weapon["damage"] == BY_STRENGTH else weapon["damage"]
 
     def span(self, count: int, unit: str) -> str:
         if unit == "seconds":
             return self._months_and_years(count) if count >= 2 * MONTH or count == MONTH else length(count)
-        return self.say("round") if count == 1 else self.say("rounds", count=count)
+        return self.counted("rounds", count)
 
     def moment(self, clock: int) -> str:
         """The campaign begins on day 1, at 00:00."""
@@ -213,9 +217,9 @@ class Vocabulary:
 
     def _months_and_years(self, seconds: int) -> str:
         parts = []
-        for unit, size in (("year", YEAR), ("month", MONTH)):
+        for unit, size in (("years", YEAR), ("months", MONTH)):
             count, seconds = divmod(seconds, size)
-            parts += [self.say(unit if count == 1 else f"{unit}s", count=count)] if count else []
+            parts += [self.counted(unit, count)] if count else []
         return " ".join([*parts, length(seconds)] if seconds else parts)
 
     def owes(self, step: OwedStep) -> str:

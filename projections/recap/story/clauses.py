@@ -4,8 +4,9 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-from projections.recap.wording import Wording, capitalised
+from projections.recap.wording import Wording
 from projections.telling.registry import Occasion, Weight
+from projections.text.grammar import capitalised
 
 # Turning points, from the least grave to the gravest. Those from `wound` on earn a headline.
 KINDS = ("held", "triumph", "blunder", "wound", "panic", "fall", "death")
@@ -100,7 +101,11 @@ def _predicate(wording: Wording, party: _Party, opening: str | None, hoisted: bo
         if wording.has(f"does.{key}.ship") and all(map(wording.is_ship, party.ids)):
             key = f"{key}.ship"
         plural = clause.plural or (len(party.ids) > 1 and not party.is_whole_crew)
-        text = wording.say(f"does.{key}", plural, count=clause.count, items=clause.items, **clause.fields)
+        fields = {"count": clause.count, "items": clause.items, **clause.fields}
+        if len(party.ids) == 1 and wording.is_group(party.ids[0]):
+            text = wording.say_of_group(f"does.{key}", **fields)
+        else:
+            text = wording.say(f"does.{key}", plural, **fields)
         said.append(_with(text, asides))
     return wording.listed(said)
 

@@ -9,9 +9,10 @@ from ledger.game.core.model.harm import StressChanged
 from ledger.history.schema import suspecting
 from ledger.words import LANGUAGES, say
 from projections.recap.story.clauses import Clause
-from projections.recap.wording import Wording, capitalised
+from projections.recap.wording import Wording
 from projections.telling.registry import Weight, story_teller
 from projections.telling.sentences import sentences
+from projections.text.grammar import capitalised
 
 # Reasons that nobody typed: what stands for a secret one, and what a line in ordinary words is given.
 _UNSAID = (WITHHELD_REASON, *(say(lang, "play.said") for lang in LANGUAGES))

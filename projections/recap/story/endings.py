@@ -36,10 +36,11 @@ from ledger.history.fixes import FATES
 from ledger.words import Term
 from projections.recap.model import Arc, Ending, Figure
 from projections.recap.story.fights import new_status
-from projections.recap.wording import Wording, capitalised
+from projections.recap.wording import Wording
 from projections.telling.sentences import numbers
 from projections.telling.sums import money
 from projections.telling.vocabulary import Vocabulary
+from projections.text.grammar import capitalised
 from projections.view import involved
 
 _OTHERS: tuple[SheetField, ...] = (*ROLLABLE, "min_stress", "bleeding", "ap", "dr")

@@ -11,8 +11,9 @@ from projections.recap.model import Beat, Moment
 from projections.recap.story.beats import causes
 from projections.recap.story.clauses import HARM, Clause, sentence
 from projections.recap.story.draft import BeatDraft
-from projections.recap.wording import Wording, capitalised
+from projections.recap.wording import Wording
 from projections.subjects.core.harm import attacker
+from projections.text.grammar import capitalised
 
 # After this many other beats in a row, the fight is taken to be over.
 _LULL = 8

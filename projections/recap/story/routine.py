@@ -31,7 +31,8 @@ class Routine:
         names = [name(id) for id in self._rolls]
         if names[2:] and all(map(self.wording.is_crew, self._rolls)):
             names = [say("crew")]
-        told = say("routine", names=names, does=say(key, len(names) > 1, passed=passed, rolls=rolls))
+        plural = len(names) > 1 or (len(self._rolls) == 1 and self.wording.is_group(*self._rolls))
+        told = say("routine", names=names, does=say(key, plural, passed=passed, rolls=rolls))
         if len(self._rolls) > 1:
             own = (
                 say("tally", name=name(id), passed=self._passed[id], rolls=n) for id, n in self._rolls.items()

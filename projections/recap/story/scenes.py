@@ -16,7 +16,8 @@ from projections.recap.story.beats import beat_of, causes, continues, moments_of
 from projections.recap.story.draft import BeatDraft
 from projections.recap.story.fights import Fight, blows, is_between_ships
 from projections.recap.story.routine import Routine
-from projections.recap.wording import Wording, capitalised
+from projections.recap.wording import Wording
+from projections.text.grammar import capitalised
 from projections.view import involved
 
 

@@ -11,7 +11,7 @@ from ledger.game.campaign.rules.options import CHOICES, OPTIONS
 from ledger.game.core.model.character import SkillChanged
 from ledger.game.core.rules.tables import TABLES
 from projections import Recap
-from projections.recap.wording import Grammar
+from projections.recap.wording import RecapText
 from projections.telling.house_rules import rule_name
 from projections.telling.registry import STORY_TELLERS, story_teller
 from projections.telling.vocabulary import Vocabulary, played
@@ -278,7 +278,7 @@ def test_spanish_contracts_its_articles_but_not_a_name_or_typed_words(crew):
 
 
 def test_spanish_says_e_before_an_i_even_in_quotes():
-    assert Grammar("es").listed(["«Cobardía»", "«Infarto»"]) == "«Cobardía» e «Infarto»"
+    assert RecapText("es").listed(["«Cobardía»", "«Infarto»"]) == "«Cobardía» e «Infarto»"
 
 
 def test_spanish_guesses_nobodys_gender_and_writes_dates_out(crew):

@@ -1,0 +1,1 @@
+"""Language rules that every projection shares."""
