@@ -85,12 +85,6 @@ def take_tally(reading: FileReading, draft: SheetDraft, field: Tally, text: str)
     draft.tally(field, number)
 
 
-def wound_facts(text: str) -> WeaponFacts:
-    """The `equip` options for text such as `Gore [+]`. Empty if it names no wound type."""
-    effect = wound_effect(text)
-    return _wound_facts(effect) if effect else {}
-
-
 def take_wound_effect(draft: SheetDraft, weapon: str, facts: WeaponFacts, text: str) -> None:
     """Read a weapon's wound-effect field, ignoring any words around the wound types."""
     types = [terms.one_of(WOUND_TYPES, terms.known("wound", word)) for word in re.findall(r"\w+", text)]

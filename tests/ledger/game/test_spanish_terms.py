@@ -58,3 +58,23 @@ def in_order(ids, text):
 def test_each_is_printed_and_understood(kind, names):
     assert [term("es", kind, id).lower() for id, _ in names] == [name.lower() for _, name in names]
     assert [terms.known(kind, name) for _, name in names] == [id for id, _ in names]
+
+
+@pytest.mark.parametrize(
+    ("kind", "typed", "id"),
+    [
+        ("wound", "Fuerza bruta", "blunt"),
+        ("wound", "contusión", "blunt"),
+        ("wound", "Hemorragia", "bleeding"),
+        ("wound", "Gore/Massive", "gore"),
+        ("wound", "fueg", "fire"),
+        ("class", "Tripulación", "teamster"),
+        ("skill", "Maquinaria industrial", "industrial_equipment"),
+        ("skill", "Reparaciones improvisadas", "jury_rigging"),
+        ("skill", "Reparación mecánica", "mechanical_repair"),
+        ("skill", "Conocimiento del Borde", "rimwise"),
+        ("skill", "Ordenadores", "computers"),
+    ],
+)
+def test_a_term_is_known_by_each_of_its_spellings(kind, typed, id):
+    assert terms.pick(kind, typed) == id

@@ -14,11 +14,11 @@ from ledger.textfile import decode
 from projections.view import View
 from tests.ledger.importing.test_import import HEADER
 from tests.ledger.importing.test_import_forms import CLEAN, FIXTURES, ROWS, saved
-from tests.ledger.importing.test_import_sheets import KEPT
+from tests.ledger.importing.test_import_sheets import SHEET_FILES
 
 TEXTS = [
     CLEAN,
-    *(path.read_text(encoding="utf-8") for path in sorted([*FIXTURES.iterdir(), *KEPT.iterdir()])),
+    *(path.read_text(encoding="utf-8") for path in sorted([*FIXTURES.iterdir(), *SHEET_FILES.iterdir()])),
 ]
 TREES = [json.loads(text) for text in TEXTS if text.startswith(("[\n", "{"))]
 

@@ -7,7 +7,7 @@ import pytest
 
 from tests.ledger.importing.reading import SHEET, check, saved
 
-SAMPLES = Path(__file__).parent / "samples"
+EDGE_CASES = Path(__file__).parent / "edge_cases"
 RAT = "Combat: 10\nInstinct: 15\n"
 THING = "Combat: 50\nInstinct: 40\n"
 CSV = "Name,Combat,Instinct"
@@ -21,7 +21,7 @@ ACTORS = [
 
 @pytest.mark.parametrize("name", ["hidden-key.yaml", "hidden-column.csv"])
 def test_a_hidden_creature_is_not_in_the_players_export(table, name):
-    check(table, saved((SAMPLES / name).read_bytes()), {"hidden": True})
+    check(table, saved((EDGE_CASES / name).read_bytes()), {"hidden": True})
     table.do("export -o players.jsonl")
     assert not {"Creeper", "Lurker"} & set(Path("players.jsonl").read_text().split('"'))
 

@@ -8,14 +8,14 @@ import pytest
 from ledger.game.core.rules.terms import STATS_AND_SAVES
 from tests.ledger.importing.reading import FIGURES, NUMBERS, SHEET, check, saved
 
-SAMPLES = Path(__file__).parent / "samples"
+EDGE_CASES = Path(__file__).parent / "edge_cases"
 SAVES = "SAN 21 FEAR 44 BODY 30\nHealth: 17"
 TIERED = {"zero_g": "trained", "geology": "trained", "piloting": "expert"}
 XAN = {"name": "Xan Pell", "pronouns": "he/him", "numbers": [33, 36, 30, 44, 22, 43, 34], "ap": 2}
 
 
 def sample(name):
-    return (SAMPLES / name).read_text(encoding="utf-8")
+    return (EDGE_CASES / name).read_text(encoding="utf-8")
 
 
 @pytest.mark.parametrize(

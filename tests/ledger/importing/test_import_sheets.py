@@ -1,4 +1,4 @@
-"""Sheets as people keep them: notes, posts, nested data and forms. The files in kept/ are model-written."""
+"""Sheets as people keep them: notes, posts, nested data and forms. The files in sheets/ are model-written."""
 
 import json
 from pathlib import Path
@@ -9,7 +9,7 @@ from ledger.textfile import decode
 from tests.ledger.importing.reading import FIGURES, NUMBERS, SHEET, check, saved
 from tests.support import REPOSITORY
 
-KEPT = Path(__file__).parent / "kept"
+SHEET_FILES = Path(__file__).parent / "sheets"
 SOLDIER = {"military_training": "trained", "athletics": "trained", "firearms": "expert"}
 
 # fmt: off
@@ -127,10 +127,10 @@ EXPECTED = {
 # fmt: on
 
 
-@pytest.mark.parametrize("name", sorted(path.name for path in KEPT.iterdir()))
+@pytest.mark.parametrize("name", sorted(path.name for path in SHEET_FILES.iterdir()))
 @pytest.mark.parametrize("saving", ["as it is", "unnamed, from Windows"])
 def test_a_kept_sheet_comes_in_whole(table, name, saving):
-    text = (KEPT / name).read_text(encoding="utf-8")
+    text = (SHEET_FILES / name).read_text(encoding="utf-8")
     line = saved(text, name) if saving == "as it is" else saved(text.replace("\n", "\r\n").encode("utf-16"))
     check(table, line, *EXPECTED[name])
 
@@ -244,12 +244,12 @@ def test_what_is_assumed_or_left_out_is_named_by_its_content(table, lines, told)
     ids=["fenced", "hard spaces", "tabs", "floats"],
 )
 def test_nested_data_is_the_same_however_it_is_saved(table, name, change):
-    check(table, saved(change((KEPT / name).read_text(encoding="utf-8")), name), *EXPECTED[name])
+    check(table, saved(change((SHEET_FILES / name).read_text(encoding="utf-8")), name), *EXPECTED[name])
 
 
 @pytest.mark.parametrize("word", ["ü", "鄙练苟哗"])
 def test_one_foreign_word_in_utf_8_is_never_taken_for_another_encoding(word):
-    for path in KEPT.iterdir():
+    for path in SHEET_FILES.iterdir():
         text = f"{path.read_bytes().decode('ascii', 'ignore')}\nName: {word}\n"
         assert decode(text.encode(), "file") == text
 

@@ -11,7 +11,7 @@ from openpyxl import Workbook
 
 from ledger.importing import workbook
 from tests.ledger.importing.reading import NUMBERS, check, saved
-from tests.ledger.importing.test_import_sheets import EXPECTED, KEPT
+from tests.ledger.importing.test_import_sheets import EXPECTED, SHEET_FILES
 
 HEADER = ["Name", "Strength", "Speed", "Intellect", "Combat", "Sanity", "Fear", "Body", "Health"]
 ROSTER = [HEADER, ["Ilse", *NUMBERS, "9/14"]]
@@ -32,9 +32,9 @@ def packed(book):
     return file.getvalue()
 
 
-@pytest.mark.parametrize("name", sorted(path.name for path in KEPT.glob("*.csv")))
+@pytest.mark.parametrize("name", sorted(path.name for path in SHEET_FILES.glob("*.csv")))
 def test_a_workbook_gives_what_its_csv_gives(table, name):
-    text = (KEPT / name).read_text(encoding="utf-8")
+    text = (SHEET_FILES / name).read_text(encoding="utf-8")
     typed = {"": None, "TRUE": True, "FALSE": False}
     rows = [
         [int(cell) if cell.isdigit() else typed.get(cell, cell) for cell in row]

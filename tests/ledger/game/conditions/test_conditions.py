@@ -214,3 +214,14 @@ def test_a_condition_that_goes_with_a_status_brings_it_and_takes_it_away(crew):
     assert changes(crew, "condition add bo unconscious --for 5m")["Bo"]["status"] == "unconscious"
     assert changes(crew, "condition remove bo unconscious")["Bo"]["status"] == "active"
     assert changes(crew, "condition add bo lethal -d 1", "round")["Bo"]["status"] == "down"
+
+
+@pytest.mark.parametrize("between", [["wait 2w"], ["session end", "session start"]])
+def test_a_new_fight_counts_its_rounds_from_one(game, between):
+    game.do("session start", "round 2", *between)
+    assert [data["number"] for data in game.events("round 2", "round.passed")] == [1, 2]
+
+
+def test_a_skill_chosen_for_a_group_must_be_each_members(game):
+    game.do("skill add ana firearms", "skill add bo art", "condition add all loss_of_confidence")
+    assert "Bo does not have Firearms" in game.refuse("settle ana,bo --choice Firearms")

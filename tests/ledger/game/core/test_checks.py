@@ -120,3 +120,8 @@ def test_only_the_dice_that_pick_a_row_read_from_zero(crew):
     assert crew.events("roll 1d10 -d 0", "dice.rolled")[0]["total"] == 10
     assert crew.events("roll 1d100 -d 00", "dice.rolled")[0]["total"] == 100
     assert crew.events("wound ana --type blunt -d 10", "wound.rolled")[0]["row"] == 0
+
+
+def test_a_second_face_for_advantage_and_disadvantage_that_cancel_is_explained(game):
+    game.do("equip ana vaccsuit")
+    assert "[+] from the Warden and [-] from vaccsuit cancel" in game.refuse("check ana speed --adv -d 71,22")

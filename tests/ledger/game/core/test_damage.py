@@ -2,6 +2,7 @@
 
 import pytest
 
+from ledger import commands
 from tests.ledger.game.sheets import changes, look
 from tests.support.driver import Table
 
@@ -140,3 +141,19 @@ def test_metres_become_a_band_and_a_gap_goes_to_the_farther(crew):
         line = f"damage ana 1 --range {typed} --dry-run"
         assert crew.events(line, "damage.taken")[0]["range"] == band
         assert ("between two bands" in crew.do(line)) == (typed in gaps)
+
+
+@pytest.mark.parametrize("amount", ["2d10 DMG", "2d10dmg", "2d10 de daño", "2D10 DAÑO", "2d10 damage"])
+def test_damage_as_books_print_it(game, amount):
+    game.do(commands.Damage("ana", amount, dice=[2, 3]))
+    assert game["ana"]["health"] == 7
+
+
+def test_wounds_as_an_amount(game):
+    game.do(
+        'npc add Thing "C:60 Claws 2d10 DMG I:40 W:3(20)"', 'damage ana "1 Wound" --type Fire/Explosives -d 3'
+    )
+    assert game.look("ana", "wounds", "health") == (1, 12)
+    assert "burned" in game.conditions("ana")
+    game.do('heal ana "1 herida"', 'attack ana thing --damage "1d5 Wounds" -d 10', "settle ana -d 2")
+    assert (game["ana"]["wounds"], game["thing"]["wounds"]) == (0, 2)
