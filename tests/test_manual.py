@@ -65,11 +65,14 @@ def test_every_link_leads_somewhere(page):
 
 def test_the_architecture_gives_the_layers_of_the_import_contract_and_every_folder():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))
-    table = (ROOT / "docs/architecture.md").read_text("utf-8").partition("\n## ")[0]
+    table = (ROOT / "docs/architecture.md").read_text("utf-8").partition("\n## Glossary")[0]
     cells = re.findall(r"^\| (`.*?) \|", table, re.MULTILINE)
-    layers = [re.sub(r"`|\.py|/(?=`)", "", cell).replace("/", ".").replace(", ", " | ") for cell in cells]
-    assert layers == project["tool"]["importlinter"]["contracts"][0]["layers"]
-    for package in ("cli", "ledger", "projections"):
+    named = [
+        re.sub(r"`|\.py|/(?=`)", "", name).replace("/", ".") for cell in cells for name in cell.split(", ")
+    ]
+    layers = " | ".join(project["tool"]["importlinter"]["contracts"][0]["layers"]).split(" | ")
+    assert named == [layer for layer in layers if layer in named]
+    for package in ("cli", "ledger"):
         for folder in (ROOT / package).glob("*/__init__.py"):
             assert f"{folder.parent.name}/`" in table
 

@@ -13,7 +13,7 @@ from cli.seats.watcher import Watcher
 from cli.terminal.context import Context
 from cli.terminal.entries import lead_of, print_lines
 from ledger import Ledger, LedgerError
-from projections.telling.command_lines import quoted
+from projections.telling.command_lines import name_in, quoted
 from projections.view import View
 
 if TYPE_CHECKING:
@@ -81,7 +81,7 @@ class News:
         if self.claim is None or self.claim == before:
             return []
         name = view.name(self.claim.character)
-        line = f"{self._ctx.program}{self._ctx.say('play.name.seats free')} {quoted(name or '')}"
+        line = f"{self._ctx.program}{name_in(self._ctx.lang, 'seats free')} {quoted(name or '')}"
         key = "serve.claimed_key" if self.has_key else "serve.claimed"
         return [self._line(key, "owed", name=name, code=self.claim.code, line=line)]
 

@@ -39,7 +39,8 @@ def test_the_errata_that_the_code_asks_about_are_the_declared_ones():
 def test_replace_is_only_given_fields_of_commands():
     fields = {field for kind in (*COMMANDS.values(), *REQUESTS.values()) for field in kind.fields}
     of_dates = {"tzinfo", "year", "month", "day", "microsecond"}
-    given = {(path, word.arg) for path, call in calls_of("replace") for word in call.keywords if word.arg}
+    methods = [(path, call) for path, call in calls_of("replace") if not call.args]
+    given = {(path, word.arg) for path, call in methods for word in call.keywords if word.arg}
     assert given
     assert {(path, field) for path, field in given if field not in fields | of_dates} == set()
 

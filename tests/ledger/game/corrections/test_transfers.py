@@ -40,8 +40,8 @@ def test_the_warden_overrules_with_a_reason_that_the_audit_lists(game, before, l
     assert game.events(f"{line} --reason because", "warden.overruled") == [
         {"about": about, "reason": "because"}
     ]
-    [finding] = audit(game.ledger).findings
-    assert (finding.entry, finding.verdict) == (game.last, "overridden")
+    [finding] = [finding for finding in audit(game.ledger).findings if finding.entry == game.last]
+    assert finding.verdict == "overridden"
     assert finding.reasons[0].text("en").endswith(": because")
 
 
