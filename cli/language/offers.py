@@ -11,10 +11,10 @@ class Offers(Spoken):
 
     def __init__(self, commands: Sequence[list[str]]) -> None:
         super().__init__(lambda lang: "".join(f"\n  {line}" for line in self.lines(lang)))
-        self._commands = commands
+        self.commands = commands
 
     def lines(self, lang: str) -> list[str]:
-        return [typed_in(lang, words) for words in self._commands]
+        return [typed_in(lang, words) for words in self.commands]
 
 
 def offered_by(error: Message, lang: str) -> list[str]:

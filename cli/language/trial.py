@@ -1,25 +1,54 @@
 """Trying a command on a reader's own copy of the campaign, which knows no more than they do."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from cli.language.parser import parse
 from ledger import Refused
 from ledger.deciding.decide import decide, dice_for
+from ledger.deciding.decision import Decision
 from ledger.engine.command import Command
+from ledger.engine.value import Value
+from ledger.game.core.rules.dice import Die
 from ledger.game.corrections.model import CORRECTIONS
 from ledger.game.secrets.revealing import Reveal
 from projections.view import View
 
 
-def refusal_of(view: View, command: Command) -> Refused | None:
-    """What the rules would say against a command. One that reaches into the log is not tried."""
-    if command.words in CORRECTIONS or (view.players and isinstance(command, Reveal)):
-        return None
+class Outcome(NamedTuple):
+    decision: Decision
+    # The ledger would roll, so the decision's figures are those of stand-in faces.
+    rolls: bool
+
+
+def outcomes(view: View, values: Sequence[Value | None]) -> list[Outcome | None]:
+    """What each command would do after those before it, or the rules' refusal.
+
+    None stands for one that records nothing, or that reaches into the log and is not tried.
+    """
     world = view.world.copy()
+    found: list[Outcome | None] = []
+    rolled: list[Die] = []
+
+    def stand_in(die: Die) -> int:
+        rolled.append(die)
+        return die.highest
+
+    for value in values:
+        reveals = view.players and isinstance(value, Reveal)
+        if not isinstance(value, Command) or value.words in CORRECTIONS or reveals:
+            found.append(None)
+            continue
+        decision = decide(world, world.entry + 1, value, dice_for(world, value, stand_in), view.history)
+        world.entry += 1
+        found.append(Outcome(decision, bool(rolled)))
+    return found
+
+
+def refusal_of(view: View, command: Command) -> Refused | None:
+    """What the rules would say against a command."""
     try:
-        decide(
-            world, world.entry + 1, command, dice_for(world, command, lambda die: die.highest), view.history
-        )
+        outcomes(view, [command])
     except Refused as refusal:
         return refusal
     return None

@@ -1,0 +1,97 @@
+"""What a choice would do and who would see it, in one line. Nothing is recorded or rolled."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Literal, NamedTuple
+
+from cli.language.choices import Choice
+from cli.language.parser import parse
+from cli.language.trial import Outcome, outcomes
+from ledger import Refused
+from ledger.engine.command import Command
+from ledger.engine.value import Value
+from ledger.game.core.model.character import OwedSettled
+from ledger.game.corrections.model import CORRECTIONS
+from ledger.words import say
+from projections.telling.command_lines import name_in
+from projections.view import View
+
+# Who sees the entry. `part` is a public entry with a secret part, and `screen` records nothing.
+Audience = Literal["public", "part", "secret", "screen"]
+
+
+class Effect(NamedTuple):
+    text: str
+    audience: Audience
+    # The rules would refuse it, and `text` says why.
+    refused: bool = False
+    # The text leaves out something hidden, which the choice's full lines may name.
+    veiled: bool = False
+
+    def told(self, lang: str) -> str:
+        """Such as `Oxygen 12 → 8 · public`."""
+        return self.text if self.refused else f"{self.text} · {say(lang, f'reader.{self.audience}')}"
+
+
+def effect_of(view: View, choice: Choice, lang: str, secrets: bool = False) -> Effect:
+    """Without `secrets`, the text has no name or figure that the players do not know."""
+    calls = [parse(words) for words in choice.words]
+    values = [call.value for call in calls]
+    tried: list[Outcome | None] = []
+    refusal = None
+    try:
+        tried = outcomes(view, values)
+    except Refused as error:
+        refusal = error
+    seen = {_audience(view, value, outcome) for value, outcome in zip(values, tried, strict=False)}
+    audience: Audience = "part" if len(seen) > 1 else next(iter(seen), "screen")
+    hidden = audience in ("part", "secret") or any(_names_hidden(view, value) for value in values)
+    if refusal and not secrets:
+        hidden = hidden or any(name in refusal.text(lang) for name in _hidden_names(view))
+    if hidden and not secrets:
+        text = say(lang, "reader.veiled", commands=[name_in(lang, call.name) for call in calls])
+        return Effect(text, audience, refusal is not None, veiled=True)
+    if refusal:
+        return Effect(refusal.text(lang).partition("\n")[0], audience, refused=True)
+    texts = (_text(view, *each, lang) for each in zip(choice.lines(lang), tried, strict=True))
+    return Effect("; ".join(texts), audience)
+
+
+def _text(view: View, line: str, outcome: Outcome | None, lang: str) -> str:
+    if outcome is None:
+        return line
+    if outcome.rolls:
+        return say(lang, "reader.will_roll", line=line)
+    teller = view.teller(lang, hints=False)
+    events = [event for event in outcome.decision.events if event.kind is not OwedSettled]
+    # Someone who is only now being added has no name in the view.
+    if any(event.whole_state for event in events):
+        return line
+    told = [each.text for each in teller.events(events) if each.tone != "detail"]
+    return ", ".join(told) or line
+
+
+def _audience(view: View, value: Value | None, outcome: Outcome | None) -> Audience:
+    if not isinstance(value, Command):
+        return "screen"
+    if outcome is None:
+        number = getattr(value, "entry", view.at)
+        corrects = value.words in CORRECTIONS and 0 < number <= view.at
+        return "part" if corrects and view.history.entry(number).secret else "public"
+    if not outcome.decision.secret:
+        return "public"
+    return "secret" if all(event.hidden for event in outcome.decision.events) else "part"
+
+
+def _hidden_names(view: View) -> Iterator[str]:
+    yield from (party["name"] for party in view.world.parties() if party["hidden"])
+    yield from (counter["name"] for counter in view.world.counters() if counter["hidden"])
+
+
+def _names_hidden(view: View, value: Value | None) -> bool:
+    for field, typed in vars(value).items() if value else ():
+        if value and (value.fields[field].names_someone or field == "what"):
+            with suppress(Refused):
+                if any(party["hidden"] for party in view.parties(typed)):
+                    return True
+    return False
