@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from ledger.game.money.rules import written
+from ledger.game.money.rules import format_sum
 from projections.telling.vocabulary import Vocabulary
 
 
 def _needs_every_digit(credits: int) -> bool:
-    text = written(credits)
+    text = format_sum(credits)
     return len(text.lstrip("-").rstrip("kmbcr").partition(".")[0]) > 3 and not text.endswith("bcr")
 
 
@@ -20,7 +20,7 @@ def alike(words: Vocabulary, sums: Sequence[int]) -> list[str]:
     """Sums that are read against each other. `38.75kcr` beside `38,416cr` would look a thousand times off."""
     if any(map(_needs_every_digit, sums)):
         return [words.number(f"{credits:,}cr") for credits in sums]
-    return [words.number(written(credits)) for credits in sums]
+    return [words.number(format_sum(credits)) for credits in sums]
 
 
 def before_and_after(words: Vocabulary, before: int | None, after: int | None) -> dict[str, str]:

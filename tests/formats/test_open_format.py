@@ -133,7 +133,7 @@ def test_every_position_tampered_with_is_caught_at_its_entry():
 
 
 @pytest.mark.parametrize("whose", ["", "--warden"])
-def test_they_agree_on_the_demo_and_on_each_of_its_entries_changed(tmp_path, whose):
+def test_both_verifiers_agree_on_the_demo_and_on_each_changed_entry(tmp_path, whose):
     assert mledger("demo --lang es").status == 0
     demo = Table(next(tmp_path.rglob("campaign.mledger")))
     demo.do(["note", "line\u2028break\x85 💀"])

@@ -32,14 +32,14 @@ def test_both_languages_have_the_same_keys_and_fields(area):
 
 
 @pytest.mark.parametrize("lang", LANGUAGES)
-def test_every_key_has_one_home(lang):
-    homes = Counter()
+def test_every_key_is_in_one_file(lang):
+    files_per_key = Counter()
     for path in (WORDS / lang).rglob("*.json"):
         read = json.loads(path.read_bytes())
         areas = read if path.parent.name == "game" else {path.stem: read}
-        homes.update((area, key) for area, entries in areas.items() for key in entries)
-    assert [key for key, count in homes.items() if count > 1] == []
-    assert {area for area, _ in homes} == set(AREAS)
+        files_per_key.update((area, key) for area, entries in areas.items() for key in entries)
+    assert [key for key, count in files_per_key.items() if count > 1] == []
+    assert {area for area, _ in files_per_key} == set(AREAS)
 
 
 def test_every_message_in_the_source_has_a_sentence_and_fills_its_fields():

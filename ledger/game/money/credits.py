@@ -12,7 +12,7 @@ from ledger.game.core.model.owed import Spending
 from ledger.game.core.model.rolls import DiceRolled
 from ledger.game.core.overruling import overrule
 from ledger.game.money.model import CreditsMoved, Movement
-from ledger.game.money.rules import UNITS, Sum, parse_sum, written
+from ledger.game.money.rules import UNITS, Sum, format_sum, parse_sum
 from ledger.game.ships.model import Party
 
 
@@ -23,7 +23,7 @@ class Paying(Rolling):
 
 def cited(credits: int) -> Refused | str:
     """A sum to quote in an error, with the reader's decimal mark."""
-    whole, mark, rest = written(credits).partition(".")
+    whole, mark, rest = format_sum(credits).partition(".")
     return Refused("decimal_sum", whole=whole, rest=rest) if mark else whole
 
 

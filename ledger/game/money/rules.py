@@ -23,7 +23,7 @@ class Sum(NamedTuple):
     unit: str = "cr"
 
 
-def written(credits: int) -> str:
+def format_sum(credits: int) -> str:
     """A sum in the largest unit that needs at most two decimals. `parse_sum` reads it in any language."""
     for unit, size in reversed(UNITS.items()):
         if abs(credits) >= size and not credits * 100 % size:

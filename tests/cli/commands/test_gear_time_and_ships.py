@@ -41,7 +41,7 @@ def test_the_manual_gives_the_answers_that_it_shows():
         assert not answer or result.out == answer, line
 
 
-def test_a_table_that_keeps_none_of_it_sees_none_of_it(crew):
+def test_gear_time_and_ships_are_not_shown_to_a_table_that_does_not_use_them(crew):
     crew.do("session start", "wait 6h", "stimpak ana -d 3,3")
     for line in ("crew", "sheet ana", "crew --format discord", "replay"):
         assert not re.search("Credits|Items|Debts|Day|Training|High Score", crew.do(line)), line

@@ -87,7 +87,7 @@ def test_public_words_that_name_something_hidden_get_a_warning(hunted, line, nam
         ["reveal ghost", 'note "The Ghost"'],
     ],
 )
-def test_words_that_give_nothing_away_get_none(hunted, lines):
+def test_words_that_name_nothing_hidden_get_no_warning(hunted, lines):
     assert WARNING not in hunted.do(*lines)
 
 

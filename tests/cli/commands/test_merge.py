@@ -164,7 +164,7 @@ def test_corrections_follow_the_new_numbers(crew, other):
     assert crew.sheet("ana")["credits"] == 350
 
 
-def test_an_undo_strikes_what_it_struck_there(crew):
+def test_a_merged_undo_strikes_the_same_entry_as_in_the_other_copy(crew):
     crew.do("pay ana 5")
     copy_of(crew).do("undo")
     crew.do("pay ana 100")
@@ -172,7 +172,7 @@ def test_an_undo_strikes_what_it_struck_there(crew):
     assert crew.sheet("ana")["credits"] == 100
 
 
-def test_names_mean_whom_they_meant_there(crew, other):
+def test_merged_names_mean_the_same_characters_as_in_the_other_copy(crew, other):
     other.add("Cyra")
     other.do("stress cy 3", "stress ana 1", "stress all 1")
     crew.add("Cy")

@@ -49,7 +49,7 @@ def test_sheets_and_what_is_owed_can_be_read_as_of_any_entry(played):
         played.refuse(line)
 
 
-def test_at_is_right_on_both_sides_of_a_snapshot_and_for_the_buried(crew):
+def test_at_is_right_on_both_sides_of_a_snapshot_and_for_archived_creatures(crew):
     crew.do('npc add Rat "C:10 I:10 W:1"', "damage rat 1")
     Path("long.txt").write_text("stress ana 1\nstress ana -1\n" * 50)
     crew.do("run long.txt")

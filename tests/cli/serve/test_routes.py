@@ -124,7 +124,7 @@ def test_statuses_and_languages(host):
     assert host.get("/api/table")["entry"] == 3
 
 
-def test_only_its_own_names_are_answered(host):
+def test_an_unknown_host_header_is_refused(host):
     for name in ("localhost", "192.168.1.20", "[::1]", NAME, NAME.upper()):
         assert host.request("GET", "/api/table", headers={"Host": f"{name}:{host.port}"}).status_code == 200
     for name in ("other.test", f"{NAME}.other.test", "127.0.0.1.other.test", "", "["):
@@ -225,7 +225,7 @@ def test_a_player_whose_character_dies_takes_a_new_one(host, crew):
     host.refuse(old, "note Boo", 401)
 
 
-def test_files_are_the_players_own(host, crew):
+def test_downloads_use_the_players_view(host, crew):
     crew.do("session start Hold", "note 'The cook did it' --secret", "note Lights")
     files = host.get("/api/files")
     assert host.client.get("/" + files["export"]).text == crew.do("export")

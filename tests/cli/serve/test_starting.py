@@ -106,7 +106,7 @@ def test_every_address_is_given_with_the_likeliest_first(monkeypatch):
     assert addresses.addresses(True, 80, None) == ["http://127.0.0.1:80"]
 
 
-def test_advice_comes_once_when_nobody_does(host, crew, monkeypatch):
+def test_connection_advice_is_given_once_if_nobody_joins(host, crew, monkeypatch):
     def told():
         said = []
         ctx = Context(Screen(said.append), Screen(said.append), None)

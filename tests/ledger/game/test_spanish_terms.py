@@ -55,7 +55,7 @@ def in_order(ids, text):
         ("condition", in_order([row["id"] for row in MEGADAMAGE], ROW_NAMES)),
     ],
 )
-def test_each_is_printed_and_understood(kind, names):
+def test_each_spanish_term_is_printed_and_understood(kind, names):
     assert [term("es", kind, id).lower() for id, _ in names] == [name.lower() for _, name in names]
     assert [terms.known(kind, name) for _, name in names] == [id for id, _ in names]
 

@@ -129,7 +129,7 @@ EXPECTED = {
 
 @pytest.mark.parametrize("name", sorted(path.name for path in SHEET_FILES.iterdir()))
 @pytest.mark.parametrize("saving", ["as it is", "unnamed, from Windows"])
-def test_a_kept_sheet_comes_in_whole(table, name, saving):
+def test_each_sample_sheet_is_imported_whole(table, name, saving):
     text = (SHEET_FILES / name).read_text(encoding="utf-8")
     line = saved(text, name) if saving == "as it is" else saved(text.replace("\n", "\r\n").encode("utf-16"))
     check(table, line, *EXPECTED[name])

@@ -313,7 +313,7 @@ def test_a_read_only_campaign_can_be_read_and_is_not_touched(table, shelf, folde
 
 @needs_fork
 @pytest.mark.parametrize(("name", "line"), [("new", "init Test"), ("private", "crew")])
-def test_a_place_that_is_not_ours_is_refused(table, shelf, name, line):
+def test_a_location_without_permission_is_refused(table, shelf, name, line):
     shutil.copy(table.where, shelf / "private")
     (shelf / "private").chmod(0)
     shelf.chmod(0o555)

@@ -62,6 +62,6 @@ def test_terms_that_the_warden_named_are_listed(crew):
         ("attack ana bo --weapon revolver --anti-armor -d 12,3", "gear"),
     ],
 )
-def test_a_call_that_leaves_no_mark_on_its_roll_is_listed(crew, line, kind):
+def test_a_wardens_choice_that_its_roll_does_not_show_is_listed(crew, line, kind):
     crew.do(line)
     assert kind in [call["kind"] for call in crew.json("audit --discretion")["discretion"]]

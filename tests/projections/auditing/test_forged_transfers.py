@@ -57,7 +57,7 @@ def stocked(crew):
 
 @pytest.mark.parametrize("copy", ["warden", "players", "withheld"])
 @pytest.mark.parametrize("name", FORGERIES)
-def test_nothing_comes_from_nothing(stocked, name, copy):
+def test_a_forged_gain_with_no_source_fails_the_audit(stocked, name, copy):
     line, change = FORGERIES[name]
     stocked.do(line)
     forger = Forger(stocked, warden=copy == "warden")

@@ -95,7 +95,7 @@ def test_an_entry_cannot_leave_its_game_session(crew, claim, flipped, options):
         ('npc add Rat "C:90 I:10 W:1"', {"line": "C:10 I:10 W:1"}, None),
     ],
 )
-def test_a_reading_must_be_one_that_the_word_could_have_had(crew, line, command, read, warden):
+def test_a_stored_meaning_must_be_one_that_the_word_could_have_had(crew, line, command, read, warden):
     crew.do(HUSH, "stress bo 0", line)
     forger = Forger(crew, warden)
     opening = forger.data(6, "entry.opened")

@@ -52,7 +52,7 @@ def test_every_target_has_the_chances_that_enumeration_gives(mode):
 
 
 @pytest.mark.parametrize("mode", [None, "adv", "dis"])
-def test_so_it_has_under_every_house_rule_and_doomed(mode):
+def test_the_chances_match_enumeration_under_every_house_rule_and_doomed(mode):
     for target, equal, doomed, by_number in product((0, 1, 33, 44, 89, 90, 99), *[(False, True)] * 3):
         rules = {**BOOK, "equal_succeeds": equal, "advantage_picks": "number" if by_number else "outcome"}
         roll = {"target": target, "mode": mode, **({"doomed": True} if doomed else {})}

@@ -33,7 +33,7 @@ def test_every_sentence_that_names_a_command_has_a_form_without_it(lang):
 
 
 @pytest.mark.parametrize(("lang", "fact"), [("en", "It takes 7 d"), ("es", "Lleva 7 d")])
-def test_phones_and_the_page_get_the_fact_and_the_keyboard_the_command(crew, lang, fact):
+def test_only_the_wardens_terminal_is_told_which_command_to_type(crew, lang, fact):
     crew.do(*HINTED)
     assert " 1w`" in crew.do(f"log --lang {lang}")
     with Ledger.open(crew.where) as ledger:

@@ -20,7 +20,7 @@ ROLLS = ("check ana combat", "save ana fear", "panic ana", "rest ana")
         ("Drunk --dis --on combat --on pánico", ["[-]", "", "[-]", ""]),
     ],
 )
-def test_a_condition_sways_the_rolls_that_it_names(crew, condition, marks):
+def test_a_condition_gives_advantage_or_disadvantage_to_the_rolls_that_it_names(crew, condition, marks):
     crew.do(f"condition add ana {condition}")
     assert [sway(crew, roll) for roll in ROLLS] == marks
 

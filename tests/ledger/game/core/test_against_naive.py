@@ -50,7 +50,7 @@ def test_every_face_against_every_target(equal, doomed):
     ("target", "doomed", "rest"),
     [*((t, False, False) for t in (0, 14, 44, 45, 90, 110)), (45, True, False), (45, False, True)],
 )
-def test_every_pair(mode, target, doomed, rest):
+def test_every_pair_of_faces_is_judged_right_under_advantage_and_disadvantage(mode, target, doomed, rest):
     for pair in product(range(100), repeat=2):
         kept = naive_kept(*pair, target, mode, doomed, rest)
         expected = kept, naive_outcome(kept, target, doomed=doomed)

@@ -38,7 +38,7 @@ def test_a_hit_goes_through_dr_then_protection(table, ap, dr, hit, lost, ap_left
 
 
 @pytest.mark.parametrize("other", ["--anti-armor", "--cover light"])
-def test_direct_damage_takes_no_word_on_armor_or_cover(table, other):
+def test_direct_damage_does_not_accept_armor_or_cover_options(table, other):
     table.add("Ana", ap=3)
     assert "not both" in table.refuse(f"damage ana 4 --direct {other}")
 

@@ -64,7 +64,7 @@ def test_an_attack_keeps_its_weapon_when_they_come_to_have_two(game, lines):
     assert (game["bo"]["health"], game["ana"]["weapons"]["revolver"]["shots"]) == (12 - 8, 6)
 
 
-def test_a_shot_stands_without_the_gun(game):
+def test_an_attack_stands_when_a_correction_removes_its_weapon(game):
     gift = game.do("give ana revolver")
     game.do("attack ana bo -d 10,7")
     void(game, gift)
@@ -143,7 +143,7 @@ def test_those_aboard_follow_a_label_that_is_corrected_and_revealed(game):
     assert game["ana"]["place"] == game["bo"]["place"] == "Ghostship"
 
 
-def test_a_move_to_a_crewmate_outlasts_the_name_that_was_typed(game):
+def test_a_move_to_a_crewmate_stands_when_their_name_is_corrected(game):
     game.do("move ana Hold")
     renamed = game.do("rename ana Zed")
     game.do("move bo zed")

@@ -52,7 +52,7 @@ def test_the_corrected_world_at_any_entry_is_the_corrected_history_up_to_it(seed
 
 
 @pytest.mark.parametrize("seed", range(4))
-def test_sparing_entries_changes_nothing(seed, monkeypatch):
+def test_skipping_unaffected_entries_gives_the_same_correction(seed, monkeypatch):
     game = game_of(seed)
 
     def previews():

@@ -57,7 +57,7 @@ def test_the_preview_shows_sheets_and_rulings_that_would_have_gone_otherwise(cre
     assert [condition["id"] for condition in crew.sheet("ana")["conditions"]] == ["coward"]
 
 
-def test_a_dry_run_is_the_what_if(crew):
+def test_a_dry_run_previews_a_correction(crew):
     crew.do("stress ana 5", "stress ana 1")
     before = crew.json("checkpoint")
     assert "Stress 8 → 3" in crew.do("void 4 --reason maybe --dry-run")

@@ -118,7 +118,7 @@ def test_cryosleep_stops_the_hours_of_exhaustion_and_is_no_rest(game):
 
 
 @pytest.mark.parametrize("hazard", ["hunger", "thirst"])
-def test_want_sways_every_roll_but_an_androids(game, hazard):
+def test_hunger_and_thirst_hinder_every_roll_but_an_androids(game, hazard):
     game.add("Cy", "--class android")
     assert game.reminders(f"hazard add ana,cy {hazard}") == ["unaffected"]
     assert game.events("check ana speed -d 1,2", "check.rolled")[0]["mode"] == "dis"
@@ -147,7 +147,7 @@ def test_a_long_wait_calls_a_days_saves_and_lists_the_rest(game):
     assert len(game.owed("ana")) == 24
 
 
-def test_saves_that_are_still_owed_count_towards_the_days(game):
+def test_owed_hourly_saves_count_towards_the_limit(game):
     game.do("hazard add ana cold", "wait 1h", "wait 3h")
     assert len(game.owed("ana")) == 4
     assert game.events("wait 30d", "due.fell") == [{"what": "cold", "times": 720 - 20}]

@@ -291,7 +291,7 @@ def test_a_carried_tool_is_not_for_equipping(table, item):
     assert "is carried already" in table.refuse(f"equip ana {item}")
 
 
-def test_a_fitting_that_is_lost_among_spare_copies_is_told(table):
+def test_the_warden_is_told_when_a_spare_copy_loses_its_own_figures(table):
     table.add("Ana")
     table.add("Bo")
     table.do("give ana smg", "give ana smart-link", "use ana smart-link")

@@ -43,7 +43,7 @@ def test_counts_magazines_and_armor(game, line):
     )
 
 
-def test_weapon_armor_and_equip_read_them_too(game):
+def test_weapon_armor_and_equip_read_item_details(game):
     game.add("Cy", '--weapon "Pulse Rifle (3 mags)" --armor "Vaccsuit (AP 2)"')
     game.do('equip ana "Pulse Rifle (3 mags)"', 'equip ana "Vaccsuit (AP 2)"', 'equip bo "Shard (1d5 DMG)"')
     assert game.look("ana", *GEAR) == game.look("cy", *GEAR)

@@ -3,7 +3,7 @@
 import pytest
 
 from ledger import Refused, commands
-from ledger.game.money.rules import parse_sum, written
+from ledger.game.money.rules import format_sum, parse_sum
 
 
 @pytest.mark.parametrize(
@@ -17,7 +17,7 @@ from ledger.game.money.rules import parse_sum, written
 )  # fmt: skip
 def test_sums_as_people_write_them(typed, credits):
     assert parse_sum(typed).credits == credits
-    assert parse_sum(written(credits), "es").credits == credits
+    assert parse_sum(format_sum(credits), "es").credits == credits
 
 
 def test_three_digits_after_a_mark_are_not_guessed_at_in_spanish():
@@ -155,7 +155,7 @@ def test_a_debt_to_a_ship_follows_its_name(table):
     assert table.sheet("ana")["debts"] == [{"to": "Heron", "amount": 1000}]
 
 
-def test_a_debt_that_is_cleared_for_the_retired_weighs_no_more(game):
+def test_clearing_a_retired_characters_debt_lowers_minimum_stress(game):
     game.do("pay ana 1kcr", "debt add bo 1kcr --to Vance", "set bo status retired --reason x")
     game.do("debt pay bo 1kcr --from ana", "set bo status active --reason x")
     assert game["bo"]["min_stress"] == 2

@@ -25,7 +25,7 @@ def test_a_motivation_may_be_the_first_secret_of_a_campaign(game):
 
 
 @pytest.mark.parametrize("option", ["armor_wears", "lethality", "no_carryover"])
-def test_a_hit_from_the_unseen_is_checked_under_the_house_rules(game, option):
+def test_a_hit_from_a_hidden_creature_is_audited_under_the_house_rules(game, option):
     game.do(f"rules set {option} yes", "equip ana vaccsuit", HIDDEN_THING, "attack thing ana -d 10,9,9")
     assert players_verdicts(game) == {6: "not_checkable", 7: "not_checkable"}
 
@@ -38,7 +38,7 @@ def test_revealing_a_creature_does_not_show_that_a_secret_counter_exists(game):
     assert players_verdicts(game) == {}
 
 
-def test_a_hidden_ship_does_not_change_where_a_word_leads(game):
+def test_a_hidden_ship_does_not_change_what_a_place_name_means(game):
     game.do(f'ship add "Iron Crow" {STATS}', f'ship add "Black Crow" {STATS} --hidden', "move ana crow")
     assert (game["ana"]["place"], players_verdicts(game)) == ("Iron Crow", {5: "not_checkable"})
 

@@ -224,7 +224,7 @@ def test_words_for_something_hidden_stay_withheld_when_it_is_gone(crew, secret, 
     assert crew.json("audit")["ok"]
 
 
-def test_so_do_the_words_of_an_amendment(crew):
+def test_an_amendments_words_for_something_hidden_stay_withheld_when_it_is_gone(crew):
     crew.do("counter set Zorblax 12 --secret", "note x", 'amend 5 "counter set Zorblax 10" --reason x')
     crew.do("void 4 --reason x --accept")
     assert "zorblax" not in crew.do("export").lower()

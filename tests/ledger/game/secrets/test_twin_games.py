@@ -155,7 +155,7 @@ class Evening:
 
 @freeze_time("2031-05-04 20:00")
 @pytest.mark.parametrize("seed", range(GAMES))
-def test_players_find_no_difference(seed):
+def test_games_that_differ_only_in_secrets_look_the_same_to_players(seed):
     one, other = evenings = [Evening(seed, which) for which in "AB"]
     for evening in evenings:
         for _ in range(45):

@@ -22,7 +22,7 @@ def stress(game):
     return game["ana"]["stress"], game["bo"]["stress"]
 
 
-def test_one_person_adds_a_skill_and_their_own_marks(fleet):
+def test_a_helper_adds_a_skill_and_their_own_advantage_or_disadvantage(fleet):
     fleet.do("skill add ana piloting", "condition add ana rattled")
     [roll] = fleet.events("check magpie thrusters --by ana --skill piloting -d 10,54", "ship.rolled")
     assert (roll["target"], roll["kept"], roll["outcome"], fleet.conditions("ana")) == (55, 54, "success", {})
@@ -263,7 +263,7 @@ def test_a_class_as_the_game_writes_it(game, typed, read):
 
 
 @pytest.mark.parametrize("typed", ["J1", "J1C-VI", "J12", "-2", "II-J1"])
-def test_what_is_no_class(game, typed):
+def test_an_unknown_ship_class_is_refused(game, typed):
     assert "not a class" in game.refuse(f"ship add Tug {STATS} --class={typed}")
 
 
@@ -323,7 +323,7 @@ def test_those_who_board_before_and_after_a_reveal_are_close(fleet):
     assert (stress(fleet), fleet["bo"]["place"]) == ((6, 4), "Hulk")
 
 
-def test_another_crews_debt_weighs_on_nobody(fleet):
+def test_another_crews_debt_raises_nobodys_minimum_stress(fleet):
     fleet.do("debt add raider 1mcr --to Vance")
     assert fleet["ana"]["min_stress"] == 2
     fleet.do("debt add magpie 1mcr --to Vance")
