@@ -187,3 +187,8 @@ def test_a_row_counts_down_and_leaves_play_last_without_being_told(game):
     game.do("roll Doom --who ana -d 1,4", "roll Gash --who bo -d 1,9", "roll Quit --who cy -d 1")
     assert (game.conditions("ana"), game.conditions("bo")) == ({"dying": 4}, {"lethal_wound": 9})
     assert game.look("cy", "status", "stress") == ("retired", 5)
+
+
+def test_wording_for_an_unknown_row_is_refused():
+    with pytest.raises(Refused, match="the id of a table row"):
+        parse_rules('[wording]\nzzzzzz = "New words"')
