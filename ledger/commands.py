@@ -35,6 +35,7 @@ from ledger.game.ships.checks import Bankruptcy, Maintain
 from ledger.game.ships.edits import AddShip
 from ledger.game.ships.upkeep import BurnFuel, Jump, Refuel, RepairShip, RewardShip, Travel
 from ledger.game.story.notes import Note
+from ledger.game.threads.decide import AddThread, CloseThread
 
 __all__ = [
     "AddCharacter",
@@ -44,6 +45,7 @@ __all__ = [
     "AddNpc",
     "AddShip",
     "AddSkill",
+    "AddThread",
     "Amend",
     "Attack",
     "Bankruptcy",
@@ -52,6 +54,7 @@ __all__ = [
     "ChangeCounter",
     "Charge",
     "Check",
+    "CloseThread",
     "Command",
     "Damage",
     "Dismiss",

@@ -25,3 +25,5 @@ CREDITS = 1_000_000_000_000
 # The most hourly Saves against one hazard that one wait rolls, or that a sheet can owe.
 HOURLY_SAVES = 24
 COUNTERS = 100
+OPEN_THREADS = 500
+THREAD_TEXT = 500

@@ -7,12 +7,13 @@ if TYPE_CHECKING:
     from projections.auditing.audit import Audit, Finding, audit
     from projections.exports.json_lines import export
     from projections.exports.spreadsheet import export_csv
+    from projections.memory import Memory
     from projections.recap import Recap
     from projections.statistics.chances import odds
     from projections.statistics.totals import stats
     from projections.view import View
 
-__all__ = ["Audit", "Finding", "Recap", "View", "audit", "export", "export_csv", "odds", "stats"]
+__all__ = ["Audit", "Finding", "Memory", "Recap", "View", "audit", "export", "export_csv", "odds", "stats"]
 
 # Each is imported on first use, so that a quick command does not pay for the rest.
 _MODULE_OF = {
@@ -23,6 +24,7 @@ _MODULE_OF = {
     "export_csv": "exports.spreadsheet",
     "odds": "statistics.chances",
     "stats": "statistics.totals",
+    "Memory": "memory",
     "Recap": "recap",
     "View": "view",
 }

@@ -48,8 +48,6 @@ if TYPE_CHECKING:
     )
     from projections.telling.entries import EntryTeller
 
-_PAGE = 20
-
 
 class View:
     """The campaign as of entry `at` (by default the latest), for the Warden or for the `players`.
@@ -158,6 +156,8 @@ class View:
         last: int | None = None,
         lang: str | None = None,
     ) -> Iterator[Entry]:
+        from projections.search import Search
+
         ids = None if who is None else {party["id"] for party in self.parties(who)}
         topic = None if kind is None else terms.pick("topic", kind)
         teller = self.teller(lang)
@@ -174,13 +174,10 @@ class View:
             return all(word in text for word in wanted)
 
         first, end = (1, self.at) if session is None else self.session_span(session)
-        if last is None:
-            return filter(fits, self.history.entries(first, end))
-        return reversed(list(islice(filter(fits, self._backwards(first, end)), max(0, last))))
-
-    def _backwards(self, first: int, last: int) -> Iterator[Entry]:
-        for end in range(last, first - 1, -_PAGE):
-            yield from reversed(list(self.history.entries(max(first, end - _PAGE + 1), end)))
+        search = Search(self.history, self.world)
+        choices = search.choices_for(words or "", teller.lang)
+        found = filter(fits, search.entries(choices, first, end, backwards=last is not None))
+        return found if last is None else reversed(list(islice(found, max(0, last))))
 
     def replayed(self, entries: Iterator[Entry]) -> Iterator[tuple[Entry, World, list[Sheet]]]:
         """Each entry, with the world after it and the sheets that it changed. The world moves on."""

@@ -4,12 +4,13 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from ledger.engine.aggregate import Aggregate
-from ledger.engine.streams import CAMPAIGN, CHARACTER, COUNTER, SHIP, stream_named
+from ledger.engine.streams import CAMPAIGN, CHARACTER, COUNTER, SHIP, THREAD, stream_named
 from ledger.game.campaign.model import Campaign, CampaignCreated
 from ledger.game.core.model.character import Character, CharacterAdded
 from ledger.game.corrections.model import CampaignCorrected, FieldCorrected, SheetCorrected
 from ledger.game.counters.model import Counter, CounterAdded, CounterCorrected
 from ledger.game.ships.model import Ship, ShipAdded
+from ledger.game.threads.model import Thread, ThreadAdded, ThreadCorrected
 
 AnyAggregate = Aggregate[Mapping[str, object]]
 
@@ -29,6 +30,7 @@ KINDS = {
     CHARACTER: Kind(Character, CharacterAdded, SheetCorrected),
     SHIP: Kind(Ship, ShipAdded, SheetCorrected, since=2),
     COUNTER: Kind(Counter, CounterAdded, CounterCorrected, since=2),
+    THREAD: Kind(Thread, ThreadAdded, ThreadCorrected, since=3),
 }
 
 

@@ -9,6 +9,7 @@ CAMPAIGN = "campaign"
 CHARACTER = "c"
 SHIP = "ship"
 COUNTER = "counter"
+THREAD = "thread"
 # The secret rolls, notes or correction markers of one entry. They assign nothing, so have no aggregate.
 SECRET = "s"
 

@@ -17,7 +17,7 @@ from ledger.engine.event import Event
 from ledger.engine.kinds import AnyAggregate
 from ledger.engine.world import Archive, Archived, World, apply_to, unborn
 from ledger.errors import Damaged, Refused, StorageTrouble
-from ledger.history import caches
+from ledger.history import caches, search_index
 from ledger.history.batches import in_batches
 from ledger.history.caches import LoggedWorld
 from ledger.history.codec import ClosedMapper, OrjsonTranscoder, entry_of
@@ -169,3 +169,5 @@ class Log(Application[str]):
         self.store.add_index_rows(caches.index_rows_of(entry))
         for stream, state in caches.snapshots_of(world).items():
             self.store.add_snapshot(stream, entry.number, state)
+        if entry.number % search_index.BLOCK == 0:
+            search_index.index_block(self.store, entry.number)

@@ -13,6 +13,7 @@ from ledger.history.checkpoints import Checkpoint
 from ledger.history.codec import campaign_in, entry_of
 from ledger.history.log import Log
 from ledger.history.schema import MALFORMED, check_entry
+from ledger.history.search_index import IndexCheck
 from ledger.messages import Message
 from ledger.store import chain, export, locations
 from ledger.store.base import IndexRow, Store
@@ -202,11 +203,13 @@ class _Caches:
         self._world = self._log.blank_world()
         self._index_rows: set[IndexRow] = set()
         self._compared = self._index_count = self._snapshot_count = 0
+        self._words = IndexCheck(store)
         self._sound = True
 
     def follow(self, sealed: Sealed) -> None:
         entry = entry_of(sealed)
         self._log.apply(self._world, entry)
+        self._words.follow(sealed.number, sealed.rows)
         try:
             self._index_rows |= caches.index_rows_of(entry)
             snapshots = caches.snapshots_of(self._world)
@@ -238,6 +241,6 @@ class _Caches:
 
     def fault(self, last: int) -> Message | None:
         self._compare(last, {}, last=True)
-        if not self._sound:
+        if not (self._sound and self._words.is_sound()):
             return Message("bad_cache", path=self._log.store.name)
         return None if self._log.store.check_file() else Message("unsound_file", path=self._log.store.name)

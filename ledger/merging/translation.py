@@ -8,7 +8,7 @@ from ledger.engine import names
 from ledger.engine.command import Command
 from ledger.engine.entry import Entry
 from ledger.engine.stored_command import WordMeanings
-from ledger.engine.streams import COUNTER, SHIP, stream_named
+from ledger.engine.streams import COUNTER, SHIP, THREAD, stream_named
 from ledger.engine.world import World
 from ledger.errors import Refused, excerpt
 from ledger.game.core.model.character import OwedCalled, OwedSettled, OwedWaived, in_order
@@ -18,6 +18,7 @@ from ledger.game.counters.model import Counter
 from ledger.game.secrets.revealing import Reveal
 
 # The fields that hold the user's own text, which stays as typed even when it is only a name.
+_NAMED_BY_ID = (("counter", COUNTER), ("place", SHIP), ("thread", THREAD))
 _OWN_TEXT = ("text", "note", "reason", "key", "link")
 
 
@@ -55,7 +56,7 @@ class Numbers(dict[int, int]):
             kind = key.partition(":")[0]
             if kind == "who" and isinstance(meaning, list):
                 meant[key] = [self.id(str(id)) for id in meaning]
-            elif (kind, stream_named(str(meaning)).kind) in (("counter", COUNTER), ("place", SHIP)):
+            elif (kind, stream_named(str(meaning)).kind) in _NAMED_BY_ID:
                 meant[key] = [self.id(str(meaning))]
         return meant
 
@@ -70,6 +71,8 @@ def with_names(command: Command, meant: dict[str, list[str]], world: World) -> t
                 lost += [id for id in ids if id not in names.active(world)]
                 ids = [id for id in ids if id not in lost]
             spelt = _spelling(world, word, ids)
+        elif kind == "thread":
+            spelt = str(stream_named(ids[0]).number)
         else:
             # The crew boards a hidden ship by its label, and both copies may have begun one counter.
             state = world.party(ids[0]) or world.state_of(Counter, ids[0])

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import threading
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from itertools import chain as chained
 from typing import Any
 
@@ -55,7 +55,9 @@ class Store(ABC):
     events_table: str
     snapshots_table: str
     index_table: str
+    words_table: str
     position: str
+    _words_columns = "(entry bigint PRIMARY KEY, words text)"
 
     # How long a writer waits for its turn.
     lock_seconds: float = 10
@@ -67,6 +69,7 @@ class Store(ABC):
         self._thread_lock = threading.RLock()
         self._begun = self._locked = False
         self._latest_trouble: LedgerError | None = None
+        self._afterwards: Callable[[], None] | None = None
 
     # ---- what an engine supplies
 
@@ -97,6 +100,10 @@ class Store(ABC):
     @abstractmethod
     def sql(self, statement: str, values: Sequence[str | int] = ()) -> Fetched:
         """Run a statement with `?` placeholders, and return its rows as tuples."""
+
+    @abstractmethod
+    def _can_read(self, table: str) -> bool:
+        """Whether a table exists, and this user may read it."""
 
     @abstractmethod
     def reset_caches(self) -> None:
@@ -145,8 +152,29 @@ class Store(ABC):
                     yield
             except self._failures as error:
                 raise self._trouble(error) from None
+        if self._afterwards:
+            self._write_if_free()
+
+    def write_afterwards(self, work: Callable[[], None]) -> None:
+        """Let a reader fill a cache after its transaction, so that it holds up no writer meanwhile."""
+        # A writer may yet roll back the entries that the work is based on.
+        self._afterwards = None if self._locked else work
+
+    def _write_if_free(self) -> None:
+        with self._thread_lock:
+            if self._begun or not (work := self._afterwards):
+                return
+            self._afterwards = None
+            patience, self.lock_seconds = self.lock_seconds, 0.05
+            try:
+                # The campaign may be read-only or busy, and the reader has its answer all the same.
+                with suppress(StorageTrouble), self.writing():
+                    work()
+            finally:
+                self.lock_seconds = patience
 
     def _outer_block(self, write: bool) -> Iterator[None]:
+        self._afterwards = None
         try:
             self._begin(write)
             self._begun, self._locked, self._latest_trouble = True, write, None
@@ -288,3 +316,21 @@ class Store(ABC):
 
     def count_index_rows(self) -> int:
         return int(self.sql(f"SELECT COUNT(*) FROM {self.index_table}")[0][0])
+
+    def words(self) -> dict[int, str]:
+        """The search index, by each block's last entry. Campaigns from earlier releases lack its table."""
+        if not self._can_read(self.words_table):
+            return {}
+        try:
+            blocks: dict[int, str] = dict(self.sql(f"SELECT entry, words FROM {self.words_table}"))
+        except StorageTrouble as trouble:
+            raise StorageTrouble("bad_cache", path=self.name) if is_damage(trouble) else trouble from None
+        if not all(type(words) is str for words in blocks.values()):
+            raise StorageTrouble("bad_cache", path=self.name)
+        return blocks
+
+    def add_words(self, blocks: Mapping[int, str]) -> None:
+        if not self._can_read(self.words_table):
+            self.sql(f"CREATE TABLE {self.words_table} {self._words_columns}")
+        for block in blocks.items():
+            self.sql(f"INSERT INTO {self.words_table} VALUES (?, ?) ON CONFLICT DO NOTHING", block)

@@ -104,6 +104,7 @@ class PostgresStore(Store):
         self.events_table = f"{schema}.stored_events"
         self.snapshots_table = f"{schema}.stored_snapshots"
         self.index_table = f"{schema}.entry_index"
+        self.words_table = f"{schema}.search_index"
         # This table holds the format version, and is locked as the campaign's write lock.
         self._campaign_table = f"{schema}.campaign"
         datastore = _SharedTransaction(self._connect("unreachable"), schema, self.lock_seconds)
@@ -175,6 +176,14 @@ class PostgresStore(Store):
                 f"PRIMARY KEY (kind, entry, name)); CREATE INDEX ON {self.index_table} (kind, name, entry)"
             )
         self._control(f"DELETE FROM {self.snapshots_table}; DELETE FROM {self.index_table}")
+        if self._has_columns_or_drop(self.words_table, "entry words"):
+            self._control(f"DELETE FROM {self.words_table}")
+        # A role that may not create tables can still rebuild an older campaign, which lacks this one.
+        with suppress(StorageTrouble), self.writing():
+            self.add_words({})
+
+    def _can_read(self, table: str) -> bool:
+        return bool(self.sql("SELECT has_table_privilege(to_regclass(?), 'SELECT')", [table])[0][0])
 
     def _has_columns_or_drop(self, table: str, columns: str) -> bool:
         """Whether a table is there with its columns. One with other columns is dropped."""

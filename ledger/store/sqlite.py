@@ -74,7 +74,10 @@ class SQLiteStore(Store):
     events_table = "stored_events"
     snapshots_table = "stored_snapshots"
     index_table = "entry_index"
+    words_table = "search_index"
     position = "rowid"
+    # `ledger.store.pages` salvages the log by taking it to be the only table with rowids.
+    _words_columns = f"{Store._words_columns} WITHOUT ROWID"
     _failures = (sqlite3.Error, PersistenceError)
 
     _db: sqlite3.Connection
@@ -134,6 +137,11 @@ class SQLiteStore(Store):
             "(kind TEXT, entry INTEGER, name TEXT, PRIMARY KEY (kind, entry, name)) WITHOUT ROWID"
         )
         self.sql(f"CREATE INDEX entry_index_by_name ON {self.index_table} (kind, name)")
+        self.sql(f"DROP TABLE IF EXISTS {self.words_table}")
+        self.add_words({})
+
+    def _can_read(self, table: str) -> bool:
+        return bool(self.sql("SELECT 1 FROM sqlite_master WHERE name = ?", [table]))
 
     def check_file(self) -> bool:
         try:

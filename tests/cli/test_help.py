@@ -104,6 +104,8 @@ def test_every_example_runs(scene, tmp_path, monkeypatch):
                 assert parse(split(line)).name == name
             if name == "init":
                 Path("campaign.mledger").unlink()
+            if name == "thread close":
+                mledger(examples(lang, "thread add")[0])
             if name == "session start":
                 mledger("session end")
             # These have tests of their own.

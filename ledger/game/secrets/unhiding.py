@@ -1,4 +1,4 @@
-"""Making a hidden creature, ship or counter public."""
+"""Making a hidden creature, ship, counter or thread public."""
 
 from __future__ import annotations
 
@@ -9,13 +9,15 @@ from ledger.game.core.rules.terms import plain
 from ledger.game.counters.decide import find_counter
 from ledger.game.counters.model import Counter, CounterRemoved, CounterRevealed, CounterState
 from ledger.game.ships.model import Party, ShipRevealed
+from ledger.game.threads.model import Thread, ThreadReplaced, ThreadRevealed, ThreadState
 
-Hideable = Party | CounterState
+Hideable = Party | CounterState | ThreadState
 
 
 def hideable(decision: Decision, id: str) -> Hideable | None:
     """Look one up by id. Unlike `decision.party`, this does not make the entry secret."""
-    return decision.world.party(id) or decision.world.state_of(Counter, id)
+    world = decision.world
+    return world.party(id) or world.state_of(Counter, id) or world.state_of(Thread, id)
 
 
 def hideable_named(decision: Decision, typed: str) -> Hideable:
@@ -42,6 +44,9 @@ def unhide(decision: Decision, state: Hideable) -> None:
                 decision.emit(
                     sheet, CharacterMoved, before=sheet["place"], after=party["name"], cause="renamed"
                 )
+    elif decision.world.state_of(Thread, state["id"]):
+        decision.append(state["id"], ThreadRevealed, public)
+        decision.change(state, ThreadReplaced, True, "revealed")
     else:
         decision.append(state["id"], CounterRevealed, public)
         decision.change(state, CounterRemoved, True, "revealed")

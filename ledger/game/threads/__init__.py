@@ -1,0 +1,1 @@
+"""Jobs, promises, favours and mysteries, open until they are closed."""

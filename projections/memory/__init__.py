@@ -1,0 +1,6 @@
+"""What the record holds on people, places, things and threads, as one reader knows it."""
+
+from projections.memory.model import About, Holder, Mention, Subject, Thread
+from projections.memory.recall import Memory
+
+__all__ = ["About", "Holder", "Memory", "Mention", "Subject", "Thread"]

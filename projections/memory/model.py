@@ -1,0 +1,95 @@
+"""What `Memory` answers with."""
+
+from typing import Literal, NamedTuple, TypedDict
+
+from ledger.engine.entry import Entry
+
+SubjectKind = Literal["person", "ship", "place", "item", "condition", "word"]
+
+
+class Subject(NamedTuple):
+    kind: SubjectKind
+    # The id of a character, a ship or a game term. Anything else is its own id.
+    id: str
+    name: str
+
+
+class Mention(NamedTuple):
+    """One entry of the corrected history, as sentences."""
+
+    entry: int
+    session: int | None
+    lines: list[str]
+
+
+class Holder(NamedTuple):
+    name: str
+    number: int
+
+
+class HolderJson(TypedDict):
+    name: str
+    count: int
+
+
+class ThreadJson(TypedDict):
+    entry: int
+    text: str
+    open: bool
+    secret: bool
+    about: list[str]
+    closed_by: int | None
+    note: str | None
+
+
+class AboutJson(TypedDict):
+    name: str
+    kind: SubjectKind
+    entries: list[int]
+    holders: list[HolderJson]
+    facts: list[str]
+    threads: list[ThreadJson]
+
+
+class Thread(NamedTuple):
+    entry: int
+    text: str
+    open: bool
+    secret: bool
+    # The ids of those whom it concerns.
+    about: list[str]
+    # The entry that closed it, and that entry's `--note`.
+    closed_by: int | None
+    note: str | None
+
+    def to_json(self) -> ThreadJson:
+        return {
+            "entry": self.entry,
+            "text": self.text,
+            "open": self.open,
+            "secret": self.secret,
+            "about": list(self.about),
+            "closed_by": self.closed_by,
+            "note": self.note,
+        }
+
+
+class About(NamedTuple):
+    subject: Subject
+    # How it stands now, and when it first appeared, as sentences.
+    facts: list[str]
+    # From the corrected history, oldest first.
+    entries: list[Entry]
+    # Who has the item or the Condition now.
+    holders: list[Holder]
+    threads: list[Thread]
+
+    def to_json(self) -> AboutJson:
+        return {
+            "name": self.subject.name,
+            "kind": self.subject.kind,
+            "entries": [entry.number for entry in self.entries],
+            "holders": [{"name": name, "count": count} for name, count in self.holders],
+            "facts": list(self.facts),
+            "threads": [thread.to_json() for thread in self.threads],
+        }
