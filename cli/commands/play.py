@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 import io
-import os
 import re
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack
+from functools import partial
 
+from cli.commands.choices import carry_out_choice
 from cli.commands.serve import announcing, closing_on_hangup, invite, served
+from cli.language.choices import Choice, Unsure
 from cli.language.lines import split
-from cli.language.offers import offered_by
+from cli.language.reader import read
 from cli.language.requests.playing import Play
 from cli.language.verbs import spelt
 from cli.terminal.board import BoardSetting, draw_board
@@ -34,46 +36,63 @@ def play(ctx: Context, request: Play) -> None:
     ctx.nested, ctx.program = True, ""
     board = BoardSetting()
     with closing_on_hangup(), ExitStack() as running:
-        for line in _lines(ctx, request, board, running):
-            key = spelt("key").get(plain(line))
-            if key == "quit":
-                break
-            if key is None and not board.take(ctx, line):
-                play_line(ctx, line)
-            elif key and ctx.interactive:
-                ctx.clear()
+        news = _open_table(ctx, request, running)
+        if ctx.interactive:
+            ctx.out.line(ctx.say("play.welcome"), "detail")
+        if news:
+            from cli.terminal.prompt import converse
+
+            converse(ctx, board, news, partial(answer, ctx, board))
+            return
+        encoding = request.encoding or PIPE_ENCODING
+        for line in _typed_plainly(ctx, board) if ctx.interactive else _piped(ctx, encoding):
+            try:
+                if not answer(ctx, board, line):
+                    break
+            except LedgerError as error:
+                ctx.complain(error)
 
 
-def play_line(ctx: Context, line: str) -> None:
-    """Carry out a line. An error is printed, and never ends the prompt."""
-    ctx.offered = []
+def answer(ctx: Context, board: BoardSetting, line: str | Choice) -> bool:
+    """Carry out a line, or a choice from the menu. Returns False if the line asks to leave."""
     try:
-        if words := split("help" if line.strip() == "?" else line, numbered=True):
-            ctx.carry_out(ctx, words)
-    except LedgerError as error:
-        ctx.complain(error)
-        ctx.offered = offered_by(error, ctx.lang)
+        if isinstance(line, Choice):
+            carry_out_choice(ctx, line)
+        elif key := spelt("key").get(plain(line)):
+            if key == "quit":
+                return False
+            if ctx.interactive:
+                ctx.out.clear()
+        elif not board.take(ctx, line):
+            _carry_out(ctx, split("help" if line.strip() == "?" else line, numbered=True))
     except KeyboardInterrupt:
         ctx.complain(Message("cli.interrupted"))
-    sys.stdout.flush()
+    finally:
+        sys.stdout.flush()
+    return True
 
 
-def _lines(ctx: Context, request: Play, board: BoardSetting, running: ExitStack) -> Iterator[str]:
+def _carry_out(ctx: Context, words: list[str]) -> None:
+    try:
+        if words:
+            ctx.carry_out(ctx, words)
+    except Refused as refusal:
+        if isinstance(refusal, Unsure) or not ctx.moves_cursor:
+            raise
+        with ctx.ledger.reading():
+            reading = read(View(ctx.ledger), words)
+        raise (reading.refusal if reading.choices and reading.refusal else refusal) from None
+
+
+def _open_table(ctx: Context, request: Play, running: ExitStack) -> News | None:
+    """Start the players' server if it is wanted. Only a terminal that can redraw the board gets news."""
     server = running.enter_context(served(ctx, request)) if request.serve else None
-    edited = ctx.interactive and os.environ.get("TERM") not in ("dumb", "unknown")
-    news = News(ctx, ctx.ledger, server, request.lan) if edited else None
+    news = News(ctx, ctx.ledger, server, request.lan) if ctx.moves_cursor else None
     if server:
         if not news:
             running.enter_context(announcing(ctx, server, request.lan))
         invite(ctx, server.seating, request)
-    if not ctx.interactive:
-        return _piped(ctx, request.encoding or PIPE_ENCODING)
-    ctx.out.line(ctx.say("play.welcome"), "detail")
-    if not news:
-        return _typed_plainly(ctx, board)
-    from cli.terminal.prompt import typed_lines
-
-    return typed_lines(ctx, board, news)
+    return news
 
 
 def _piped(ctx: Context, encoding: str) -> Iterator[str]:

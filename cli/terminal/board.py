@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from cli.language.shorthand import short_line
+from cli.language.owed import short_line
 from cli.terminal.context import Context
 from cli.terminal.screen import Screen, cut, one_line, width_of
 from cli.terminal.sheets import crew_cells
@@ -25,14 +25,19 @@ class BoardSetting:
 
     def take(self, ctx: Context, line: str) -> bool:
         """If the line is a board command in either language, carry it out and return True."""
-        if len(line) < 40:
-            for setting in ("secrets", "players"):
-                spellings = "|".join(say(lang, f"serve.board_word.{setting}") for lang in LANGUAGES)
-                if plain(line) in map(plain, spellings.split("|")):
-                    self.secrets = setting == "secrets"
-                    ctx.answer({"secrets": self.secrets}, ctx.say(f"serve.board.{setting}"), "detail")
-                    return True
-        return False
+        if setting := board_word(line):
+            self.secrets = setting == "secrets"
+            ctx.answer({"secrets": self.secrets}, ctx.say(f"serve.board.{setting}"), "detail")
+        return bool(setting)
+
+
+def board_word(line: str) -> str | None:
+    """`secrets` or `players`, if the line asks for that board in either language."""
+    for setting in ("secrets", "players") if len(line) < 40 else ():
+        spellings = "|".join(say(lang, f"serve.board_word.{setting}") for lang in LANGUAGES)
+        if plain(line) in map(plain, spellings.split("|")):
+            return setting
+    return None
 
 
 def heading_of(board: Board, lang: str) -> str:

@@ -46,8 +46,6 @@ class Context:
         self.pending_files: ExitStack | None = None
         # The drafts made for each output file. Only those that wait for a script to commit still exist.
         self.drafts: dict[Path, list[Path]] = {}
-        # In the prompt, the lines that the last refusal offered.
-        self.offered: list[str] = []
         self._watched = False
         self._ledger: Ledger | None = None
         self._campaign_lang: str | None = None
@@ -97,11 +95,6 @@ class Context:
             self._ledger.close()
             self._ledger = None
 
-    def clear(self) -> None:
-        """Wipe the screen, and with it what was offered there, which may name a secret."""
-        self.offered = []
-        self.out.clear()
-
     # ---- words
 
     @property
@@ -146,6 +139,10 @@ class Context:
             and sys.stdin.isatty()
             and self.out.width is not None
         )
+
+    @property
+    def moves_cursor(self) -> bool:
+        return self.interactive and os.environ.get("TERM") not in ("dumb", "unknown")
 
     # ---- files
 

@@ -1,10 +1,10 @@
-"""The line editor of `play`, with the crew board above it."""
+"""The line editor of `play`, with the crew board above it and the preview or the menu below."""
 
 import asyncio
 import re
 import sys
-from collections.abc import Awaitable, Callable, Iterator
-from contextlib import suppress
+from collections.abc import Awaitable, Callable, Iterator, Sequence
+from contextlib import closing, suppress
 from functools import partial
 
 from prompt_toolkit.application import Application, run_in_terminal
@@ -12,19 +12,28 @@ from prompt_toolkit.buffer import Buffer
 from prompt_toolkit.completion import CompleteEvent, Completer, Completion
 from prompt_toolkit.document import Document
 from prompt_toolkit.filters import Condition, has_completions, has_focus
+from prompt_toolkit.formatted_text import StyleAndTextTuples
 from prompt_toolkit.history import InMemoryHistory
-from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
-from prompt_toolkit.layout import BufferControl, ConditionalContainer, HSplit, Layout, Window
+from prompt_toolkit.key_binding import ConditionalKeyBindings, KeyBindings, KeyPressEvent, merge_key_bindings
+from prompt_toolkit.layout import (
+    BufferControl,
+    ConditionalContainer,
+    FormattedTextControl,
+    HSplit,
+    Layout,
+    Window,
+)
 from prompt_toolkit.layout.menus import MultiColumnCompletionsMenu
-from prompt_toolkit.output import create_output
-from prompt_toolkit.output.vt100 import Vt100_Output
 from prompt_toolkit.widgets import SearchToolbar
 
+from cli.language.choices import Choice, Unsure
 from cli.language.lines import split
 from cli.language.suggest import suggest
 from cli.terminal.board import BoardSetting, draw_board
 from cli.terminal.context import Context
+from cli.terminal.menu import FAINT, Menu, bind_moves, echo, terminal_output
 from cli.terminal.news import News, Printing
+from cli.terminal.preview import NOTHING, Previewer
 from cli.terminal.screen import cut, one_line, width_of
 from ledger import LedgerError
 from projections.plaintext import harmless
@@ -33,6 +42,8 @@ from projections.view import View
 
 _PROMPT = "> "
 _WATCH_SECONDS = 0.4
+# How long the preview of an earlier keystroke may stay, which keeps it from flickering.
+_STALE_SECONDS = 0.1
 _RECALLED = 100
 _STYLE = re.compile(r"\x1b\[[0-9;]*m")
 
@@ -42,9 +53,6 @@ class _Words(Completer):
         self._ctx = ctx
 
     def get_completions(self, document: Document, complete_event: CompleteEvent) -> Iterator[Completion]:
-        if not document.text and self._ctx.offered:
-            yield from (Completion(line) for line in self._ctx.offered if harmless(line) == line)
-            return
         line = document.current_line_before_cursor
         begun = re.split(r"\s", line)[-1]
         with suppress(LedgerError):
@@ -65,13 +73,24 @@ def _history(ctx: Context) -> InMemoryHistory:
 
 
 class _Prompt:
-    def __init__(self, ctx: Context, board: BoardSetting, news: News) -> None:
-        self.ctx, self._board, self._news = ctx, board, news
+    def __init__(self, ctx: Context, board: BoardSetting, news: News, previewer: Previewer) -> None:
+        self.ctx, self._board, self._news, self._previewer = ctx, board, news, previewer
         news.has_key = True
         # The board as printed, and the window's size then.
         self._drawn = ""
         self._size = (0, 0)
-        self.buffer = Buffer(completer=_Words(ctx), history=_history(ctx), multiline=False)
+        self._preview = NOTHING
+        self._outdated = asyncio.Event()
+        # A refused line that has come back and is still untouched, and what it could have meant.
+        self._returned = ""
+        self._menu: Menu | None = None
+        self.buffer = Buffer(
+            completer=_Words(ctx),
+            history=_history(ctx),
+            multiline=False,
+            on_text_changed=self._edited,
+            on_cursor_position_changed=self._edited,
+        )
         search = SearchToolbar()
         line = Window(
             BufferControl(self.buffer, search_buffer_control=search.control, preview_search=True),
@@ -81,18 +100,68 @@ class _Prompt:
             wrap_lines=True,
             dont_extend_height=True,
         )
-        menu = ConditionalContainer(MultiColumnCompletionsMenu(min_rows=1, show_meta=False), has_completions)
-        output = create_output()
-        if isinstance(output, Vt100_Output):
-            # Asking where the cursor is costs a round trip for each line, and nothing here needs the answer.
-            output.enable_cpr = False
-        self.app: Application[str | None] = Application(
-            Layout(HSplit([line, search, menu]), line),
-            key_bindings=self._keys(),
+        words = ConditionalContainer(MultiColumnCompletionsMenu(min_rows=1, show_meta=False), has_completions)
+        below = ConditionalContainer(
+            Window(FormattedTextControl(self._below), dont_extend_height=True),
+            has_focus(self.buffer) & ~has_completions & Condition(lambda: bool(self.buffer.text)),
+        )
+        self.app: Application[str | Choice | None] = Application(
+            Layout(HSplit([line, search, words, below]), line),
+            key_bindings=merge_key_bindings([self._keys(), self._returned_keys(), self._menu_keys()]),
             erase_when_done=True,
-            output=output,
+            output=terminal_output(),
             max_render_postpone_time=0,
         )
+
+    def _below(self) -> StyleAndTextTuples:
+        columns = self._size[1]
+        if self._menu:
+            return self._menu.shown(columns)
+        style, text = (FAINT, self.ctx.say("play.returned")) if self._returned else self._preview
+        return [(style, f"  {cut(text, columns - 3)}")]
+
+    def _edited(self, buffer: Buffer) -> None:
+        self._returned, self._menu = "", None
+        self._outdated.set()
+
+    def _returned_keys(self) -> ConditionalKeyBindings:
+        """Typing replaces a returned line: `14` is the face of an owed roll, and not more of that line."""
+        keys = KeyBindings()
+
+        @keys.add("<any>")
+        @keys.add("<bracketed-paste>")
+        def replace(event: KeyPressEvent) -> None:
+            if event.data != " ":
+                self.buffer.text = ""
+            event.key_processor.feed_multiple(event.key_sequence, first=True)
+            self._edited(self.buffer)
+
+        @keys.add("right")
+        @keys.add("end")
+        @keys.add("c-e")
+        def keep(event: KeyPressEvent) -> None:
+            self._edited(self.buffer)
+
+        @keys.add("c-d")
+        def leave(event: KeyPressEvent) -> None:
+            event.app.exit(result=None)
+
+        return ConditionalKeyBindings(keys, has_focus(self.buffer) & Condition(lambda: bool(self._returned)))
+
+    def _menu_keys(self) -> ConditionalKeyBindings:
+        keys = KeyBindings()
+        bind_moves(keys, lambda step: self._menu.move(step) if self._menu else None)
+
+        @keys.add("enter")
+        def pick(event: KeyPressEvent) -> None:
+            if self._menu and self._menu.selected:
+                event.app.exit(result=self._menu.selected)
+
+        @keys.add("escape", eager=True)
+        def dismiss(event: KeyPressEvent) -> None:
+            self._menu = None
+
+        return ConditionalKeyBindings(keys, has_focus(self.buffer) & Condition(lambda: bool(self._menu)))
 
     def _keys(self) -> KeyBindings:
         keys = KeyBindings()
@@ -116,7 +185,9 @@ class _Prompt:
 
         @keys.add("c-l")
         def clear(event: KeyPressEvent) -> None:
-            self.above(self.ctx.clear)
+            if self._returned:
+                self.buffer.text = ""
+            self.above(self.ctx.out.clear)
 
         @keys.add("c-y", filter=Condition(lambda: self._news.claim is not None))
         def hand_seat_back(event: KeyPressEvent) -> None:
@@ -145,8 +216,12 @@ class _Prompt:
                 room = max(40, columns), max(6, rows // 2)
                 view, colour = View(self.ctx.ledger), self.ctx.out.colour
                 text = draw_board(view, self.ctx.lang, *room, colour, self._board.secrets)
+                if self._menu:
+                    self._menu.describe(view, self._board.secrets)
         except LedgerError as error:
             text = cut(error.text(self.ctx.lang), columns - 1) + "\n"
+            self._menu = None
+        self._outdated.set()
         self._drawn = text
         self.ctx.out.write(text)
         sys.stdout.flush()
@@ -179,14 +254,30 @@ class _Prompt:
             if (news := self._news.gather()) is not None or self.app.output.get_size() != self._size:
                 await self.above(partial(_tell, news))
 
-    def ask(self, loop: asyncio.AbstractEventLoop) -> str | None:
-        """The next line, or None to leave."""
-        if self.ctx.offered:
-            self.ctx.out.line(self.ctx.say("play.tab_takes_it"), "detail")
+    async def _follow_typing(self) -> None:
+        """Keep the preview current. Keys typed while one is being worked out cost one more, not one each."""
+        while True:
+            await self._outdated.wait()
+            self._outdated.clear()
+            preview = self._previewer.start(self.buffer.text, self._board.secrets, self._size[1] - 3)
+            if (await asyncio.wait([preview], timeout=_STALE_SECONDS))[1]:
+                self._preview = NOTHING
+                self.app.invalidate()
+            await asyncio.wait([preview])
+            # A fault in the reader must not take the prompt down with a line that is still being typed.
+            self._preview = NOTHING if preview.exception() else preview.result()
+            self.app.invalidate()
+
+    def ask(
+        self, loop: asyncio.AbstractEventLoop, returned: str, choices: Sequence[Choice]
+    ) -> str | Choice | None:
+        """The next line, the one of `choices` that was picked in place of `returned`, or None to leave."""
         # The Warden has seen the answer to their own line, but not what a player did meanwhile.
         _tell(self._news.gather(others=False))
+        self.buffer.reset(Document(returned))
+        self._returned, self._preview = returned, NOTHING
+        self._menu = Menu(self.ctx, choices) if choices else None
         self.draw()
-        self.buffer.reset()
         try:
             line = loop.run_until_complete(
                 self.app.run_async(pre_run=self._start_watching, set_exception_handler=False)
@@ -198,6 +289,7 @@ class _Prompt:
 
     def _start_watching(self) -> None:
         self.app.create_background_task(self.watch())
+        self.app.create_background_task(self._follow_typing())
 
 
 def _tell(news: list[Printing] | None) -> None:
@@ -205,12 +297,24 @@ def _tell(news: list[Printing] | None) -> None:
         tell()
 
 
-def typed_lines(ctx: Context, board: BoardSetting, news: News) -> Iterator[str]:
-    """Each line that the Warden enters, until Ctrl-D. A pasted block is several lines."""
-    prompt = _Prompt(ctx, board, news)
-    with asyncio.Runner() as runner:
-        while (text := prompt.ask(runner.get_loop())) is not None:
-            for line in text.splitlines():
-                if line.strip():
-                    ctx.out.write(ctx.out.styled(_PROMPT + one_line(line), "title") + "\n")
-                    yield line
+def converse(ctx: Context, board: BoardSetting, news: News, answer: Callable[[str | Choice], bool]) -> None:
+    """Give `answer` each line or choice, until it returns False or Ctrl-D. A paste is several lines."""
+    with closing(Previewer(ctx.place(), ctx.lang)) as previewer, asyncio.Runner() as runner:
+        prompt = _Prompt(ctx, board, news, previewer)
+        refused: list[str] = []
+        choices: Sequence[Choice] = ()
+        while (entered := prompt.ask(runner.get_loop(), "\n".join(refused), choices)) is not None:
+            block = [entered] if isinstance(entered, Choice) else [*filter(str.strip, entered.splitlines())]
+            refused, choices = [], ()
+            for each in block:
+                lines = each.lines(ctx.lang) if isinstance(each, Choice) else [each]
+                for line in lines:
+                    echo(ctx, line)
+                try:
+                    if not answer(each):
+                        return
+                except LedgerError as error:
+                    refused += lines
+                    if isinstance(error, Unsure) and len(block) == 1:
+                        choices = error.choices
+                    ctx.complain(error.why if isinstance(error, Unsure) and choices else error)

@@ -92,20 +92,6 @@ def test_completion_history_and_ctrl_c(crew):
         assert terminal.end() == 0
 
 
-def test_tab_types_what_a_refusal_offered_until_the_screen_is_cleared(crew):
-    with Terminal("play") as terminal:
-        terminal.ready()
-        terminal.enter("the lights go out, bo takes 2 stress", "Tab types it")
-        terminal.press("\t")
-        terminal.until(lambda: terminal.current_line.strip() == "> stress bo 2")
-        terminal.enter("", "Stress 2 → 4")
-        terminal.enter("ana suspects the cook", "To keep it as a note")
-        terminal.enter("clear", "\x1b[3J")
-        terminal.press("\t")
-        terminal.until("attack")
-        assert "cook" not in terminal.text
-
-
 def test_a_closed_terminal_loses_nothing(crew, tmp_path):
     with Terminal("play") as terminal:
         terminal.ready()

@@ -93,8 +93,14 @@ class Terminal:
     def press(self, keys):
         os.write(self._master, keys.encode())
 
+    @property
+    def below(self):
+        """The preview or the menu under the line being typed."""
+        return "\n".join(line.strip() for line in self.screen.display[self.screen.cursor.y + 1 :]).strip()
+
     def ready(self):
-        self.until(lambda: self.current_line == ">" and self.board.endswith(">"))
+        """Wait for an empty prompt, or for one that holds a refused line."""
+        self.until(lambda: self.board.endswith("\n>") or "←" in self.below or "Tab" in self.below)
 
     def _exchange(self, line, reply):
         start = len(self.raw)

@@ -1,0 +1,111 @@
+"""The menu of what an unclear line could do, for the prompt and for the shell."""
+
+from collections.abc import Callable, Sequence
+
+from prompt_toolkit.application import Application
+from prompt_toolkit.formatted_text import StyleAndTextTuples
+from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
+from prompt_toolkit.layout import FormattedTextControl, Layout, Window
+from prompt_toolkit.output import Output, create_output
+from prompt_toolkit.output.vt100 import Vt100_Output
+
+from cli.language.choices import Choice, Unsure
+from cli.language.effects import Effect, effect_of
+from cli.terminal.context import Context
+from cli.terminal.screen import cut, one_line, width_of
+from projections.view import View
+
+FAINT = "ansibrightblack"
+
+
+def fitted(effect: Effect, lang: str, width: int) -> str:
+    """The effect in one line. Its text is what gets cut, so that who will see it always shows."""
+    room = width - width_of(effect._replace(text="").told(lang))
+    return effect._replace(text=cut(effect.text, max(2, room))).told(lang)
+
+
+def terminal_output() -> Output:
+    output = create_output()
+    if isinstance(output, Vt100_Output):
+        # Asking where the cursor is costs a round trip for each line, and nothing here needs the answer.
+        output.enable_cpr = False
+    return output
+
+
+class Menu:
+    """No row starts selected, because the first is often wrong and Enter is pressed by habit."""
+
+    def __init__(self, ctx: Context, choices: Sequence[Choice]) -> None:
+        self._ctx, self._choices = ctx, choices
+        self._effects: list[Effect] = []
+        self._row: int | None = None
+
+    @property
+    def selected(self) -> Choice | None:
+        return None if self._row is None else self._choices[self._row]
+
+    def describe(self, view: View, secrets: bool) -> None:
+        """Work out each row's effect on the campaign as it now stands."""
+        self._effects = [effect_of(view, choice, self._ctx.lang, secrets) for choice in self._choices]
+
+    def move(self, step: int) -> None:
+        start = min(step, 0) if self._row is None else self._row + step
+        self._row = start % len(self._choices)
+
+    def shown(self, width: int) -> StyleAndTextTuples:
+        """The rows, then the keys or the selected row's commands, which tell two veiled rows apart."""
+        lang = self._ctx.lang
+        lines: StyleAndTextTuples = []
+        for row, effect in enumerate(self._effects):
+            style, mark = ("reverse", "▸") if row == self._row else ("", "·")
+            lines += [("", f"{mark} "), (style, fitted(effect, lang, width - 3)), ("", "\n")]
+        last = self._ctx.say("play.menu_keys")
+        if self.selected:
+            last = self._ctx.say("play.menu_enter", lines="; ".join(self.selected.lines(lang)))
+        return [*lines, (FAINT, f"  {cut(last, width - 3)}")]
+
+
+def bind_moves(keys: KeyBindings, move: Callable[[int], None]) -> None:
+    keys.add("tab")(lambda event: move(1))
+    keys.add("s-tab")(lambda event: move(-1))
+
+
+def echo(ctx: Context, line: str) -> None:
+    ctx.out.write(ctx.out.styled(f"> {one_line(line)}", "title") + "\n")
+
+
+def ask(ctx: Context, unsure: Unsure) -> Choice | None:
+    """Ask in the shell, whose screen is the Warden's. None if nothing was chosen, or nobody can be asked."""
+    if ctx.json or not ctx.moves_cursor:
+        return None
+    menu = Menu(ctx, unsure.choices)
+    with ctx.ledger.reading():
+        menu.describe(View(ctx.ledger), secrets=True)
+    keys = KeyBindings()
+    bind_moves(keys, menu.move)
+
+    @keys.add("enter")
+    def pick(event: KeyPressEvent) -> None:
+        event.app.exit(result=menu.selected)
+
+    @keys.add("<any>")
+    @keys.add("<sigint>")
+    def dismiss(event: KeyPressEvent) -> None:
+        event.app.exit(result=None)
+
+    output = terminal_output()
+    why = one_line(unsure.why.text(ctx.lang))
+    rows = FormattedTextControl(
+        lambda: [("", f"{why}\n"), *menu.shown(output.get_size().columns)], show_cursor=False
+    )
+    layout = Layout(Window(rows, wrap_lines=True, dont_extend_height=True))
+    app: Application[Choice | None] = Application(
+        layout, key_bindings=keys, erase_when_done=True, output=output
+    )
+    try:
+        choice = app.run()
+    except EOFError:
+        return None
+    for line in choice.lines(ctx.lang) if choice else ():
+        echo(ctx, line)
+    return choice
