@@ -42,7 +42,12 @@ class Chart(NamedTuple):
 
 def charts(content: RecapContent) -> dict[str, Chart]:
     """A chart for each character, all on the same scales so that they can be compared."""
-    traces = {arc.id: content.traces[arc.id] for arc in content.ending.arcs if arc.id in content.traces}
+    traces = {
+        arc.id: trace
+        for arc in content.ending.arcs
+        # A contractor has neither Stress nor Health to draw.
+        if (trace := content.traces.get(arc.id)) and any(point[1:3] != (None, None) for point in trace.points)
+    }
     points = [point for trace in traces.values() for point in trace.points]
     scales = {
         "stress": max([_SMALLEST_SCALE, *(stress or 0 for _, stress, _, _ in points)]),

@@ -112,6 +112,7 @@ class _Cards:
     def __init__(self, wording: Wording) -> None:
         self.wording = wording
         self._shown: dict[str, tuple[Party, Card]] = {}
+        self._debts: object = None
         self._clock: tuple[int, int] | None = None
 
     def _may_show(self, sheet: Party) -> bool:
@@ -130,9 +131,12 @@ class _Cards:
         changes: dict[str, Card | None] = dict.fromkeys(id for id in self._shown if id not in sheets)
         for id in changes:
             del self._shown[id]
+        # A ship's debt is on the cards of its crew too.
+        debts = [(ship["name"], ship.get("debts")) for ship in world.ships()]
+        debts_changed, self._debts = debts != self._debts, debts
         for id, sheet in sheets.items():
             was, old = self._shown.get(id, (None, {}))
-            if sheet != was or (ticked and sheet["conditions"]):
+            if sheet != was or debts_changed or (ticked and sheet["conditions"]):
                 card = self._card(sheet)
                 self._shown[id] = (sheet.copy(), card)
                 if differing := {k: value for k, value in card.items() if k not in old or old[k] != value}:
@@ -147,6 +151,11 @@ class _Cards:
                 one_line(with_time_left(self.wording, words.term("condition", held["id"]), held, self.world))
                 for _, held in in_order(party["conditions"])
             ],
+            "holdings": [
+                one_line(self.wording.say("whose", name=words.term("field", field), does=", ".join(lines)))
+                for field, lines in holdings_of(words, party, self.world).items()
+                if any(lines)
+            ],
             "name": one_line(party["name"] + f" {self.wording.say('secret')}" * party["hidden"]),
             "state": party["status"],
             "status": words.term("status", party["status"]),
@@ -154,16 +163,10 @@ class _Cards:
 
     def _ship(self, ship: ShipSheet) -> Card:
         words = self.wording.words
-        held = holdings_of(words, ship, self.world)
         return {
             **{field: ship[field] for field in (*SHIP_FIGURES, "hull", "max_hull", "megadamage", "fuel")},
             "template": "ship",
             "about": ship_class(words, ship),
-            "holdings": [
-                one_line(self.wording.say("whose", name=words.term("field", field), does=", ".join(lines)))
-                for field, lines in held.items()
-                if any(lines)
-            ],
         }
 
     def _character(self, sheet: Sheet) -> Card:

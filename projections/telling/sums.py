@@ -17,8 +17,9 @@ def money(words: Vocabulary, credits: int) -> str:
 
 
 def alike(words: Vocabulary, sums: Sequence[int]) -> list[str]:
-    """Sums that are read against each other. `38.75kcr` beside `38,416cr` would look a thousand times off."""
-    if any(map(_needs_every_digit, sums)):
+    """Sums that are read against each other, in one unit: `2.15kcr` would look smaller than `650cr`."""
+    units = {format_sum(credits).lstrip("-.0123456789") for credits in sums if credits}
+    if len(units) > 1 or any(map(_needs_every_digit, sums)):
         return [words.number(f"{credits:,}cr") for credits in sums]
     return [words.number(format_sum(credits)) for credits in sums]
 

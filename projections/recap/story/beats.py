@@ -8,6 +8,7 @@ from ledger.engine.event import each
 from ledger.engine.streams import SECRET, stream_named
 from ledger.game.campaign.model import RoundPassed
 from ledger.game.core.model.character import CharacterAdded, CharacterMoved, OwedSettled, OwedWaived
+from ledger.game.core.model.harm import StressChanged
 from ledger.game.core.model.rolls import SaveRolled
 from ledger.game.secrets.model import SecretRevealed
 from projections.recap.model import Beat, Moment
@@ -30,6 +31,8 @@ def _turn_taken(entry: Entry) -> tuple[str, str | None] | None:
     for event in () if entry.secret else entry.events:
         if save := event.of(SaveRolled):
             return save.get("purpose", save["stat"]), event.who
+        if event.kind is StressChanged and event is entry.events[0]:
+            return "stress", event.who
         if (added := event.of(CharacterAdded)) and added["state"]["kind"] == "player":
             return "joins", event.who
         if (moved := event.of(CharacterMoved)) and event is entry.events[0]:

@@ -6,7 +6,7 @@ from projections.recap.story.beats import causes
 from projections.recap.story.clauses import Clause
 from projections.recap.story.draft import BeatDraft, Sentence
 from projections.recap.wording import Wording
-from projections.telling.sums import money
+from projections.telling.sums import alike, money
 
 # The clauses that add up, each with the sentence that it goes in.
 _SENTENCES = {
@@ -87,4 +87,5 @@ def _shares(wording: Wording, clauses: Sequence[Clause]) -> list[str]:
             paid[clause.fields["other"]] = paid.get(clause.fields["other"], 0) + clause.credits
     if len(paid) < 2:
         return []
-    return [wording.say("whose", name=name, does=money(wording.words, own)) for name, own in paid.items()]
+    shares = zip(paid, alike(wording.words, list(paid.values())), strict=True)
+    return [wording.say("whose", name=name, does=share) for name, share in shares]

@@ -17,6 +17,7 @@ from projections.text.grammar import capitalised
 
 # After this many other beats in a row, the fight is taken to be over.
 _LULL = 8
+_HITS = ("strike.success", "strike.critical_success")
 _GONE = ("dead", "destroyed")
 
 
@@ -120,9 +121,11 @@ class Fight:
         return self._attacks > 1
 
     def summary(self, wording: Wording) -> Beat:
+        """Deaths and falls are left to their own beats."""
         entries = sorted(self._entries)
         secret = any(drafted.secret for part in self.parts for drafted in part.sentences)
-        text = f"{capitalised(self._sides(wording))}. {self._cost(wording)}."
+        said = (capitalised(self._sides(wording)), self._hits(wording), self._cost(wording))
+        text = " ".join(f"{part}." for part in said if part)
         harmed = [c.who for part in self.parts for c in part.clauses if c.who and c.key in HARM]
         told = Moment([entries[0], entries[-1]], text, secret=secret, spans=True, harmed=harmed)
         return Beat("fight", None, [told])
@@ -130,8 +133,9 @@ class Fight:
     def _sides(self, wording: Wording) -> str:
         crew = [wording.name(id) for id in self.fighters if wording.is_crew(id)]
         foes = list(dict.fromkeys(wording.name(id) for id in self.fighters if not wording.is_crew(id)))
+        plural = len(crew) > 1 or any(wording.is_crew(id) and wording.is_group(id) for id in self.fighters)
         if all(wording.is_crew(one) != wording.is_crew(other) for one, other in self._blows):
-            told = wording.say("fight.against", len(crew) > 1, crew=crew, foes=foes)
+            told = wording.say("fight.against", plural, crew=crew, foes=foes)
         else:
             told = wording.say("fight.among", names=crew + foes)
         if not self._rounds:
@@ -143,9 +147,13 @@ class Fight:
         length = wording.counted("rounds", self._rounds_fought + 1)
         return wording.say("fight.rounds", fight=told, length=length)
 
+    def _hits(self, wording: Wording) -> str:
+        hits = Counter(c.who for part in self.parts for c in part.clauses if c.key in _HITS)
+        crew_first = sorted(hits, key=lambda id: not wording.is_crew(id))
+        return sentence(wording, [Clause("lands", {}, count=hits[id], who=id) for id in crew_first])
+
     def _cost(self, wording: Wording) -> str:
         harm: dict[str | None, Counter[str]] = {}
-        fates: dict[str | None, str] = {}
         for event in (event for part in self.parts for event in _events(part)):
             own = harm.setdefault(event.who, Counter())
             if damage := event.of(DamageTaken):
@@ -154,13 +162,9 @@ class Fight:
                 own["cost.megadamage"] += hit["through"]
             elif wounds := event.of(WoundTaken):
                 own["wounds"] += wounds["after"] - wounds["before"]
-            elif status := new_status(event):
-                fates[event.who] = status
         clauses = []
         for who in sorted(harm, key=lambda id: not wording.is_crew(id)):
             clauses += [Clause(key, {}, count=count, who=who) for key, count in harm[who].items() if count]
-            if fates.get(who, "active") != "active":
-                clauses.append(Clause(f"ends.{fates[who]}", {}, who=who))
         if not clauses:
             unseen = any(wording.now.party(id) is None for id in self.fighters)
             return wording.say("fight.crew_unhurt" if unseen else "fight.unhurt")

@@ -15,6 +15,7 @@ from ledger.history.schema import suspecting
 from projections.recap.model import Chapter, RecapContent, Trace
 from projections.recap.story.endings import EndingTracker, is_crew
 from projections.recap.story.fights import new_status
+from projections.recap.story.places import START, Places
 from projections.recap.story.scenes import Staging
 from projections.recap.wording import Wording
 from projections.view import View, involved
@@ -120,13 +121,18 @@ class _Reader:
         if frame := next((event for event in entry.events if event.kind in _FRAME), None):
             entry = self._frame(chapter, entry, frame)
         if self._on_stage(entry):
-            chapter.staging.add(entry, self._in_play())
+            chapter.staging.add(entry, self._in_play(), self._places())
         self._apply(entry)
         self._follow(entry)
 
     def _in_play(self) -> frozenset[str]:
         known = (sheet for sheet in self.world.sheets() if is_crew(sheet) and not sheet["hidden"])
         return frozenset(sheet["id"] for sheet in known if sheet["status"] not in OUT_OF_PLAY)
+
+    def _places(self) -> Places:
+        """A contractor or a creature that was never moved may be anywhere."""
+        placed = (sheet for sheet in self.world.sheets() if sheet["place"] or sheet["kind"] == "player")
+        return {sheet["id"]: sheet["place"] or START for sheet in placed}
 
     def _apply(self, entry: Entry) -> None:
         if self.view.players and any(event.hidden for event in entry.events):

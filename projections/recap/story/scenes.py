@@ -1,20 +1,23 @@
 """From a chapter's entries to its scenes: what is told, what is told together, and what is summed up."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from ledger.engine.entry import Entry
-from ledger.engine.event import each
+from ledger.engine.streams import CAMPAIGN, SHIP, stream_named
 from ledger.game.campaign.model import RoundPassed
-from ledger.game.core.model.character import CharacterMoved
+from ledger.game.core.model.character import CharacterMoved, OwedSettled, OwedWaived
 from ledger.game.core.model.harm import AttackMade, DamageTaken, WoundTaken
 from ledger.game.secrets.model import SecretRevealed
 from ledger.game.ships.model import ShipAttacked, ShipHit
 from ledger.game.story.model import NoteWritten
+from ledger.words import comparable
 from projections.recap.model import Beat, Scene
 from projections.recap.story import dealings
 from projections.recap.story.beats import beat_of, causes, continues, moments_of
 from projections.recap.story.draft import BeatDraft
 from projections.recap.story.fights import Fight, blows, is_between_ships
+from projections.recap.story.places import START, Locator, Places, unplaced_creatures
 from projections.recap.story.routine import Routine
 from projections.recap.wording import Wording
 from projections.text.grammar import capitalised
@@ -32,10 +35,24 @@ class _Stage:
 
 
 def _own_part(cause: Entry, thread: list[Entry]) -> Entry:
-    """Of a blast that felled several, only what befell those whom the thread is about."""
-    ids = {id for entry in thread for id in involved(entry)}
-    own = [event for event in cause.events if event.who in ids]
-    return cause._replace(events=own) if any(each(own, DamageTaken, WoundTaken)) else cause
+    """Of an entry about several characters, the events that led to the rolls that `thread` settles."""
+    ids: set[str | None] = set()
+    for event in (event for entry in thread for event in entry.events):
+        settled = event.of(OwedSettled, OwedWaived)
+        if settled and (owed := settled["before"]) and owed["entry"] == cause.number:
+            ids |= {event.who, _source(owed["step"]) or event.who}
+    if not ids:
+        return cause
+    own = [event for event in cause.events if event.who in ids and _source(event.data) in (None, *ids)]
+    if not any(event.thrown or event.kind in (DamageTaken, WoundTaken) for event in own):
+        # They did nothing themselves, so the cause is what happened around them, such as their ship's roll.
+        own = [e for e in cause.events if e in own or stream_named(e.originator_id).kind in (CAMPAIGN, SHIP)]
+    return cause._replace(events=own)
+
+
+def _source(fields: Mapping[str, object]) -> str | None:
+    """Whose Panic, Wound or failure an event or an owed step comes from."""
+    return str(fields["by"]) if "by" in fields and "cause" in fields else None
 
 
 class Staging:
@@ -45,27 +62,33 @@ class Staging:
         self.wording = wording
         self.cast = cast
         self._stages = [_Stage()]
-        self._place: str | None = None
+        self._place = START
+        self._locator = Locator()
+        # The creatures that have just arrived, and the beats since then: their arrival and any notes.
+        self._arrived: set[str] = set()
+        self._entrance: list[Beat] = []
         self._thread: list[Entry] = []
         self._first: int | None = None
         self._recalled: set[tuple[int, frozenset[str]]] = set()
         # What has happened since a fight began waits until it is known what the fight sums up.
         self._fights: list[Fight] = []
         self._fought: list[Fight] = []
-        self._waiting: list[BeatDraft] = []
+        self._waiting: list[tuple[BeatDraft, Places]] = []
         self._dealings: list[BeatDraft] = []
         self._routine = Routine(wording)
         self._crew: frozenset[str] = frozenset()
+        self._places: Places = {}
 
-    def add(self, entry: Entry, crew: frozenset[str]) -> None:
-        """`crew` are those in play just before the entry."""
+    def add(self, entry: Entry, crew: frozenset[str], places: Places) -> None:
+        """`crew` are those in play just before the entry, and `places` where everyone is then."""
         self._first = self._first or entry.number
         # A character's recap does not take in what the others did in their own turns.
         apart = not causes(entry) and not self._concerns(involved(entry))
         if apart or not continues(self._thread, entry):
             self._end_thread()
         if not apart:
-            self._crew = self._crew if self._thread else crew
+            if not self._thread:
+                self._crew, self._places = crew, places
             self._thread.append(entry)
 
     def finish(self) -> tuple[list[Scene], str | None]:
@@ -84,9 +107,9 @@ class Staging:
         if blows(draft) and is_between_ships(draft) not in (fight.of_ships for fight in self._fights):
             self._fights.append(Fight(is_between_ships(draft)))
         if not self._fights:
-            self._place_beat(draft)
+            self._place_beat(draft, self._places)
             return
-        self._waiting.append(draft)
+        self._waiting.append((draft, self._places))
         # What a blow between ships does to those aboard belongs to that battle alone.
         for fight in sorted(self._fights, key=lambda fight: not fight.of_ships):
             if fight.follow(draft):
@@ -99,14 +122,21 @@ class Staging:
             return
         fought, waiting, self._fought, self._waiting = self._fought, self._waiting, [], []
         summed = {part for fight in fought for part in fight.parts}
-        for draft in waiting:
-            self._place_beat(draft, draft in summed)
+        for draft, places in waiting:
+            # A summary opens its fight, so that nobody is told of as fighting after they have died.
             for fight in fought:
-                if draft is fight.parts[-1] and self._concerns(fight.fighters):
+                if draft is fight.parts[0] and self._concerns(fight.fighters):
+                    self._go_to(self._locator.place_of(draft, places, self._place), draft)
                     self._tell(fight.summary(self.wording))
+            self._place_beat(draft, places, draft in summed)
 
-    def _tell(self, beat: Beat) -> None:
+    def _tell(self, beat: Beat, arrived: Sequence[str] = ()) -> None:
         self._end_dealings()
+        if arrived or (self._arrived and beat.kind == "note"):
+            self._arrived.update(arrived)
+            self._entrance.append(beat)
+        else:
+            self._arrived, self._entrance = set(), []
         self._stages[-1].beats.append(beat)
 
     def _end_dealings(self) -> None:
@@ -120,10 +150,10 @@ class Staging:
     def _concerns(self, ids: list[str]) -> bool:
         return self.cast is None or not ids or not self.cast.isdisjoint(ids)
 
-    def _place_beat(self, draft: BeatDraft, summed: bool = False) -> None:
+    def _place_beat(self, draft: BeatDraft, places: Places, summed: bool = False) -> None:
         if not self._concerns([id for entry in draft.thread for id in involved(entry)]):
             return
-        self._set_stage(draft.thread[0])
+        place = self._locator.place_of(draft, places, self._place)
         # Harm is told unless the summary of a fight stands for it.
         harm = any(
             event.kind in (AttackMade, DamageTaken, ShipAttacked, ShipHit)
@@ -131,27 +161,40 @@ class Staging:
             for event in entry.events
         )
         if dealings.is_dealing(draft) and not self.wording.full:
+            self._set_stage(draft, place)
             if dealings.follows_from(self._dealings, draft):
                 self._end_dealings()
             self._dealings.append(draft)
+            self._arrived, self._entrance = set(), []
         elif draft.notable or self.wording.full or (harm and not summed):
             beat = beat_of(draft, self.cast)
             if beat.moments:
+                self._set_stage(draft, place)
                 self._recall(draft, beat)
-                self._tell(beat)
-        elif not summed:
-            self._routine.count(draft, self.cast)
+                self._tell(beat, unplaced_creatures(draft))
+        else:
+            self._stages[-1].under_way = True
+            if not summed:
+                self._routine.count(draft, self.cast)
 
-    def _set_stage(self, entry: Entry) -> None:
+    def _go_to(self, place: str, draft: BeatDraft) -> None:
+        if comparable(place) == comparable(self._place):
+            return
+        self._place = place
+        self._begin_stage(place or self.wording.say("starting_place"))
+        # A creature arrives with no place. Its first action shows where that was.
+        if any(self._arrived.intersection(involved(entry)) for entry in draft.thread):
+            for stage in self._stages[-len(self._entrance) - 1 :]:
+                stage.beats = [beat for beat in stage.beats if not any(beat is b for b in self._entrance)]
+            self._stages[-1].beats += self._entrance
+
+    def _set_stage(self, draft: BeatDraft, place: str) -> None:
+        self._go_to(place, draft)
         stage = self._stages[-1]
-        for first in entry.events[:1]:
-            if moved := first.of(CharacterMoved):
-                if moved["after"] != self._place:
-                    self._place = moved["after"]
-                    self._begin_stage(self._place)
-            elif first.kind is not NoteWritten:
+        for first in draft.thread[0].events[:1]:
+            if first.kind not in (NoteWritten, CharacterMoved):
                 stage.under_way = True
-            elif stage.under_way:
+            elif first.kind is NoteWritten and stage.under_way:
                 self._begin_stage()
 
     def _recall(self, draft: BeatDraft, beat: Beat) -> None:

@@ -148,7 +148,10 @@
   }
 
   // While the charts are in sight the reader is watching their cursor, so the story does not scroll.
-  const reading = () => !charts.length || charts[charts.length - 1].getBoundingClientRect().bottom < 0;
+  function reading() {
+    const box = document.querySelector(".charts")?.getBoundingClientRect();
+    return !box || box.bottom < 0 || box.top > innerHeight;
+  }
   const step = (by) => go(slider.valueAsNumber + by, reading());
   const pressed = (id, state) => byId(id).getAttribute(state) === "true";
   slider.addEventListener("input", () => step(0));
@@ -256,6 +259,10 @@
 
   document.addEventListener("keydown", (event) => {
     if (event.key === "Escape") openDrawer(false);
+    if (event.key === "/" && event.target !== byId("search") && !event.ctrlKey && !event.metaKey) {
+      event.preventDefault();
+      byId("search").focus();
+    }
     const by = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
     if (!by || event.target.matches("input") || event.altKey || event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();

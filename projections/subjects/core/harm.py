@@ -87,7 +87,10 @@ def _stress_clauses(draft: BeatDraft, change: StressChanged) -> None:
     if change.get("cause") == "limit":
         draft.figure(*draft.logged())
         return
-    clause = caught(draft, change, "stress_up" if amount > 0 else "stress_down", abs(amount), Weight.ROUTINE)
+    # The count of routine rolls accounts for the Stress that they cost. Nothing would for any other.
+    rolled = any(event.check for entry in draft.thread for event in entry.events)
+    weight = Weight.ROUTINE if rolled else Weight.NOTABLE
+    clause = caught(draft, change, "stress_up" if amount > 0 else "stress_down", abs(amount), weight)
     # The sum comes after all that added to it.
     draft.sentences[-1].clauses.sort(key=lambda other: other is clause)
 

@@ -90,11 +90,6 @@ def test_notes_and_moves_make_the_scenes(crew):
     )
 
 
-def test_a_move_to_a_place_without_a_name_has_no_heading(crew):
-    crew.do("move ana Bridge", "move ana none")
-    assert "(#4)\n\nAna returns to where the crew started. (#5)" in crew.do("recap")
-
-
 def test_the_dead_are_named_in_the_session_of_their_death_only(crew):
     crew.do("session start", "set bo status dead --reason airlock", "session end", "session start", "note x")
     assert "**Bo dies.** “airlock”" in crew.do("recap --session 1")

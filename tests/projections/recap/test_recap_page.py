@@ -274,3 +274,30 @@ def test_the_page_carries_the_verifier(page, demo):
         page.click("#verifier")
     saved.value.save_as(saved.value.suggested_filename)
     assert Path("verifier.html").read_text("utf-8") == verifier_page("es")
+
+
+def test_a_card_shows_credits_items_and_debts_and_a_contractor_has_no_chart(page, crew):
+    crew.do("pay ana 750", "give ana flashlight", "debt add ana 2kcr --to Vance", "hire Rook pilot -d 3,4")
+    crew.do("ship add Heron --thrusters 35 --battle 45 --systems 40", "debt add heron 1mcr --to Ruiz")
+    crew.do("debt pay heron 100kcr --to Ruiz --free")
+    visit(page, crew)
+    card = page.locator("#sheets .card").first.inner_text()
+    assert all(text in card for text in ("Credits: 750cr", "flashlight", "Vance: 2kcr", "900kcr"))
+    assert page.locator(".charts .name").all_inner_texts() == ["Ana", "Bo"]
+
+
+@pytest.mark.parametrize("options", ["", "--warden --lang es", "--session 1"])
+def test_the_story_starts_on_a_phones_first_screen(page, demo, options):
+    page.set_viewport_size({"width": 360, "height": 640})
+    visit(page, demo, options)
+    first = page.locator(".moment").first.bounding_box()
+    assert first["y"] + 40 < page.locator("#replay").bounding_box()["y"]
+
+
+def test_the_first_tab_reaches_the_search_and_so_does_a_slash(page, demo):
+    visit(page, demo)
+    page.keyboard.press("Tab")
+    page.keyboard.type("bo")
+    page.focus("#verifier")
+    page.keyboard.type("/ fear")
+    assert page.input_value("#search") == "bo fear"

@@ -53,10 +53,10 @@ def test_a_fight_is_summed_up_and_its_routine_blows_are_left_out(crew):
     crew.do("attack lurker bo -d 70", "round", "attack bo lurker --damage 30 -d 12", "round", "wait 2h")
     told = story(crew)
     summary = (
-        "Ana and Bo fight Lurker for 3 rounds. "
-        "In all, Ana suffers 5 damage; Lurker suffers 34 damage, takes 2 Wounds and is killed."
+        "Ana and Bo fight Lurker for 3 rounds. Ana, Bo and Lurker each land a hit. "
+        "In all, Ana suffers 5 damage; Lurker suffers 34 damage and takes 2 Wounds."
     )
-    assert told.index("Lurker dies") < told.index(summary) < told.index("2 hours pass.")
+    assert told.index(summary) < told.index("Lurker dies") < told.index("2 hours pass.")
     assert not any("misses" in line or "hits Ana" in line or "routine" in line for line in told)
     assert "Lurker misses Bo." in story(crew, "--full")
 
@@ -217,7 +217,10 @@ def test_a_hidden_creatures_hit_has_an_attacker(crew):
     crew.do(f"{LURKER} --hidden", "attack lurker ana -d 31,2,3")
     assert "Something unseen hits Ana, who suffers 5 damage." in story(crew)
     crew.do("label lurker 'the thing in the vents'", "attack ana lurker --damage 3 -d 12")
-    told = "Ana fights the thing in the vents, trading 2 attacks. In all, Ana suffers 5 damage."
+    told = (
+        "Ana fights the thing in the vents, trading 2 attacks. "
+        "Ana and the thing in the vents each land a hit. In all, Ana suffers 5 damage."
+    )
     assert told in story(crew) and "Lurker" not in "".join(everything(crew))
 
 

@@ -62,7 +62,7 @@ def test_a_debt_between_the_crew_is_paid_once(crew):
 def test_the_day_and_the_debts_are_part_of_how_things_stand(crew):
     crew.do("session start", "pay ana 5kcr", "debt add ana 1kcr --to Vash", "wait 9d", "session end")
     assert "Days 1 to 10 of the campaign" in story(crew)
-    assert "Credits 0cr → 5kcr · Owes 1kcr to Vash" in crew.do("recap")
+    assert "Credits 0 → 5kcr · Owes 1kcr to Vash" in crew.do("recap")
     assert {"It is day 10.", "Ana owes 1kcr to Vash."} <= set(brief(crew))
 
 
@@ -133,7 +133,8 @@ def test_a_fight_between_ships_is_summed_up_and_keeps_a_hidden_ones_name(crew):
     crew.do("attack corsair perpetua -d 12,3", "attack perpetua corsair -d 80")
     assert {
         "The black ship hits Perpetua, which suffers 1 Megadamage (Fuel leak).",
-        "The black ship and Perpetua clash, trading 2 attacks. In all, Perpetua suffers 2 Megadamage.",
+        "The black ship and Perpetua clash, trading 2 attacks. The black ship lands a hit. "
+        "In all, Perpetua suffers 2 Megadamage.",
     } <= set(story(crew))
     assert "- Perpetua: Hull 0/2 · Megadamage 2 · Fuel 10" in crew.do("recap")
     assert "Nobody is hurt. Perpetua is still damaged (Megadamage 2, Fuel leak, Weapons offline)." in brief(

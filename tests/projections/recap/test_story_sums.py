@@ -132,8 +132,10 @@ def test_a_fight_on_foot_and_a_battle_between_ships_are_two_fights(crew, order):
     ]
     crew.do(*(attacks[place] for place in order))
     assert {
-        "Ana and Bo fight Drone, with 2 attacks by one side. In all, Ana and Bo each suffer 4 damage.",
-        "Jackal and Heron clash, trading 2 attacks. In all, Jackal and Heron each suffer 1 Megadamage.",
+        "Ana and Bo fight Drone, with 2 attacks by one side. Drone lands 2 hits. "
+        "In all, Ana and Bo each suffer 4 damage.",
+        "Jackal and Heron clash, trading 2 attacks. Jackal and Heron each land a hit. "
+        "In all, Jackal and Heron each suffer 1 Megadamage.",
     } <= set(story(crew))
 
 
