@@ -4,7 +4,15 @@ from contextlib import closing
 
 from cli.language.signatures import spoken_usage
 from cli.terminal.context import Context
-from cli.terminal.entries import folded, lead_of, print_due, print_lines, program_of
+from cli.terminal.entries import (
+    folded,
+    is_group_roll,
+    lead_of,
+    print_due,
+    print_group_roll,
+    print_lines,
+    program_of,
+)
 from ledger import Entry, NeedsAccept, Receipt, Refused
 from ledger.application import begin
 from ledger.engine.command import Command
@@ -83,6 +91,9 @@ def _answer(ctx: Context, view: View, receipt: Receipt, with_checkpoint: bool = 
     subjects = [event.who for event in entry.events if event.kind is not OwedCalled]
     lead = lead_of(entry.number)
     owed = list(folded(receipt.owed))
+    if is_group_roll(teller, receipt.owed):
+        print_group_roll(ctx, view, receipt.owed, " " * len(lead) if lines else lead)
+        owed = []
     for index, (due, count) in enumerate(owed):
         alone = set(subjects) == {due.who} and not any(other.who != due.who for other in receipt.owed)
         print_due(ctx, teller, due, " " * len(lead) if lines or index else lead, not alone, count)

@@ -189,3 +189,18 @@ def test_no_time_is_left_on_the_sheet_of_the_dead(crew):
     crew.do("stimpak ana -d 3,5", "set ana status dead --reason x", "wait 1d")
     for line in ("sheet ana", "sheet ana --format html"):
         assert "Stimpak" in crew.do(line) and "-1 d" not in crew.do(line)
+
+
+def test_a_called_group_save_is_one_line_with_an_answer_that_works(crew):
+    assert mledger("save all fear").out == "#4   Owed: Fear Save under Ana 40, Bo 40    mledger ana <d100>\n"
+    assert "SUCCESS" in mledger("ana 39").out
+    crew.add("Unit Nine", "--class android")
+    [line] = mledger("save ana,unit fear").out.splitlines()
+    assert "Ana 40 [-], Unit 40    mledger ana <d100> <d100>" in line
+
+
+@pytest.mark.parametrize("lang", ["en", "es"])
+@pytest.mark.parametrize("line", ["condition add ana", "skill add ana", "equip ana", "buy ana"])
+def test_an_unknown_term_of_a_long_list_gets_only_the_nearest_few(crew, line, lang):
+    refusal = mledger(f"{line} xyzzy --lang {lang}")
+    assert refusal.status == 2 and refusal.err.rpartition(":")[2].count(",") == 3 and "Tab" in refusal.err

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import difflib
 from collections.abc import Collection, Iterable, Mapping
-from functools import cache
+from functools import cache, partial
 from typing import Literal, TypeVar, get_args
 
 from ledger.errata.first_spellings import first_spellings
 from ledger.errors import Refused, excerpt
-from ledger.messages import Message
-from ledger.words import LANGUAGES, Term, catalogue, comparable
+from ledger.messages import Message, Spoken
+from ledger.words import LANGUAGES, Term, catalogue, comparable, say, term
 
 StatName = Literal["strength", "speed", "intellect", "combat"]
 SaveName = Literal["sanity", "fear", "body"]
@@ -35,6 +35,8 @@ ROLLABLE: tuple[Rollable, ...] = get_args(Rollable)
 STATUSES: tuple[Status, ...] = get_args(Status)
 WOUND_TYPES: tuple[WoundType, ...] = get_args(WoundType)
 MODES: tuple[Mode, ...] = get_args(Mode)
+# A refusal lists up to this many terms. Of more, it gives the nearest few.
+_LISTED, _FEW = 10, 4
 
 Id = TypeVar("Id", bound=str)
 
@@ -98,12 +100,19 @@ def pick(kind: str, text: str, among: Iterable[str] | None = None, own: Iterable
     if len(begun) == 1:
         return begun[0]
     near = begun or [options[name] for name in difflib.get_close_matches(typed[:60], options, 3, 0.6)]
+    listed = [Term(_kind_of(kind, id), id) for id in dict.fromkeys(near or options.values())]
     raise Refused(
         "nearest_term" if near else "unknown_term",
         text=excerpt(text),
         what=Message(f"a_{kind}"),
-        options=[Term(_kind_of(kind, id), id) for id in dict.fromkeys(near or options.values())],
+        options=listed if len(listed) <= _LISTED else Spoken(partial(_nearest_few, typed[:60], listed)),
     )
+
+
+def _nearest_few(typed: str, listed: list[Term], lang: str) -> str:
+    names = [term(lang, *each) for each in listed]
+    names.sort(key=lambda name: -difflib.SequenceMatcher(None, typed, plain(name)).ratio())
+    return say(lang, "error.and_others", options=names[:_FEW], count=len(names) - _FEW)
 
 
 def among_own(text: str, names: Collection[str]) -> str | None:
