@@ -19,9 +19,14 @@ FAINT = "ansibrightblack"
 
 
 def fitted(effect: Effect, lang: str, width: int) -> str:
-    """The effect in one line. Its text is what gets cut, so that who will see it always shows."""
-    room = width - width_of(effect._replace(text="").told(lang))
-    return effect._replace(text=cut(effect.text, max(2, room))).told(lang)
+    """The effect in one or two lines. Its text is what gets cut, so that who will see it always shows."""
+    audience = effect._replace(text="").told(lang)
+    text, first = cut(effect.text, 2 * width), ""
+    if width_of(text + audience) > width:
+        first, space, _ = cut(text, width).rpartition(" ")
+        text = text[len(first + space) :]
+    last = cut(text, max(2, width - width_of(audience))) + audience
+    return f"{first}\n  {last}" if first else last
 
 
 def terminal_output() -> Output:

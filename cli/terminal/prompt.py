@@ -114,11 +114,10 @@ class _Prompt:
         )
 
     def _below(self) -> StyleAndTextTuples:
-        columns = self._size[1]
         if self._menu:
-            return self._menu.shown(columns)
+            return self._menu.shown(self._size[1])
         style, text = (FAINT, self.ctx.say("play.returned")) if self._returned else self._preview
-        return [(style, f"  {cut(text, columns - 3)}")]
+        return [(style, f"  {text}")]
 
     def _edited(self, buffer: Buffer) -> None:
         self._returned, self._menu = "", None

@@ -58,8 +58,9 @@ def test_the_preview_does_not_wait_for_a_writer(crew, prompt):
 
 
 def test_a_long_effect_keeps_its_audience():
-    line = fitted(Effect("乗組員\x1b[31m" * 40, "secret"), "en", 60)
-    assert line.endswith("… · secret") and width_of(line) <= 60 and "\x1b" not in line
+    first, last = fitted(Effect("乗組員 \x1b[31m\n" * 40, "secret"), "en", 60).split("\n  ")
+    assert last.endswith("… · secret") and max(width_of(first), width_of(last)) <= 60
+    assert "\x1b" not in first + last
 
 
 def test_the_menu_records_only_what_tab_chose_and_decides_it_afresh(crew, prompt):
@@ -102,3 +103,9 @@ def test_clearing_the_screen_takes_the_refused_line_and_its_menu(prompt):
     prompt.enter("ana suspects the cook", "ana suspects")
     prompt.press("\x0c")
     prompt.until(lambda: "cook" not in prompt.text and prompt.current_line == ">")
+
+
+def test_escape_closes_the_menu_and_keeps_the_line(prompt):
+    typed(prompt, f"{UNCLEAR}\r", "Tab chooses")
+    typed(prompt, "\x1b", "←")
+    assert prompt.current_line == f"> {UNCLEAR}"
