@@ -28,7 +28,7 @@ class Posting(TypedDict):
     # Why the Warden set the balance, or let it be overdrawn.
     reason: str | None
     secret: bool
-    # The correction through which this entry moves something other than it did when it was recorded.
+    # The correction that changed this movement, if any.
     corrected_by: int | None
 
 
@@ -80,7 +80,7 @@ class _Account:
         return bool(self.movements or self.debt_changes)
 
     def bring_to(self, balance: int, posting: Posting, why: Literal["start", "unseen"]) -> None:
-        """A sheet may arrive with credits, as a revealed creature does whose dealings are still secret."""
+        """Add a movement for the credits that a sheet arrives with, or that no visible entry explains."""
         if balance != self.balance:
             amount, self.balance = balance - self.balance, balance
             self.movements.append(
@@ -97,7 +97,7 @@ class _Account:
 
 
 def _debt_moved(debt: DebtChanged) -> tuple[int, int]:
-    """By how much, and what is left."""
+    """The change in a debt, and the amount still owed."""
     before, left = (side["amount"] if side else 0 for side in (debt["before"], debt["after"]))
     return left - before, left
 
@@ -132,7 +132,7 @@ class _Books:
 
     def _posting(self, entry: Entry, event: Event, restated: bool) -> Posting:
         fate = self._history.fate(entry.number)
-        # A sum that was rolled later was explained when it was called for.
+        # If the amount was rolled later, its note is on the entry that called for the roll.
         calls = (owed["before"]["entry"] for owed in each(entry.events, OwedSettled) if owed["before"])
         told = [entry, *(self._history.corrected(self._history.entry(call)) for call in calls)]
         commands = [said.command for said in told if said and said.command]
@@ -172,7 +172,10 @@ class _Books:
 def accounts_of(
     history: History, world: World, named: Sequence[Party] | None = None, progress: Progress | None = None
 ) -> list[AccountJson]:
-    """Those of the `named`, or else of all who have had credits or a debt or are owed any, crew first."""
+    """The accounts of the `named`.
+
+    By default, of everyone who has had credits, a debt or a loan, crew first.
+    """
     books = _Books(history, world)
     for recorded in history.entries():
         with suspecting(recorded):

@@ -115,7 +115,7 @@ class View:
         return self.dues_of(self.sheets() if who is None else self.parties(who))
 
     def dues_of(self, named: Sequence[Party]) -> list[Due]:
-        """A ship's are those that someone owes on its behalf."""
+        """The rolls that are owed. For a ship, those that a character owes on its behalf."""
         ids = {party["id"] for party in named}
         sheets = [party for party in named if party["kind"] != "ship"]
         owed = (
@@ -291,7 +291,7 @@ class View:
         if self.players:
             raise ValueError("A receipt is the Warden's. For players, read its entry by number.")
         self._names.update(receipt.names)
-        # What a dry run would add is in no world.
+        # A dry run's new characters are in no world, so take their names from its events.
         for event in receipt.entry.events:
             if event.who and event.whole_state and not self.name(event.who):
                 self._names[event.who] = str(event.whole_state["name"])
@@ -308,7 +308,7 @@ def _all_events(entry: Entry) -> Iterator[Event]:
 
 
 def _personal(events: Iterable[Event]) -> Iterator[Event]:
-    """The end of a game session raises every High Score, and is about nobody for that."""
+    """The events without High Scores. Ending a game session raises everyone's, which involves nobody."""
     return (event for event in events if event.kind is not HighScoreChanged)
 
 

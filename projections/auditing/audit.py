@@ -1,4 +1,4 @@
-"""The audit: every entry in turn, on the world that the stored events leave."""
+"""The audit: decide each entry again, and compare the result with its stored events."""
 
 from __future__ import annotations
 
@@ -39,7 +39,8 @@ def audit(
         try:
             view = View(ledger)
             first, last = (1, view.at) if session is None else view.session_span(session)
-            # What a withheld entry may have changed is known only from the beginning.
+            # A players' audit starts at entry 1, because any earlier withheld entry may explain a later
+            # mismatch.
             start = 1 if view.players else first
             auditor = _Auditor(view.history, start, against_book)
             for entry in view.history.entries(start, last):
@@ -57,7 +58,7 @@ def audit(
 
 class _Auditor:
     def __init__(self, history: History, first: int, against_book: bool) -> None:
-        # The game session that the latest entry is in, whatever it claims.
+        # Worked out from the events, because a forged entry may carry the wrong session number.
         self.session: int | None = None
         self._failed = False
         self._log = history.log
@@ -82,7 +83,7 @@ class _Auditor:
             if not self._failed:
                 check_entry(entry)
                 raise
-            # After a forged entry, the world may hold what no rule can make sense of.
+            # A forged entry can leave state that makes the rules raise any exception.
             raise Damaged(entry.number, "unreadable") from None
         return [*filter(None, (doubt, house)), *found] if doubt or house else found
 
@@ -115,7 +116,7 @@ class _Auditor:
             return unexplained(entry.number, "false_opening")
         if entry.secret and ("command" in opening or "read" in opening):
             return unexplained(entry.number, "false_opening")
-        # No release wrote the second schema under the first rules.
+        # No released version wrote event schema 2 under rules revision 1, so such an entry is forged.
         if opening["schema"] > 1 and entry.revision == 1:
             return unexplained(entry.number, "false_opening")
         if opening["schema"] > 1 and not entry.withheld and opening["schema"] != schema_needed(entry):

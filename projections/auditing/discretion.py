@@ -1,4 +1,7 @@
-"""The lawful calls that no die decided. They never fail an audit, but a table may want to see them."""
+"""Choices by the Warden or a player that no die decided.
+
+They never fail an audit, and are listed on request.
+"""
 
 from __future__ import annotations
 
@@ -40,7 +43,7 @@ _CONDITION_BY_HAND = (
 
 
 def discretion_in(view: View, session: int | None) -> Iterator[Discretion]:
-    """In the corrected history, so a call that was struck out is not among them."""
+    """The choices in the corrected history. Those in undone or voided entries are left out."""
     first, last = (1, view.at) if session is None else view.session_span(session)
     dice: object = view.world_at(first - 1).campaign.state.get("dice") if first > 1 else None
     for recorded in view.history.entries(first, last):
@@ -80,7 +83,7 @@ def _in_roll(event: Event, ledger_rolls: bool) -> Iterator[str]:
 
 
 def _asked_for(command: Command, event: Event) -> Iterator[str]:
-    """What a command chose, at the event that shows whom it fell on."""
+    """The choices in a command that affect this event's character."""
     kind = event.kind
     if isinstance(command, Skilled) and command.stress is not None and (event.check or kind is ShipRolled):
         yield "stress_cost"
@@ -89,7 +92,7 @@ def _asked_for(command: Command, event: Event) -> Iterator[str]:
     priced = getattr(command, "free", False) or getattr(command, "price", None) is not None
     if priced and (event.assigns or kind is TreatmentGiven):
         yield "price"
-    # The roll of a Wound does not say where its mark came from.
+    # A Wound's roll does not store where its [+] or [-] came from, so read that from the command.
     if kind is (AttackMade if isinstance(command, commands.Attack) else DamageTaken):
         yield from (call for option, call in _OF_A_BLOW.items() if getattr(command, option, False))
     if isinstance(command, commands.Wound) and kind is WoundTaken:

@@ -29,7 +29,7 @@ class FindingJson(TypedDict):
 
 
 class Discretion(TypedDict):
-    """A lawful call that no die decided."""
+    """A choice that the rules allow and that no die decided."""
 
     entry: int
     kind: str
@@ -46,21 +46,24 @@ class AuditJson(TypedDict):
 
 
 class OnTrust(NamedTuple):
-    """A public change that a player cannot work out."""
+    """A public change that players must take on trust, because it depends on a secret."""
 
     character: str | None
     event: Event
 
     @property
     def alone(self) -> Event:
-        """For telling. In its entry, an item that changes hands is told by the event before."""
+        """The event, adjusted to be told by itself.
+
+        The log usually leaves an item's move to the event before.
+        """
         if self.event.data.get("cause") != "moved":
             return self.event
         return self.event._replace(data={key: v for key, v in self.event.data.items() if key != "cause"})
 
 
 class Finding(NamedTuple):
-    """An entry that does not simply match."""
+    """An entry that the audit has something to say about."""
 
     entry: int
     verdict: Verdict

@@ -10,7 +10,7 @@ from ledger.game.corrections.replay import Played, again
 from ledger.history.corrected import History
 from projections.auditing.findings import Finding, reason
 
-# Part of what makes an entry a ruling of its own. A rule that changes only wording is no finding.
+# The fields that are compared. A rule that changes only the wording is not reported.
 _VERDICT_KEYS = ("outcome", "kept", "panicked", "row", "through", "cover_destroyed")
 
 
@@ -24,7 +24,7 @@ def by_the_book(world: World, entry: Entry, past: History) -> Finding | None:
 
 
 def by_todays_rules(world: World, entry: Entry, past: History, missed_errata: set[str]) -> Finding | None:
-    """A correction makes no ruling of its own: each entry that it plays again keeps its own revision."""
+    """Corrections are skipped, because each entry that they replay keeps its own rules revision."""
     errata = sorted(missed_errata - ADDITIONS)
     if not errata or entry.is_correction:
         return None

@@ -1,4 +1,4 @@
-"""Checking the public part of a correction that has a secret in its way."""
+"""Checking the public part of a correction that depends on a secret."""
 
 from __future__ import annotations
 
@@ -18,12 +18,12 @@ from ledger.history.corrected import History
 
 class Checked(NamedTuple):
     sound: bool
-    # Some entry that it changes cannot be decided again, so its new amounts have to be believed.
+    # An entry that it replays cannot be decided without a secret, so its new events are taken on trust.
     on_trust: bool = False
 
 
 def check_correction(history: History, world: World, correction: Entry) -> Checked:
-    """What its markers say that each entry now amounts to must follow, and so must the sheets."""
+    """Check the new events of each entry that the correction replays, and the changes to the sheets."""
     number = correction.number
     named = [marker["entry"] for event in correction.events if (marker := event.marker)]
     if not named or not 1 < min(named) <= max(named) < number:
@@ -57,7 +57,7 @@ def check_correction(history: History, world: World, correction: Entry) -> Check
 
 
 def _may_clash(history: History, correction: Entry, events: Sequence[Event]) -> bool:
-    """A corrected secret may bring back a hidden name, so that an entry which gave it has no effect."""
+    """Whether the entry gives a name that a corrected secret may have taken, which would cancel the entry."""
     voided = (history.log.entry(void["entry"]) for void in each(correction.events, EntryVoided))
     of_a_secret = correction.withheld and all(entry.secret for entry in voided)
     fields = (change.field for event in events if (change := event.assignment))
@@ -65,7 +65,7 @@ def _may_clash(history: History, correction: Entry, events: Sequence[Event]) -> 
 
 
 def _hides_again(history: History, fork: Fork) -> bool:
-    """Whether something that had stepped out no longer has, so that what meets it turns on a secret."""
+    """Whether the correction hides something again, so that entries about it depend on a secret."""
     lost = _public(fork.was).keys() - _public(fork.now).keys()
     return any(history.log.entry(stream_named(id).number).secret for id in lost)
 

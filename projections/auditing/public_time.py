@@ -1,4 +1,4 @@
-"""What a withheld `round` or `wait` must do in public, which needs no secret to work out."""
+"""The public effects that a withheld `round` or `wait` must have. They depend on no secret."""
 
 from collections import Counter
 from collections.abc import Sequence

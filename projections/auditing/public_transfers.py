@@ -22,7 +22,7 @@ def first_unbalanced(
         aggregate = world.aggregate(id)
         return id in public or (aggregate is not None and not aggregate.state["void"])
 
-    # What the movements announce, less what the sheets show.
+    # The amounts that the transfer events state, minus the changes on the sheets.
     missing: Counter[tuple[object, ...]] = Counter()
     first: dict[tuple[object, ...], Event] = {}
     for event in events:
@@ -42,7 +42,7 @@ def _has_two_ends(event: Event, moved: Ends, exists: Callable[[str], bool]) -> b
 
 def _announced(event: Event, is_public: Callable[[str], bool]) -> Iterator[tuple[tuple[object, ...], int]]:
     if (paid := event.of(CreditsMoved)) and all(id and is_public(id) for id in (paid["from"], paid["to"])):
-        # Each end tells of it, and the two cancel.
+        # Payer and payee each record the payment, so the two counts cancel.
         yield (paid["from"], paid["to"], paid["amount"]), 1 if event.who == paid["to"] else -1
     if handed := event.of(ItemMoved):
         for id, count in ((handed["from"], -handed["count"]), (handed["to"], handed["count"])):

@@ -28,12 +28,16 @@ _MAY_RENAME = frozenset(
 
 
 class Redecider:
-    """An entry's own word on what its command meant is believed only if the words could have meant that."""
+    """Decides stored commands again.
+
+    An entry stores what each typed word meant, and that is accepted only if the word could have had that
+    meaning.
+    """
 
     def __init__(self, world: World, past: History) -> None:
         self._world = world
         self._past = past
-        # What has been worked out afresh already. Doing so for every entry would double the audit's time.
+        # Meanings that were already checked. Checking them for every entry would double the audit's time.
         self._confirmed: WordMeanings = {}
 
     def decide(self, entry: Entry) -> tuple[Decision | None, Finding | None]:
@@ -43,7 +47,7 @@ class Redecider:
             self._confirmed = {}
             return None, unexplained(entry.number)
         read = entry.read
-        # A correction reads its words on an earlier world.
+        # A correction resolves its words against an earlier world.
         correcting = command["do"] in CORRECTIONS
         old_correction = correcting and entry.revision == 1
         confirmed = not correcting and read.items() <= self._confirmed.items()
@@ -54,7 +58,8 @@ class Redecider:
             self._world.roll_back()
             decision, doubt = self._attempt(entry, command, known, thorough=old_correction)
         elif not confirmed and not correcting:
-            # A key with no word, as a stat line's, stands for another text each time.
+            # A key without a word, such as a stat line's, refers to a different text each time: do not cache
+            # it.
             self._confirmed.update((key, meaning) for key, meaning in read.items() if not key.endswith(":"))
         for event in entry.events:
             if doubt or (
@@ -64,7 +69,7 @@ class Redecider:
         return decision, doubt
 
     def _could_mean(self, entry: Entry, key: str, meaning: Meaning) -> bool:
-        """For a word that means something else today, or to a reader who lacks a secret."""
+        """Whether a stored meaning was possible. The word resolves otherwise today, or without a secret."""
         kind, _, word = key.partition(":")
         if isinstance(meaning, list):
             return self._past.players and not set(entry.about).isdisjoint(map(str, meaning))
@@ -98,13 +103,13 @@ class Redecider:
 
     def _as_secret_as_due(self, entry: Entry, decision: Decision) -> bool:
         if entry.revision == 1 and (entry.is_correction or self._past.players):
-            # Any secret on its way withheld such a correction, whether or not it was about it.
+            # Such a correction was withheld if it replayed any secret, even an unrelated one.
             return entry.secret or self._past.players
         return (entry.secret, entry.about) == (decision.secret, sorted(decision.about)) and not entry.withheld
 
 
 def _faces_thrown_in(entry: Entry) -> Iterator[int]:
-    """The ledger's own."""
+    """The faces that the ledger rolled, as opposed to those that were typed."""
     for event in entry.events:
         if (roll := event.thrown) and roll["source"] == "app":
             yield from roll["dice"]

@@ -1,6 +1,6 @@
 """Auditing a players' copy, where an entry that cannot be decided again may still be honest.
 
-A secret excuses an entry only if it could have borne on it, and whatever it excuses is named.
+A mismatch is accepted only when a withheld entry could have caused it, and the report lists each one.
 """
 
 from __future__ import annotations
@@ -32,7 +32,8 @@ class PlayersCheck:
         self._history = history
         self._withheld: set[int] = set()
         self._last_withheld = self._last_secret = 0
-        # For each hidden stream, its latest version and the entry that has it; and those with gaps.
+        # `_seen` has each hidden stream's latest version and the entry that holds it. `_gapped` has the
+        # streams that skipped a version.
         self._seen: dict[str, tuple[int, int]] = {}
         self._gapped: set[str] = set()
 
@@ -53,7 +54,10 @@ class PlayersCheck:
         return event.hidden and event.originator_version > version + 1 and self._last_withheld > entry
 
     def judge(self, entry: Entry, decision: Decision | None) -> Finding | None:
-        """For an entry that did not match, on the world before it. None if no secret can be the reason."""
+        """The finding for an entry that did not match, or None if no secret could explain the mismatch.
+
+        Call it before the entry is applied to the world.
+        """
         if not (entry.withheld or self._rests_on_secret(entry, decision)):
             return None
         public = entry.for_players().events
@@ -74,7 +78,10 @@ class PlayersCheck:
         return Finding(entry.number, "not_checkable", [why], changes=changes)
 
     def _impossible(self, entry: Entry, public: Sequence[Event]) -> Event | None:
-        """A command reaches a public sheet in secret only by naming something that was hidden before it."""
+        """A public event that this withheld entry could not have produced, if there is one.
+
+        A withheld command can change a public sheet only if it names something that was already hidden.
+        """
         if entry.is_correction:
             return None if self._last_secret or any(each(public, EntryAmended)) else entry.events[0]
         if self._last_withheld:
@@ -82,7 +89,10 @@ class PlayersCheck:
         return next((e for e in public if e.originator_id != CAMPAIGN and not self._hires(e, public)), None)
 
     def _may_be_hidden(self, id: str) -> bool:
-        """An id has the number of the entry that added it, which must then have had a secret part."""
+        """Whether the id could belong to something hidden.
+
+        An id holds the number of the entry that added it, and that entry would have had a secret part.
+        """
         stream = stream_named(id)
         if stream.kind not in (CHARACTER, SHIP) or not 1 < stream.number <= self._last_secret:
             return False
@@ -104,7 +114,7 @@ class PlayersCheck:
         if any(self._half_known(entry, id) for id in {*entry.about, *(decision.about if decision else ())}):
             return True
         if named := [marker["entry"] for event in entry.events if (marker := event.marker)]:
-            # A correction plays reveals again, and they read their secrets.
+            # A correction replays any `reveal` after its target, and each of those depends on its secret.
             revealed = self._history.log.store.index_rows("reveals", min(named), entry.number)
             return self._last_withheld >= min(
                 *named, *(stream_named(id).number for _, id in revealed), entry.number
@@ -128,7 +138,10 @@ class PlayersCheck:
         return not self._withheld.isdisjoint(amendments) or any(unmarked)
 
     def _half_known(self, entry: Entry, id: str) -> bool:
-        """A hidden stream numbers its events, so a withheld entry cannot change it without leaving a gap."""
+        """Whether a withheld entry may have changed this id's hidden stream.
+
+        Events are numbered, so such a change leaves a gap.
+        """
         stream = HIDDEN + id
         if stream_named(id).kind == SECRET:
             return False
@@ -137,7 +150,10 @@ class PlayersCheck:
         return unseen or stream in self._gapped
 
     def _without_withheld(self, events: Sequence[Event]) -> list[Event]:
-        """A reveal lists entries that this copy may withhold, as when they have been closed again."""
+        """The events, with withheld entries removed from each reveal's list.
+
+        A revealed entry is withheld again once its reveal is undone.
+        """
         return [
             event._replace(
                 data={**opened, "entries": [n for n in opened["entries"] if n not in self._withheld]}
@@ -159,7 +175,7 @@ class PlayersCheck:
         return self._world.name_of(id) or next(map(str, arrived), None)
 
     def _arrival(self, event: Event, state: Mapping[str, object]) -> Iterator[OnTrust]:
-        """How a creature that steps out differs from all that was known of it."""
+        """How a newly revealed sheet differs from what the players could already work out about it."""
         stream = event.originator_id
         known, shown = self._world.aggregate(HIDDEN + stream), unborn(stream)
         if known is None:

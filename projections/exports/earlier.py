@@ -19,7 +19,7 @@ from projections.view import View
 
 _CHECKPOINT = re.compile(r"ml1-[0-9a-f]{8}-[0-9]+-[0-9a-f]{32}-[0-9a-f]{4}")
 _WORD = re.compile(r"[^\W\d_]+")
-# An output outgrows its earlier versions, give or take a correction. A far larger file is not read.
+# An earlier version is seldom larger than the new output, so a far larger file is not read.
 _SPARE_BYTES = 10_000_000
 
 
@@ -30,7 +30,7 @@ def check_audience(old: Path, was_warden: bool | None, warden: bool) -> None:
 
 
 def holds(ledger: Ledger, entries: int, head: str) -> bool:
-    """Whether the campaign continues the history that ended with this head, or with one that begins so."""
+    """Whether the campaign's history includes this head, which may be given as a prefix."""
     return entries <= ledger.last() and ledger.log.store.seal_of(entries)[1].startswith(head)
 
 
@@ -103,7 +103,7 @@ def _heading(text: str) -> list[str]:
     if text.startswith("<!doctype html>"):
         lines = re.findall(r"^<(?:title|footer)>([^<]*)</", text, re.MULTILINE)
     else:
-        # A rule heads each of several Discord messages.
+        # Skip the separator line that heads each Discord message.
         lines = re.findall(r"^[^─\n].*", text, re.MULTILINE)[:1]
     return [re.sub("[0-9]+", "", line) for line in lines]
 

@@ -52,7 +52,7 @@ def export(
     store = ledger.log.store
     done = Exported(0, 0, "")
     with store.reading():
-        # A salvage trusts no index, so it withholds even the secrets that were revealed.
+        # A damaged campaign's index may be wrong, so a salvage withholds even the secrets that were revealed.
         history = None if warden or salvage else History(ledger.log, store.last(), reader=reader)
         try:
             for sealed in chain.walk(store.rows(), whole=store.whole):

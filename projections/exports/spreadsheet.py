@@ -75,8 +75,8 @@ _NOT_LEFT_AS_TEXT = re.compile(
     r"[\s\ufeff\u200b]*(?:[=+\-@＝＋－＠]|[(.$€]*\d[\d\s.,:/%e$€)+-]*\Z|(?:true|false|verdadero|falso)\s*\Z)",
     re.IGNORECASE,
 )
-# Opened with another separator than it was written with, a row is cut at the separators and line breaks
-# inside its text. This is a formula that would then begin a cell. A whole number in a JSON list is not one.
+# A spreadsheet that assumes the wrong separator splits a cell at the separators and line breaks in its text.
+# This matches a formula that would then start a cell, but not a negative number in a JSON list.
 _INNER_FORMULA = re.compile(r'(?<=[,;\n])("*)(?!-[0-9]+[,\]])([=+\-@])')
 
 
@@ -102,7 +102,7 @@ def _cells(row: Row) -> list[object]:
         data = _INNER_FORMULA.sub(lambda found: f"{found[1]}\\u{ord(found[2]):04x}", row["data"])
         cells[COLUMNS.index("data")] = _text(data)
     for name in ("recorded_at", "played_at"):
-        # Even these are looked at, because an export can come from anybody.
+        # Dates are checked too, because an export from someone else may hold any text there.
         if _DATE.fullmatch(date := row[name] or ""):
             cells[COLUMNS.index(name)] = date
     return cells
@@ -119,7 +119,7 @@ def _what(event: Event) -> Cell:
         return _cell(event.data.get("what", event.data.get("id")))
     if change.field == "conditions" and isinstance(condition := change.after or change.before, dict):
         return _cell(condition["id"])
-    # The keys of these two are the ledger's own numbering.
+    # The keys of these two fields are internal ids, which mean nothing to a reader.
     return None if change.field in ("owed", "labels") else change.key
 
 

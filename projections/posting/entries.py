@@ -15,7 +15,7 @@ from projections.telling.entries import EntryTeller
 def passage_of(teller: EntryTeller, history: History, entry: Entry) -> Passage:
     spans = [Span(f"#{entry.number}", "strong")]
     lines = [*teller.entry(entry), *teller.fate(history.fate(entry.number))]
-    # In a long channel, this is what a reader scrolls back to.
+    # A game session gets a heading, so that it is easy to find in a long channel.
     if any(each(entry.events, SessionStarted)):
         lines[0] = lines[0]._replace(loud=lines[0].text)
     for index, line in enumerate(lines):
@@ -28,7 +28,7 @@ def passage_of(teller: EntryTeller, history: History, entry: Entry) -> Passage:
 
 
 def opened_by(history: History, entry: Entry) -> list[int]:
-    """The entries whose secret parts this one opened, and which are open still."""
+    """The entries whose secrets this entry revealed, unless they have been hidden again."""
     reveals = (
         reveal for opener in _openers(history, entry) for reveal in each(opener.events, SecretRevealed)
     )

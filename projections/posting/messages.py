@@ -16,7 +16,7 @@ from projections.view import View
 
 class Message(NamedTuple):
     text: str
-    # The heads, by entry, of what has been told in full once this message is sent.
+    # By entry number, the chain heads of the entries that are fully posted once this message is sent.
     heads: dict[int, str]
 
     def passages(self) -> list["Message"]:
@@ -31,7 +31,7 @@ class Message(NamedTuple):
 
 
 class _Part(NamedTuple):
-    """What must all be sent before its entries count as posted."""
+    """Messages that must all be sent before their entries count as posted."""
 
     heads: dict[int, str]
     passages: list[Passage]
@@ -82,7 +82,7 @@ class PostDraft:
         retold: set[int] = set()
         for entry in entries:
             self.entries.append(entry.number)
-            # Those of this same post have been told open already.
+            # Entries in this same post were already shown with their secrets revealed.
             opened = [n for n in opened_by(history, entry) if n < self.entries[0] and n not in retold]
             retold.update(opened)
             passages = [passage_of(teller, history, told) for told in (entry, *map(history.entry, opened))]
@@ -96,7 +96,7 @@ class PostDraft:
         *parts, last = _Part(self._base | first.heads, self._opening + first.passages, first.story), *others
         label = f"{say(self._lang, 'post.checkpoint', entry=self.view.at)} "
         closing = [Block("text", [Span(label), Span(self.checkpoint, "code")])]
-        # It is one part with the last entry, so that a post is never done without its checkpoint.
+        # The checkpoint joins the last entry's part, so that no post counts as done without it.
         if not last.story:
             last = last._replace(passages=[*last.passages, closing])
         elif self.checkpoint not in last.story[-1]:
@@ -108,7 +108,7 @@ class PostDraft:
 
 
 def _joined(parts: list[_Part]) -> Iterator[_Part]:
-    """Neighbours that fit in one message, as one part."""
+    """Merge consecutive parts that fit in one message."""
     held = parts[0]
     for part in parts[1:]:
         both = _Part(held.heads | part.heads, held.passages + part.passages, part.story)

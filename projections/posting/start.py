@@ -1,4 +1,4 @@
-"""Where a post begins, and what the channel is told when that is not where the last one ended."""
+"""Which entry a post starts at, and the notice to send if the last post ended elsewhere."""
 
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -37,7 +37,7 @@ def start_of(view: View, lang: str, posted: Mapping[int, str], asked: int | None
 
 def _resumed(view: View, lang: str, posted: Mapping[int, str]) -> Start:
     last = max(posted)
-    # A head seals everything before it, so the latest one that matches is where the histories part.
+    # A head covers everything before it, so the histories agree up to the latest head that matches.
     for number in sorted(posted, reverse=True):
         if number <= view.at and view.log.store.seal_of(number)[1] == posted[number]:
             if number == last:

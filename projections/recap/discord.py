@@ -42,7 +42,7 @@ def messages(passages: Iterable[Passage]) -> list[str]:
 
 
 def _pieces(passages: Iterable[Passage]) -> Iterator[tuple[str, str]]:
-    """What must not be cut, each with the gap that goes before it."""
+    """The pieces that must stay in one message, each with the gap that goes before it."""
     headings: Passage = []
     for passage in passages:
         if all(block.kind[0] == "h" for block in passage):
@@ -67,7 +67,7 @@ def _fits(passage: Passage) -> bool:
 
 
 def _cut(block: Block) -> Iterator[Block]:
-    """Blocks that each fit. Text is cut before it is escaped, so no cut can part a mark from its guard."""
+    """Split a block into blocks that fit. Text is split before it is escaped, so no escape is cut in two."""
     held: list[Span] = []
     waiting = block.spans[::-1]
     while waiting:

@@ -9,7 +9,7 @@ from urllib.parse import quote
 from projections.plaintext import harmless
 from projections.recap.outline import Block, Passage, Span
 
-# Unseen, and enough to keep a chat or a forum from reading a mention or a tag.
+# An invisible character that stops a chat or a forum from reading a mention or a tag.
 ZERO_WIDTH = "\u200b"
 _MARKDOWN = re.compile(
     r"""[\\`*_\[\]|~$^{]
@@ -28,7 +28,10 @@ def one_line(text: str) -> str:
 
 
 def address(link: str) -> str | None:
-    """A link with nothing in it that could end a tag. Only a forged entry has one that is not the web's."""
+    """A URL escaped so that it cannot end a tag.
+
+    Anything but a web link is dropped: only a forgery has one.
+    """
     if not re.match(r"(?i)https?://", link):
         return None
     encoded = quote(link, safe="%/:?#@!$&+,;=~", errors="replace")
@@ -68,7 +71,7 @@ class Markdown(Markup):
 
     def escape(self, text: str) -> str:
         escaped = _MARKDOWN.sub(r"\\\g<0>", harmless(text)).replace("<", "&lt;").replace(">", "&gt;")
-        # Markdown gets pasted into chats.
+        # Markdown gets pasted into chats, where @everyone would notify the whole channel.
         return _CALL_TO_ALL.sub("&#64;", escaped)
 
     def span(self, span: Span) -> str:

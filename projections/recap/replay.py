@@ -77,7 +77,7 @@ def _lines(view: View, wording: Wording, entry: Entry, standing: Entry | None) -
 
 
 def _uncorrected(wording: Wording, correction: int, *versions: Entry) -> list[LogLine]:
-    """The label for sheets that do not show what the lines above them say."""
+    """A note that the sheets shown are from before the correction."""
     if not any(event.assigns and event.who for version in versions for event in version.events):
         return []
     return [LogLine(wording.say("page.sheets_uncorrected", entry=correction), "version")]
@@ -96,7 +96,7 @@ def _dice_of(wording: Wording, entry: Entry, standing: Entry) -> list[LogLine]:
 
 
 def _if_standing(view: View, number: int, event: Event) -> Event:
-    """An amendment without its words, if they were struck or amended in their turn."""
+    """Remove an amendment's events if a later correction undid or replaced it."""
     if not (amended := event.of(EntryAmended)):
         return event
     fate = view.history.fate(amended["entry"])

@@ -29,7 +29,7 @@ def _items(words: Vocabulary, party: Party, world: World) -> list[str]:
         if stock["count"]:
             text = counted(words, id, stock["count"])
             told.append(words.say("spare", items=text) if id in ready else text)
-        # That the magazines have run out is worth a glance. That there is no second rifle is not.
+        # Show a consumable that has run out, but not a weapon or armor with no spare.
         elif id in world.rules["items"] and id not in (
             *ready,
             *world.rules["weapons"],

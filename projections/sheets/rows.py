@@ -16,10 +16,10 @@ class Row(NamedTuple):
     dr: int | None
     # Status, Bleeding, Conditions and place, in the reader's language.
     notes: list[str]
-    # As it is written, if they have ever had any.
+    # Formatted. None if the character has never had credits.
     credits: str | None = None
 
 
 def plain_row(id: str, name: str, notes: list[str], hidden: bool = False) -> Row:
-    """For what is no character: a label, a ship or the day."""
+    """A row that is not a character's: a label, a ship or the day."""
     return Row(id, name, hidden, None, (None, None), (None, None), None, None, notes)

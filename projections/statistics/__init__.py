@@ -1,1 +1,1 @@
-"""How the dice have fallen, and how they may."""
+"""Statistics of past rolls, and the odds of the next one."""

@@ -46,8 +46,8 @@ def _kept(die: Die, mode: Mode | None, keep: Callable[[Sequence[int]], int]) -> 
     def order(one: int, other: int) -> int:
         return 1 if keep((one, other)) == one else -1
 
-    # A face is kept against itself once, and twice against each face that ranks below it. Ranking takes
-    # a twentieth of the judgements that trying every pair does.
+    # Of all pairs of faces, a face is kept once against itself and twice against each worse face. Sorting the
+    # faces needs a twentieth of the comparisons that trying every pair would.
     ranked = sorted(faces, key=cmp_to_key(order))
     return {face: (2 * below + 1) * PARTS // die.sides**2 for below, face in enumerate(ranked)}
 
@@ -115,7 +115,7 @@ def odds(
     else:
         sheets, called = stressable(decision, who), how_called(command)
         step = without_empty(PanicStep(do="panic", called=called, adv=adv, dis=dis, straight=straight))
-    # Rolling back replaces the sheets that a rehearsal touched, so each is looked up in its turn.
+    # Rolling back a trial roll replaces the sheet objects, so look each sheet up just before use.
     return [_odds(world, found, step) for sheet in sheets if (found := world.find(sheet["id"]))]
 
 
@@ -141,7 +141,7 @@ def _chances_of(parts: Mapping[Outcome, int]) -> dict[str, Fraction]:
 
 
 def _ship_odds(world: World, ship: ShipSheet, command: Check) -> OddsJson:
-    """The roll is played, read and taken back."""
+    """The odds of a ship's roll, found by deciding it and then rolling the world back."""
     unknown_save = ship["bankruptcy"] is None
     world.begin()
     try:

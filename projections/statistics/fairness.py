@@ -53,7 +53,7 @@ class Throws:
         groups: dict[tuple[rolls.Source, int], list[int]] = {}
         for (source, sides, face), count in self._seen.items():
             if sides == D100.sides:
-                # By its tens die: a hundred faces would take 500 throws to say anything.
+                # Group a d100 by its tens die: testing a hundred faces would need 500 throws.
                 groups.setdefault((source, sides), [0] * 10)[face % 100 // 10] += count
             elif 2 <= sides <= D20.sides:
                 # A d10's 0 and 10 are one face, and it comes last.

@@ -92,7 +92,7 @@ def _counter_revealed_clauses(draft: BeatDraft, counter: CounterRevealed) -> Non
 @in_story(CounterChanged)
 def _counted_clauses(draft: BeatDraft, change: CounterChanged) -> None:
     if change["after"] > change["before"]:
-        # Untold, a refill would make the next "down to" a puzzle.
+        # Tell a refill, or the next "drops to" would make no sense.
         weight = Weight.ROUTINE if change.get("cause") == "time" else Weight.NOTABLE
         _of_counter(draft, "rises", weight, change["after"])
     elif 0 < change["after"] < change["before"]:

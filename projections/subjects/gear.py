@@ -25,7 +25,7 @@ def _moved(words: Vocabulary, data: ItemMoved, who: str | None) -> list[LogLine]
     key = f"item.{data['for']}"
     if other:
         key = "item.hands" if who == data["from"] else f"{key}.named"
-    # The number stands in for an article, whose gender an item of the table's own does not give.
+    # Use a number, because the gender of a table's own item is unknown and so is its article.
     items = f"{data['count']} × {words.item(data['id'])}"
     rule = data["to"] and data["for"] != "start" and words.optional(f"item_rule.{data['id']}")
     moved = LogLine(words.say(key, items=items, name=other and words.name(other)))

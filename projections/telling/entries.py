@@ -36,14 +36,14 @@ _TOLD_APART = (RulingQuestioned, SecretRevealed)
 
 
 def _same_owed(event: Event) -> object:
-    """Equal for events that say the same of the same owed roll, and for no others."""
+    """A key that groups repeats of the same owed roll. Any other event gets a unique key."""
     change = event.of(OwedCalled, OwedDropped, OwedWaived)
     owed = change and (change["after"] or change["before"])
     return (event.originator_id, event.topic, owed["step"]) if owed else object()
 
 
 def _without_changes_of_side(events: Sequence[Event]) -> list[Event]:
-    """A sheet that goes from public to hidden, or back, neither leaves the campaign nor returns to it."""
+    """Drop the pair of `void` changes that moves a sheet between its public and hidden streams."""
     voids = [event for event in events if (data := event.of(SheetCorrected)) and data["field"] == "void"]
     moved = {e.who for e in voids if e.hidden} & {e.who for e in voids if not e.hidden}
     return [event for event in events if not (event.who in moved and event in voids)]

@@ -10,7 +10,7 @@ from ledger.words import comparable
 
 # These hold a name or a term of the game, and never the Warden's own words.
 _NOT_PROSE = ("do", "who", "target", "from_", "by", "on", "close", "stat", "class_", "job", "type", "field")
-# A shorter word of a name is more often an article than a clue.
+# Shorter words of a name are ignored, because most are articles.
 _TELLING = 4
 
 
@@ -40,7 +40,7 @@ def names_given_away(entry: Entry, world: World) -> list[str]:
 
     The whole name counts, and so does its longest word or a capitalised one, unless players know that word.
     """
-    # Every recorded line is asked, so the cheap tests come first.
+    # This runs for every recorded line, so the cheap tests come first.
     typed = list(_texts(entry.command, _NOT_PROSE))
     if not (typed and HIDDEN in "".join([*world.present, *world.archive])):
         return []

@@ -20,7 +20,7 @@ Kind = TypeVar("Kind")
 
 
 def runs(items: Iterable[Kind], key: Callable[[Kind], object]) -> Iterator[tuple[Kind, int]]:
-    """Each item with 1, or the first of three or more alike with their number, as a day of hourly Saves."""
+    """Pairs of an item and a count. Three or more equal items in a row become one pair."""
     for _, group in groupby(items, key):
         alike = list(group)
         yield from [(alike[0], len(alike))] if len(alike) > 2 else ((item, 1) for item in alike)

@@ -1,4 +1,4 @@
-"""The Warden's reasons, which the public events of a partly secret entry leave to its hidden command."""
+"""Restoring the Warden's reasons. A partly secret entry stores them only in its hidden command."""
 
 from collections.abc import Sequence
 

@@ -8,9 +8,9 @@ from projections.telling.registry import log_teller
 from projections.telling.vocabulary import Vocabulary
 
 __all__ = ["LogLine", "numbers", "sentences"]
-# The fields whose correction reads as their own event does.
+# A correction of one of these fields is told as the event that normally assigns it.
 _TOLD_WHOLE = ("training", "contract", "wages", "value", "pace")
-# For the fields that several events assign.
+# Which event to tell it as, where several assign the same field.
 _TOLD_AS = {"conditions": ConditionRemoved, "owed": OwedDropped}
 
 

@@ -9,7 +9,7 @@ from string import Template
 from ledger.words import LANGUAGES, catalogue
 from projections.inline import allowed
 
-# What checks a chain, with no page in it, in the order in which they load. Another page can serve them.
+# The scripts that check a chain, in load order. They touch no DOM, so another page can serve them.
 CHECKING_SCRIPTS = ("sha256.js", "verify.js")
 
 

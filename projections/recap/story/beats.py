@@ -27,7 +27,7 @@ def causes(entry: Entry) -> set[int]:
 
 
 def _turn_taken(entry: Entry) -> tuple[str, str | None] | None:
-    """What an entry is, and whose, if the crew often do it one after another."""
+    """The kind of action and who took it, for actions that the crew often record one after another."""
     for event in () if entry.secret else entry.events:
         if save := event.of(SaveRolled):
             return save.get("purpose", save["stat"]), event.who
@@ -48,7 +48,7 @@ def continues(thread: Sequence[Entry], entry: Entry) -> bool:
         return True
     turn = _turn_taken(entry)
     taken = [other for other in map(_turn_taken, thread) if other] if turn else []
-    # Typed words belong to one roll, and would be misread beside another's.
+    # An entry with a note or a reason stays apart, or its words would seem to be about another's roll.
     typed = any({"note", "reason"} & (other.command or {}).keys() for other in (*thread, entry))
     return bool(turn and taken and turn[0] == taken[0][0] and turn not in taken and not typed)
 
@@ -59,7 +59,7 @@ def _gravity(clause: Clause) -> int:
 
 def _moment(wording: Wording, drafted: Sentence, crew: frozenset[str]) -> Moment:
     told = [sentence(wording, drafted.clauses, crew=crew)] if drafted.clauses else []
-    # In an attack it is plain whose dice and whose Wounds they are.
+    # Name the owner of each figure, except in a single attack, where it is obvious.
     owners = {clause.who for clause in drafted.clauses if not clause.by} | set(drafted.figures)
     targets = {id for clause in drafted.clauses for id in clause.targets}
     named = len(owners - {None, *targets}) > 1 or len(targets) > 1 or not (drafted.clauses or drafted.quotes)

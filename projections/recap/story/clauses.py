@@ -12,7 +12,7 @@ from projections.text.grammar import capitalised
 KINDS = ("held", "triumph", "blunder", "wound", "panic", "fall", "death")
 GRAVE = KINDS[KINDS.index("wound") :]
 HARM = ("damage", "megadamage")
-# What the crew does as one. Anything else is said of each of them.
+# These are said of "the crew". Any other clause is said of "each of the crew".
 _AS_ONE = ("moves", "boards", "returns", "sleeps", "wakes", "exposed", "safe_from")
 
 
@@ -36,19 +36,19 @@ class Clause:
     weight: Weight = field(default=Weight.ROUTINE, compare=False)
     kind: str | None = field(default=None, compare=False)
     secret: bool = field(default=False, compare=False)
-    # Whose doing it is, if they only caught it from another.
+    # The character who caused it, for an effect that spreads, such as Stress.
     by: str | None = field(default=None, compare=False)
     link: str = field(default="so", compare=False)
     # The characters whose names end it, so that "who…" can follow.
     targets: list[str] = field(default_factory=list, compare=False)
     occasion: Occasion | None = field(default=None, compare=False)
-    # For a clause that is about nobody.
+    # Picks the plural form of a clause that has no character as its subject.
     plural: bool = field(default=False, compare=False)
 
 
 @dataclass
 class _Party:
-    """Those of whom the same is said."""
+    """The characters who share the same clauses."""
 
     ids: list[str | None]
     by: str | None
@@ -64,7 +64,7 @@ def _parties(clauses: Sequence[Clause]) -> list[_Party]:
     for clause in clauses:
         own.setdefault((clause.who, clause.by), []).append(clause)
     parties: list[_Party] = []
-    # Whoever spreads something stands alone, so that it is not laid at another's door.
+    # Give a character who caused Stress their own clause, or the sentence would blame the whole group.
     sources = {by for _, by in own if by}
     for (who, by), said in own.items():
         open_to = [party for party in parties if by or sources.isdisjoint([who, *party.ids])]
@@ -76,7 +76,7 @@ def _parties(clauses: Sequence[Clause]) -> list[_Party]:
 
 
 def _in_order(parties: list[_Party]) -> Iterator[tuple[_Party | None, _Party]]:
-    """Each party straight after the one that it suffered from, which comes with it."""
+    """Order the parties so that each follows the one that affected it. Yields (that cause or None, party)."""
     ordered: list[_Party] = []
     for party in parties:
         causes = [place for place, earlier in enumerate(ordered) if earlier.leads_to(party)]
@@ -126,12 +126,12 @@ def sentence(
     openings = [c.occasion.opening for party in parties for c in party.clauses if c.occasion]
     opening = openings[0] if openings[1:] else None
     if opening and capital and clauses[0].who is None and not clauses[0].occasion:
-        # The round that passes is no part of the Save that it calls for.
+        # "A round passes" gets its own sentence, before the Save that it calls for.
         return f"{sentence(wording, clauses[:1])}. {sentence(wording, clauses[1:], crew=crew)}"
     # What is true of everyone's part in the occasion is said once.
     asides = [c.asides for party in parties for c in party.clauses if c.occasion]
     shared = asides[0] if opening and all(aside == asides[0] for aside in asides) else []
-    # Everyone's shopping in one breath is too long to read aloud.
+    # Long lists of items get a sentence for each character.
     has_lists = capital and not opening and any(clause.items[2:] for clause in clauses)
     told = ""
     for cause, party in _in_order(parties):

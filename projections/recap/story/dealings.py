@@ -23,7 +23,7 @@ _ARRIVING, _LEAVING = ("gets", "buys.priced", "is_given"), ("drops", "sells.pric
 
 
 def is_dealing(draft: BeatDraft) -> bool:
-    """What is secret, or has typed words beside it, keeps a sentence of its own."""
+    """Whether a draft can be added up with others. A secret one, or one with a note, cannot."""
     told, *others = draft.sentences
     apart = others or told.secret or told.quotes or told.played or told.links or told.verbatim or told.figures
     sentences = {_SENTENCES.get(clause.key) for clause in told.clauses}
@@ -31,7 +31,10 @@ def is_dealing(draft: BeatDraft) -> bool:
 
 
 def follows_from(run: Sequence[BeatDraft], draft: BeatDraft) -> bool:
-    """Whether someone parts with what the run brought them, which a sum might tell the wrong way round."""
+    """Whether the draft gives away an item that the run brought.
+
+    A sum could tell those in the wrong order.
+    """
     name = draft.wording.name
     leaving = {
         (clause.fields.get("other") or name(clause.who), id)

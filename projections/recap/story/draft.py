@@ -14,7 +14,7 @@ from projections.telling.registry import Weight, story_teller
 from projections.telling.sentences import sentences
 from projections.text.grammar import capitalised
 
-# Reasons that nobody typed: what stands for a secret one, and what a line in ordinary words is given.
+# Placeholder reasons, which are never quoted: the one for a withheld reason and the prompt's default.
 _UNSAID = (WITHHELD_REASON, *(say(lang, "play.said") for lang in LANGUAGES))
 
 
@@ -41,7 +41,7 @@ class BeatDraft:
     entry: Entry
     event: Event
     who: str | None
-    # What a loss to Stress beyond the maximum comes from.
+    # The latest change to Stress, which explains a Stat or Save lost to overflow.
     last_stress: StressChanged | None = None
 
     def __init__(self, wording: Wording, thread: list[Entry], crew: frozenset[str] = frozenset()) -> None:
@@ -76,7 +76,7 @@ class BeatDraft:
 
     def _annotate(self, command: StoredCommand) -> None:
         """What was typed beside a command goes with the first sentence that tells of it."""
-        # The reason for a clerical entry is clerical too.
+        # If the entry is not told, neither is its reason.
         reason = command.get("reason") if self._told else None
         typed = [text for text in (reason, self._note) if text and text not in _UNSAID]
         if not self._told and self._skipped and not typed:

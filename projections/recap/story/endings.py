@@ -86,7 +86,7 @@ def _conditions(words: Vocabulary, sheet: Party) -> list[str]:
 
 
 def _taking_part(entry: Entry) -> Iterator[str | None]:
-    """Those who do something or have it done to them, and not those whom it only spreads to."""
+    """The characters who act or are acted on in an entry. Catching Stress from another does not count."""
     for event in entry.events:
         if event.kind in (RoundPassed, RuleChanged, SessionEnded, TimePassed):
             return
@@ -125,7 +125,7 @@ class EndingTracker:
 
     def expect(self, entry: Entry) -> None:
         """Call before the entry is folded."""
-        # The end of a game session raises everyone's High Score, which is no part in it.
+        # Ending a game session raises everyone's High Score, which does not count as taking part.
         ending = any(event.kind is SessionEnded for event in entry.events)
         if not ending and (new := [id for id in involved(entry) if id not in self.seen]):
             self.seen.update(new)
@@ -213,7 +213,7 @@ class EndingTracker:
             "loses": lost,
         }
         remarks += [wording.say(key, items=", ".join(items)) for key, items in lists.items() if items]
-        # Nobody reads on to learn that the dead are still bleeding, or have lost their crowbar.
+        # For the dead, show only their status.
         remarks = remarks[:1] if after["status"] == "dead" else remarks
         id = after["id"]
         return Arc(

@@ -61,7 +61,7 @@ class Fight:
 
     def ends_before(self, draft: BeatDraft) -> bool:
         moved = {event.who for event in _events(draft) if event.kind is CharacterMoved}
-        # One who runs for it leaves the others fighting, and no run stops a battle between ships.
+        # A move ends a fight on foot only if all of its crew leave. It never ends a battle between ships.
         crew = {id for id in self.fighters if draft.wording.is_crew(id)}
         if moved and not self.of_ships and crew <= moved:
             return True
@@ -73,7 +73,7 @@ class Fight:
         return len(self._between) >= _LULL or self._gives_way_to(draft)
 
     def _gives_way_to(self, draft: BeatDraft) -> bool:
-        """Once every foe is dead, a round ends it. So does a blow, if the story has gone on."""
+        """With every foe dead, a new round ends the fight, and so does an attack after a pause."""
         goes_on = (self._between and blows(draft)) or any(each(_events(draft), RoundPassed))
         if not goes_on or is_between_ships(draft) != self.of_ships:
             return False

@@ -70,7 +70,7 @@ class Staging:
         self._thread: list[Entry] = []
         self._first: int | None = None
         self._recalled: set[tuple[int, frozenset[str]]] = set()
-        # What has happened since a fight began waits until it is known what the fight sums up.
+        # During a fight, drafts wait in `_waiting` until it is known which of them the summary covers.
         self._fights: list[Fight] = []
         self._fought: list[Fight] = []
         self._waiting: list[tuple[BeatDraft, Places]] = []

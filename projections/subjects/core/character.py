@@ -181,7 +181,7 @@ def _reminder(words: Vocabulary, data: WardenReminded) -> list[LogLine]:
 
 
 def _follows_a_row(change: Caused) -> bool:
-    """Whether it is the small print of a table's row, whose name the sentence has already."""
+    """Whether the change is an effect of a table's row, which the sentence already names."""
     return change.get("cause", "").startswith(("wound:", "panic:", "death:", "megadamage:"))
 
 
@@ -385,7 +385,7 @@ def _tell_status(draft: BeatDraft, status: str) -> None:
 
 
 def _tell_ship_change(draft: BeatDraft, change: FieldChange) -> None:
-    """A ship's figures change by the same event as a character's."""
+    """Tell a `SheetChanged` of a ship. Ships and characters share that event."""
     key = {"jump": "jumps", "repaired": "is_repaired", "refuel": "takes_cores"}.get(change.get("cause", ""))
     if key:
         draft.add(key, 0, Weight.NOTABLE)

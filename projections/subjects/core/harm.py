@@ -91,12 +91,12 @@ def _stress_clauses(draft: BeatDraft, change: StressChanged) -> None:
     rolled = any(event.check for entry in draft.thread for event in entry.events)
     weight = Weight.ROUTINE if rolled else Weight.NOTABLE
     clause = caught(draft, change, "stress_up" if amount > 0 else "stress_down", abs(amount), weight)
-    # The sum comes after all that added to it.
+    # Put the total last, after the clauses that added to it.
     draft.sentences[-1].clauses.sort(key=lambda other: other is clause)
 
 
 def caught(draft: BeatDraft, change: StressChanged, key: str, count: int, weight: Weight) -> Clause:
-    """A clause for what Stress does, which follows from whoever spread it."""
+    """Add a clause for Stress or its effect, linked to the character or ship that caused it."""
     clauses = draft.sentences[-1].clauses
     # Those aboard catch it from the ship, whose roll opens the sentence.
     by = clauses[0].who if change.get("cause") == "ship" and clauses else change.get("by")

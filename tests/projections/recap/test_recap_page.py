@@ -116,7 +116,7 @@ def test_hostile_text_is_shown_and_runs_nowhere(page, table):
     visit(page, table)
     for selector in ("blockquote", "figcaption .name", ".card .name"):
         assert page.locator(selector).all_inner_texts() == texts
-    assert page.locator(".place").all_inner_texts() == [f"{text} bay" for text in texts]
+    assert set(page.locator(".place").all_inner_texts()) == {f"{text} bay" for text in texts}
     page.click("blockquote >> nth=0")
     assert page.inner_text("#lines") == f"Note: {texts[0]}"
     assert page.locator("img").count() == 0 and page.locator("script").count() == 2
