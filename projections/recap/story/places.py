@@ -35,7 +35,8 @@ class Locator:
         if events and (moved := events[0].of(CharacterMoved)):
             self._last_met = {id: place for id, place in self._last_met.items() if id not in ids}
             return moved["after"] or START
-        if unplaced_creatures(draft):
+        # A wait may end someone's Condition without a word being said of them.
+        if unplaced_creatures(draft) or {clause.who for clause in draft.clauses} == {None}:
             return current
         arriving = (added["state"] for added in each(events, CharacterAdded))
         places = {**places, **self._last_met, **{s["id"]: s["place"] for s in arriving if s["place"]}}

@@ -30,6 +30,11 @@ def headings(table, options=""):
         ),
         (["move ana Dock", "move bo Bridge", "give ana crowbar"], "Ana gets a crowbar.", "Dock"),
         (["move ana Dock", "move bo Bridge", "wait 2h"], "2 hours pass.", "Bridge"),
+        (
+            ["move ana Dock", "condition add ana Dazed --for 1h", "move bo Bridge", "wait 2h"],
+            "2 hours pass.",
+            "Bridge",
+        ),
         (["move all Dock", "session start", KILL], "Ana dies. “Vacuum”", "Dock"),
         (
             ["move all Dock", "hire Rook pilot -d 3,4", "damage rook 1"],
