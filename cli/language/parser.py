@@ -25,7 +25,7 @@ from ledger.engine.value import Value
 from ledger.errors import excerpt
 from ledger.game.campaign.decide import LoadRules
 from ledger.game.core.rules import terms
-from ledger.game.core.rules.dice import parse_faces
+from ledger.game.core.rules.dice import parse_faces, parse_totals
 from ledger.messages import Spoken
 from ledger.words import LANGUAGES, Cited
 from projections.telling.command_lines import flags_in, name_in
@@ -145,6 +145,8 @@ def _convert(name: str, field: str, typed: Typed, read_rules: RulesReader | None
     kind = fields_of(name)[field]
     if kind.holds.kind == "faces":
         return parse_faces(",".join(typed[field]))
+    if kind.holds.kind == "totals":
+        return parse_totals(",".join(typed[field]))
     if kind.many:
         return typed[field]
     if (text := _once(typed, field)) is None:

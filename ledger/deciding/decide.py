@@ -32,12 +32,12 @@ def dice_for(world: World, command: Command, roller: Roller, by: str | None = No
         return Dice()
     mode = world.campaign.state["dice"]
     if mode == "players" and not command.roll and not getattr(command, "secret", False):
-        return Dice(command.dice, roller, own_dice=lambda who: _is_crew(world, who))
+        return Dice(command.dice, roller, own_dice=lambda who: _is_crew(world, who), totals=command.total)
     if by and command.roll and mode != "app":
         others = {sheet["id"] for sheet in world.crew()} - {by}
-        return Dice(command.dice, roller, True, own_dice=others.__contains__)
-    rolls = command.roll or (not command.dice and mode != "table")
-    return Dice(command.dice, roller if rolls else None, command.roll)
+        return Dice(command.dice, roller, True, own_dice=others.__contains__, totals=command.total)
+    rolls = command.roll or (not command.is_typed and mode != "table")
+    return Dice(command.dice, roller if rolls else None, command.roll, totals=command.total)
 
 
 def _is_crew(world: World, id: str) -> bool:

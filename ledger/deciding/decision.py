@@ -31,7 +31,7 @@ from ledger.game.core.model.character import (
     WardenReminded,
 )
 from ledger.game.core.model.owed import AmountStep, Ordered, Owed, OwedKind, OwedStep
-from ledger.game.core.model.rolls import AmountTerms, DiceRolled, Sources, Thrown
+from ledger.game.core.model.rolls import AmountTerms, DiceRolled, Sources, Summed, Thrown
 from ledger.game.core.rules.dice import Die, net_mode, parse_amount
 from ledger.game.core.rules.effects import Caused
 from ledger.game.ships.model import Party, ShipField
@@ -252,6 +252,8 @@ class Decision(Resolver):
             about["cause"] = cause
 
         def judge(thrown: Thrown) -> DiceRolled:
+            if "faces_unknown" in thrown:
+                return {**about, **cast(Summed, thrown)}
             return {**about, **thrown, **amount.judge(thrown["dice"], mode)}
 
         return self.roll(who, DiceRolled, about, amount.dice * (2 if mode else 1), judge)

@@ -19,11 +19,12 @@ from ledger.game.core.model.rolls import (
     PanicTerms,
     SaveRolled,
     Source,
+    Summed,
     Terms,
     Thrown,
     WoundTerms,
 )
-from ledger.game.core.rules.dice import Die, parse_amount
+from ledger.game.core.rules.dice import Amount, Die, parse_amount
 from ledger.game.corrections.model import Doubt, Question
 from ledger.game.ships.model import ShipRolled, ShipTerms
 from ledger.words import Term
@@ -38,6 +39,7 @@ _CHECK, _SAVE, _AMOUNT = map(topic_of, (CheckRolled, SaveRolled, DiceRolled))
 class Dice:
     """Typed faces in order, then the roller if there is one. With neither, a roll is owed.
 
+    A roll that sums dice takes the next of `totals` in place of faces, while any is left.
     `own_dice` says, by id, whose rolls the roller leaves to the table.
     """
 
@@ -47,21 +49,29 @@ class Dice:
         roller: Roller | None = None,
         asked: bool = False,
         own_dice: Callable[[str], bool] = lambda who: False,
+        totals: Sequence[int] = (),
     ) -> None:
         # By ship, the character who rolls for it.
         self.helpers: dict[str, str] = {}
         self._own_dice = own_dice
         self._typed = typed
         self._used = 0
+        self._totals = list(totals)
         self._roller = roller
         self._asked = asked
 
-    def _is_left_to_table(self, who: str) -> bool:
-        return self._own_dice(self.helpers.get(who, who))
+    def _roller_for(self, who: str | None) -> Roller | None:
+        """The ledger waits until every total is used. Otherwise a refused total could discard its roll."""
+        left_to_table = who and self._own_dice(self.helpers.get(who, who))
+        return None if self._totals or left_to_table else self._roller
 
     def more(self, who: str) -> bool:
         """Whether another roll could be made for this character."""
-        return self._used < len(self._typed) or (self._roller is not None and not self._is_left_to_table(who))
+        return self._used < len(self._typed) or self._roller_for(who) is not None
+
+    def has_total(self) -> bool:
+        """Whether a roll that sums dice could be made, even if `more` says that no other could."""
+        return bool(self._totals)
 
     def offered(self) -> bool:
         """Whether the Warden gave dice for the next roll, or asked for them."""
@@ -79,14 +89,16 @@ class Dice:
         source: Source | None
         if not shape:
             faces, source = [], None
+        elif self._totals and topic == _AMOUNT:
+            return judge(as_total(about, self._totals.pop(0)))
         elif left >= len(shape):
             faces = [die.read(face) for die, face in zip(shape, self._typed[self._used :], strict=False)]
             self._used += len(shape)
             source = "table"
         elif left:
             raise _half_a_roll({**about}, shape, left)
-        elif self._roller and not (who and self._is_left_to_table(who)):
-            faces, source = [self._roller(die) for die in shape], "app"
+        elif roller := self._roller_for(who):
+            faces, source = [roller(die) for die in shape], "app"
         else:
             return None
         return judge({"dice": faces, "source": source})
@@ -94,6 +106,18 @@ class Dice:
     def finish(self) -> None:
         if self._used < len(self._typed):
             raise Refused("faces_left_over", faces=self._typed[self._used :][:20], used=self._used)
+        if self._totals:
+            raise Refused("totals_left_over", totals=self._totals[:20])
+
+
+def _amount_in(about: Mapping[str, object]) -> Amount:
+    return parse_amount(cast(AmountTerms, about)["expr"])
+
+
+def as_total(about: Mapping[str, object], typed: int) -> Summed:
+    """The throw for an amount whose total was called out. It is refused if the dice cannot give it."""
+    total = _amount_in(about).read_total(typed)
+    return {"dice": [], "source": "table", "total": total, "faces_unknown": True}
 
 
 def _half_a_roll(about: Terms, shape: Sequence[Die], left: int) -> Refused:
@@ -131,7 +155,7 @@ class BorrowedDice(Dice):
 
     def __init__(self, events: Iterable[Event]) -> None:
         super().__init__()
-        self._played = [(event, thrown) for event, thrown in _rolls(events) if thrown["dice"]]
+        self._played = [(event, thrown) for event, thrown in _rolls(events) if thrown["source"]]
 
     def more(self, who: str) -> bool:
         return bool(self._played)
@@ -150,8 +174,10 @@ class BorrowedDice(Dice):
         fitting = [roll for roll in self._played if purpose_of(roll[0].topic, roll[0].data) == wanted]
         if not fitting:
             return None
-        _, played = chosen = min(fitting, key=lambda roll: roll[0].who != who)
+        event, played = chosen = min(fitting, key=lambda roll: roll[0].who != who)
         self._played.remove(chosen)
+        if event.given_total is not None:
+            return judge(as_total(about, event.given_total))
         if len(played["dice"]) != len(shape):
             raise Refused("amend_needs_dice", needed=len(shape), faces=played["dice"])
         # Two of a campaign's own tables may have different dice.
@@ -203,7 +229,11 @@ class PlayedDice(Dice):
         # The Check failed automatically at the time, but now it needs a roll.
         if shape and "unrolled" in played.data:
             return None
-        if thrown["dice"] and len(thrown["dice"]) != len(shape):
+        if (total := played.given_total) is not None:
+            if played.data.get("mode") == about.get("mode") and _amount_in(about).can_give(total):
+                return judge(as_total(about, total))
+            self.question(who, "other_mode", topic)
+        elif thrown["dice"] and len(thrown["dice"]) != len(shape):
             self.question(who, "other_mode", topic)
         elif thrown["dice"]:
             again = judge({"dice": thrown["dice"], "source": thrown["source"]})
@@ -220,6 +250,9 @@ class PlayedDice(Dice):
         """Keep at most `count` dice of the amount rolled for `purpose`, and say how many that leaves."""
         for place, (event, thrown) in enumerate(self._unused):
             if (rolled := event.of(DiceRolled)) and rolled["for"] == purpose:
+                if event.given_total is not None:
+                    # A total cannot be split, so it fits only if none of its dice is too many.
+                    return min(count, len(_amount_in(rolled).dice))
                 faces = thrown["dice"][:count]
                 expr = f"{len(faces)}d{parse_amount(rolled['expr']).dice[0].sides}"
                 self._unused[place] = event._replace(data={**rolled, "expr": expr}), {**thrown, "dice": faces}

@@ -16,6 +16,7 @@ from ledger.engine.fields import (
     Prose,
     Range,
     SkillName,
+    Totals,
     Url,
     When,
     WoundTypeName,
@@ -51,7 +52,7 @@ class Command(Value):
     def schema(self) -> int:
         """The lowest event schema that can hold it."""
         inner = [value.schema() for value in self.__dict__.values() if isinstance(value, Command)]
-        since = {"keep": 3, **self.options_since}
+        since = {"keep": 3, "total": 3, **self.options_since}
         return max([self.since, *(since.get(name, 1) for name in self.__dict__), *inner])
 
     def to_data(self) -> StoredCommand:
@@ -80,12 +81,21 @@ class Command(Value):
 
 
 class Rolling(Command):
-    """A command that may need dice: the table's faces in `dice`, or the ledger's own with `roll`."""
+    """A command that may need dice: the table's faces in `dice`, or the ledger's own with `roll`.
+
+    Each of `total` stands for the next summed dice, such as `4d10`, in place of their faces.
+    """
 
     _: KW_ONLY
     dice: Open[Faces] = ()
+    total: Open[Totals] = ()
     roll: Open[bool] = False
     close: Bystanders | None = None
+
+    @property
+    def is_typed(self) -> bool:
+        """Whether it gives any faces or totals from the table's own dice."""
+        return bool(self.dice or self.total)
 
 
 class WithAdvantage(Rolling):

@@ -64,6 +64,11 @@ class Event(NamedTuple):
         return cast(Thrown, self.data) if "dice" in self.data else None
 
     @property
+    def given_total(self) -> int | None:
+        """The total of summed dice whose faces were not called out."""
+        return cast(int, self.data["total"]) if "faces_unknown" in self.data else None
+
+    @property
     def check(self) -> JudgedRoll | None:
         """A Check or a Save."""
         return self.of(CheckRolled, SaveRolled)

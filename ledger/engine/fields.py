@@ -12,7 +12,7 @@ from typing import Annotated, Literal, NamedTuple, TypeVar, Union, get_args, get
 T = TypeVar("T")
 Kind = Literal[
     "who", "name", "counter", "place", "item", "term", "word", "text",
-    "number", "entry", "faces", "amount", "sum", "figure", "duration",
+    "number", "entry", "faces", "totals", "amount", "sum", "figure", "duration",
     "command", "option", "setting", "rules",
 ]  # fmt: skip
 
@@ -112,6 +112,7 @@ Title = Annotated[str, Holds("text")]
 Number = Annotated[int, Holds("number", "N")]
 EntryNumber = Annotated[int, Holds("entry")]
 Faces = Annotated[Sequence[int], Holds("faces", "FACES")]
+Totals = Annotated[Sequence[int], Holds("totals", "N")]
 # A number, or dice such as `2d10+1`.
 DiceAmount = Annotated[str | int, Holds("amount", "AMOUNT")]
 # Credits, such as `2.5kcr`.

@@ -45,14 +45,14 @@ def differences(there: Entry, here: Entry, numbers: Numbers) -> Iterator[Differe
     for roll in rolls_in(here, same):
         played = take(unused, roll.who, roll.purpose)
         if played is None:
-            if roll.faces:
+            if roll.figures:
                 yield Difference("newly_rolled", roll.who, roll.topic)
             continue
-        if played.faces != roll.faces:
-            yield Difference("other_mode", roll.who, roll.topic, played.faces)
+        if played.figures != roll.figures:
+            yield Difference("other_mode", roll.who, roll.topic, played.figures)
         if played.verdict != roll.verdict:
             yield Difference("other_outcome", roll.who, roll.topic, roll.faces, played.verdict, roll.verdict)
-    yield from (Difference("not_called_for", r.who, r.topic, r.faces) for r in unused if r.faces)
+    yield from (Difference("not_called_for", r.who, r.topic, r.figures) for r in unused if r.figures)
     owed_there, owed_here = _owed_after(there, numbers), _owed_after(here, same)
     yield from (Difference("newly_owed", who, kind) for who, kind in owed_here - owed_there)
     yield from (Difference("no_longer_owed", who, kind) for who, kind in owed_there - owed_here)

@@ -8,7 +8,7 @@ from random import Random
 from typing import NamedTuple
 
 from ledger.deciding.decide import decide, dice_for
-from ledger.deciding.dice import AnyTerms, Dice, Rolled, Roller, purpose_of, verdict_of
+from ledger.deciding.dice import AnyTerms, Dice, Rolled, Roller, as_total, purpose_of, verdict_of
 from ledger.engine.command import Command, Rolling
 from ledger.engine.entry import Entry
 from ledger.engine.world import World
@@ -27,6 +27,12 @@ class Roll(NamedTuple):
     faces: list[int]
     by_ledger: bool
     verdict: str
+    # In place of faces that were not called out.
+    total: int | None
+
+    @property
+    def figures(self) -> list[int]:
+        return self.faces if self.total is None else [self.total]
 
 
 def rolls_in(entry: Entry, numbers: Numbers) -> list[Roll]:
@@ -40,6 +46,7 @@ def rolls_in(entry: Entry, numbers: Numbers) -> list[Roll]:
             thrown["dice"],
             thrown["source"] == "app",
             verdict_of(event),
+            event.given_total,
         )
         for event in (amendments[-1] if amendments else entry.events)
         if (thrown := event.thrown)
@@ -62,12 +69,15 @@ class _Sorter(Dice):
     ) -> None:
         super().__init__(asked=asked)
         self.typed: list[int] = []
+        self.totals: list[int] = []
         self.generated: list[int] = []
-        self._played = [roll for roll in played if roll.faces]
+        self._played = [roll for roll in played if roll.figures]
         self._ledger_rolls = ledger_rolls
         self._fresh = fresh
         # Typed faces go to a command's first rolls, so none can follow a roll that had none.
         self._typing = True
+        # Likewise, totals go to its first summed rolls, and come before any of the ledger's own dice.
+        self._totalling = True
 
     def more(self, who: str) -> bool:
         return self._has_typed_faces() or self._ledger_rolls(who)
@@ -76,7 +86,10 @@ class _Sorter(Dice):
         return self._has_typed_faces() or super().offered()
 
     def _has_typed_faces(self) -> bool:
-        return self._typing and not all(roll.by_ledger for roll in self._played)
+        return self._typing and any(roll.faces and not roll.by_ledger for roll in self._played)
+
+    def has_total(self) -> bool:
+        return self._totalling and any(roll.total is not None for roll in self._played)
 
     def roll(
         self,
@@ -89,13 +102,19 @@ class _Sorter(Dice):
         if not shape:
             return super().roll(who, topic, about, shape, judge)
         played = take(self._played, who, purpose_of(topic, about))
+        if self._totalling and played and played.total is not None:
+            with suppress(Refused):
+                summed = as_total(about, played.total)
+                self.totals.append(played.total)
+                return judge(summed)
+        self._totalling = self._totalling and "expr" not in about
         thrown = zip(shape, played.faces if played else (), strict=False)
         faces = [face for die, face in thrown if die.lowest <= face <= die.highest]
         if self._typing and played and not played.by_ledger and len(faces) == len(shape):
             self.typed += faces
             return judge({"dice": faces, "source": "table"})
         self._typing = False
-        if not self._ledger_rolls(who or ""):
+        if self.has_total() or not self._ledger_rolls(who or ""):
             return None
         faces += map(self._fresh, shape[len(faces) :])
         self.generated += faces
@@ -118,7 +137,7 @@ def with_faces(
     if not isinstance(command, Rolling) or not played:
         return command, fresh
     generated = [roll for roll in played if roll.by_ledger]
-    untyped = command.replace(dice=())
+    untyped = command.replace(dice=(), total=())
     # The copies may differ in who rolls.
     if not all(dice_for(world, untyped, fresh, by).more(roll.who or "") for roll in generated):
         command, untyped = command.replace(roll=True), untyped.replace(roll=True)
@@ -131,6 +150,8 @@ def with_faces(
             decide(world, world.entry + 1, command, sorter, past)
             if sorter.typed != [face for roll in played if not roll.by_ledger for face in roll.faces]:
                 command = command.replace(dice=sorter.typed)
+            if sorter.totals != [roll.total for roll in played if roll.total is not None]:
+                command = command.replace(total=sorter.totals)
     finally:
         world.roll_back()
     faces = iter(sorter.generated)

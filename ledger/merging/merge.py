@@ -123,7 +123,7 @@ class _Merger:
             # An amendment is read and rolled on the campaign as it was before the entry that it replaces.
             earlier = past.corrected_world(command.entry - 1)
             new, lost = with_names(command.command, meant, earlier)
-            if isinstance(new, Rolling) and new.dice:
+            if isinstance(new, Rolling) and new.is_typed:
                 new = with_faces(new, played, earlier, past, None, seed)[0]
             command = command.replace(command=new)
         else:

@@ -75,7 +75,7 @@ class Remarks:
         if not first.of(EntryAmended) and 0 < target < entry.number:
             struck = self._history.entry(target)
             for event in struck.events:
-                if event.thrown and (dice := event.thrown["dice"]):
+                if dice := _figures(event):
                     rolls = self._struck.setdefault(_kind_of_roll(struck, event), {})
                     rolls[event.data.get("stat")] = _Struck(target, entry.number, self._world.clock, dice)
         why = first.data.get("reason") or _reason_in(entry)
@@ -83,21 +83,28 @@ class Remarks:
 
     def _rolled_again(self, entry: Entry) -> Iterator[Message]:
         for event in entry.events:
-            if not (thrown := event.thrown):
+            if not event.thrown:
                 if event.of(SessionStarted):
                     self._struck.clear()
                 continue
             key = _kind_of_roll(entry, event)
-            if not thrown["dice"] or not (rolls := self._struck.get(key)):
+            if not (thrown := _figures(event)) or not (rolls := self._struck.get(key)):
                 continue
             # A roll against another Stat stands in for the struck one only if it comes straight after.
             at_once = (roll for roll in rolls.values() if roll.by == entry.number - 1)
             old = rolls.pop(event.data.get("stat"), None) or next(at_once, None)
             if not rolls:
                 del self._struck[key]
-            if old and old.clock == self._world.clock and old.dice != thrown["dice"]:
-                before, after = (faces(event.topic, dice) for dice in (old.dice, thrown["dice"]))
+            if old and old.clock == self._world.clock and old.dice != thrown:
+                before, after = (faces(event.topic, dice) for dice in (old.dice, thrown))
                 yield reason("rolled_again", entry=old.entry, before=before, after=after)
+
+
+def _figures(event: Event) -> list[int]:
+    """A roll's faces, or its total if that is all that was given."""
+    if event.given_total is not None:
+        return [event.given_total]
+    return event.thrown["dice"] if event.thrown else []
 
 
 def _kind_of_roll(entry: Entry, roll: Event) -> tuple[str | None, str]:

@@ -9,6 +9,7 @@ from typing import ClassVar, cast
 
 from ledger.deciding.decision import Decision, decides, step
 from ledger.deciding.dice import PlayedDice
+from ledger.deciding.probing import probe
 from ledger.deciding.steps import Answer, SettleStep, Task
 from ledger.engine.command import Command, Rolling
 from ledger.engine.event import each
@@ -93,7 +94,7 @@ def _settle(decision: Decision, command: Settle) -> None:
         )
         decision.close = close
     if not decision.events and not decision.replay:
-        raise Refused("cannot_settle", name=[sheet["name"] for sheet in sheets])
+        raise Refused("no_sum_owed" if command.total else "cannot_settle", name=[sheet["name"] for sheet in sheets])
 
 
 def _answerable(decision: Decision, sheet: Sheet, command: Settle) -> Iterator[tuple[str | None, Owed]]:
@@ -110,13 +111,18 @@ def _settle_one(decision: Decision, sheet: Sheet, step: SettleStep) -> list[Task
     answered = cast(OwedStep, {**owed["step"], **step["answer"]})
     if key and key not in sheet["owed"]:
         return None
-    if owed["kind"] == "choice" or decision.dice.more(sheet["id"]):
+    if owed["kind"] == "choice" or decision.dice.more(sheet["id"]) or _takes_total(decision, sheet, answered):
         if key:
             decision.put(sheet, OwedSettled, key, None)
         return decision.together([(sheet, answered)])
     if key and lacks_wound_type(owed["step"]):
         decision.put(sheet, OwedCalled, key, Owed({**owed, "step": answered}))
     return None
+
+
+def _takes_total(decision: Decision, sheet: Sheet, step: OwedStep) -> bool:
+    """A total passes over owed rolls that sum no dice, such as a Save, and leaves them owed."""
+    return decision.dice.has_total() and "expr" in probe(decision.world, sheet, step)[0]
 
 
 def _like(one: OwedStep, other: OwedStep) -> bool:

@@ -206,7 +206,9 @@ def _in_place_of(decision: Decision, fork: Fork, entry: Entry, new: Command) -> 
         # The last version gets no command, because it can differ only through a correction of an earlier
         # entry.
         played = rolls_of([*decision.past.versions_of(entry.number), entry._replace(command=None)])
-    dice = Dice(new.dice) if isinstance(new, Rolling) and new.dice else BorrowedDice(played)
+    dice: Dice = BorrowedDice(played)
+    if isinstance(new, Rolling) and new.is_typed:
+        dice = Dice(new.dice, totals=new.total)
     fork.now.begin()
     redone = decide(fork.now, entry.number, new, dice, decision.past, decision.known, entry.revision)
     fork.now.roll_back()

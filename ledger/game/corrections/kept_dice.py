@@ -15,10 +15,11 @@ def rolls_of(versions: Iterable[Entry]) -> list[Event]:
     """The rolls of an entry's last version, then those of earlier versions that nothing has replaced."""
     rolls: list[Event] = []
     for version in versions:
-        if version.command and version.command.get("dice") and any(each(version.events, OwedCalled)):
+        typed = version.command and (version.command.get("dice") or version.command.get("total"))
+        if typed and any(each(version.events, OwedCalled)):
             # The Warden typed the dice again and left some owed, so the older faces were a mistake.
             rolls = []
-        own = [event for event in version.events if event.thrown and event.thrown["dice"]]
+        own = [event for event in version.events if event.thrown and event.thrown["source"]]
         for roll in own:
             purpose = purpose_of(roll.topic, roll.data)
             if alike := [old for old in rolls if purpose_of(old.topic, old.data) == purpose]:
@@ -30,9 +31,10 @@ def rolls_of(versions: Iterable[Entry]) -> list[Event]:
 
 
 def answers_in(events: Sequence[Event]) -> tuple[int, int]:
-    """How many faces the events use, and how many rolls they make, settle or waive."""
+    """How many faces and totals the events use, and how many rolls they make, settle or waive."""
     rolls = [event.thrown for event in events if event.thrown]
-    return sum(len(roll["dice"]) for roll in rolls), len([*rolls, *each(events, OwedSettled, OwedWaived)])
+    faces = sum(len(roll["dice"]) + ("faces_unknown" in roll) for roll in rolls)
+    return faces, len([*rolls, *each(events, OwedSettled, OwedWaived)])
 
 
 def is_for_a_ship(step: OwedStep) -> bool:

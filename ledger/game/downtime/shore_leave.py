@@ -104,7 +104,7 @@ def _shore_leave(decision: Decision, sheet: Sheet, step: ShoreLeaveStep) -> list
 @step(ConvertStep)
 def _convert(decision: Decision, sheet: Sheet, step: ConvertStep) -> list[Task] | None:
     # With nothing to convert, the port's dice are read if they came, but never owed.
-    if not step["spare"] and not decision.dice.more(sheet["id"]):
+    if not step["spare"] and not (decision.dice.more(sheet["id"]) or decision.dice.has_total()):
         return None
     amount = decision.amount(sheet, step, "conversion")
     if amount is None:

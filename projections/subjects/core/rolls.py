@@ -105,7 +105,8 @@ def _dice(words: Vocabulary, data: DiceRolled) -> list[LogLine]:
     dice, total, totals = data["dice"] or words.say("none"), data["total"], data.get("totals")
     unit = data.get("unit", "")
     expr = data["expr"] + unit
-    text = words.say("dice", purpose=words.purpose(data["for"]), expr=expr, dice=dice, total=f"{total}{unit}")
+    key = "dice_total" if "faces_unknown" in data else "dice"
+    text = words.say(key, purpose=words.purpose(data["for"]), expr=expr, dice=dice, total=f"{total}{unit}")
     if "bonus" in data:
         text = words.say("class_bonus", text=text, bonus=data["bonus"], total=total + data["bonus"])
     twice = words.say("dice_twice", mark=MARK[data["mode"]], totals=totals) if totals else None

@@ -18,6 +18,11 @@ class Thrown(TypedDict):
     source: Source | None
 
 
+class Summed(Thrown, Total):
+    # Only the total of the table's dice was given, so `dice` is empty.
+    faces_unknown: NotRequired[Annotated[bool, Since(3)]]
+
+
 class Sources(TypedDict, total=False):
     """The net [+] or [-], and where each came from, such as `warden` or `condition:rage`."""
 
@@ -136,7 +141,7 @@ class AmountTerms(Sources, _For):
 
 
 @event("dice.rolled")
-class DiceRolled(AmountTerms, Total, Thrown):
+class DiceRolled(AmountTerms, Summed):
     pass
 
 

@@ -61,6 +61,17 @@ class Amount(NamedTuple):
     def least(self) -> int:
         return self.total([1 if s > 0 else d.sides for d, s in zip(self.dice, self.signs, strict=True)])
 
+    def can_give(self, total: int) -> bool:
+        return self.least <= total <= self.most and total % (self.times or 1) == 0
+
+    def read_total(self, typed: int) -> int:
+        """A total that was called out. Nobody says the minus sign of an amount such as `-1d5`."""
+        total = -abs(typed) if self.most < 0 else typed
+        if not self.can_give(total):
+            key = "impossible_multiple" if self.times > 1 else "impossible_total"
+            raise Refused(key, total=typed, dice=self.text, low=self.least, high=self.most, times=self.times)
+        return total
+
     def judge(self, faces: Sequence[int], mode: Mode | None) -> Total:
         """Under [+] or [-] the amount is rolled twice, and the higher or lower total counts."""
         if mode is None:
@@ -148,6 +159,14 @@ def parse_faces(typed: str) -> tuple[int, ...]:
     if not faces or not all(face.isascii() and face.isdigit() and len(face) < 8 for face in faces):
         raise Refused("bad_faces", text=excerpt(typed))
     return tuple(map(int, faces))
+
+
+def parse_totals(typed: str) -> tuple[int, ...]:
+    """As `parse_faces`, but a total can be below zero."""
+    totals = typed.replace(",", " ").replace(";", " ").split()
+    if not totals or not all(re.fullmatch(r"-?[0-9]{1,7}", total) for total in totals):
+        raise Refused("bad_totals", text=excerpt(typed))
+    return tuple(map(int, totals))
 
 
 def net_mode(adv: object, dis: object) -> Mode | None:
