@@ -7,7 +7,8 @@ from collections.abc import Callable
 from ledger.deciding.decision import DECIDERS, Decision
 from ledger.deciding.dice import Dice, Roller, source_named
 from ledger.engine import names
-from ledger.engine.command import Command, Rolling
+from ledger.engine.command import Command, Judged, Rolling
+from ledger.engine.fields import Seat
 from ledger.engine.stored_command import WordMeanings
 from ledger.engine.streams import SHIP, stream_named
 from ledger.engine.world import World
@@ -79,6 +80,8 @@ def decide(
             [s["id"] for s in actors if s["kind"] == "player"],
         ]
         decision.close_typed = True
+    if isinstance(command, Rolling) and any("away" in other.state for other in world.characters.values()):
+        _call_on_actors(decision, command)
     _decider_of(decision, command)(decision, command)
     while decision.afterwards:
         decision.run([decision.afterwards.pop(0)])
@@ -91,6 +94,16 @@ def decide(
     if decision.about or decision.replay:
         decision.withhold_reasons()
     return decision
+
+
+def _call_on_actors(decision: Decision, command: Rolling) -> None:
+    """Check that whoever makes the command's roll, or helps a ship with it, is in the scene."""
+    for name, typed in vars(command).items():
+        acts = name == "who" and (isinstance(command, Judged) or command.fields[name].seat is Seat.ACTOR)
+        for party in decision.parties(typed) if acts or name == "by" else ():
+            # Bringing a creature back is public, which would give a secret roll away.
+            if party["kind"] != "ship" and not (party["kind"] == "creature" and vars(command).get("secret")):
+                decision.take_part(party)
 
 
 def _decider_of(decision: Decision, command: Command) -> Callable[[Decision, Command], None]:

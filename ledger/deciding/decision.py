@@ -16,11 +16,13 @@ from ledger.deciding.steps import Step, Task, is_downtime
 from ledger.engine.command import Command
 from ledger.engine.entry import WITHHELD_REASON
 from ledger.engine.event import Event, each
+from ledger.engine.names import handle
 from ledger.engine.stored_command import WordMeanings
 from ledger.engine.streams import CAMPAIGN, SECRET, Named, Stream, stream_named, stream_of
 from ledger.engine.topics import TOPIC_OF, Change, ItemChange
 from ledger.engine.world import World
 from ledger.errors import NeedsDice, Refused
+from ledger.game.combat.model import AwayChanged
 from ledger.game.core.model.character import (
     OUT_OF_PLAY,
     OwedCalled,
@@ -31,7 +33,7 @@ from ledger.game.core.model.character import (
     WardenReminded,
 )
 from ledger.game.core.model.owed import AmountStep, Ordered, Owed, OwedKind, OwedStep
-from ledger.game.core.model.rolls import AmountTerms, DiceRolled, Sources, Summed, Thrown
+from ledger.game.core.model.rolls import AmountTerms, DiceRolled, Sources, Thrown
 from ledger.game.core.rules.dice import Die, net_mode, parse_amount
 from ledger.game.core.rules.effects import Caused
 from ledger.game.ships.model import Party, ShipField
@@ -201,6 +203,20 @@ class Decision(Resolver):
         before = self.world.campaign.value(TOPIC_OF[kind].field or "", key)
         self.append(CAMPAIGN, kind, {"key": key, "before": before, "after": after})
 
+    def need_present(self, sheet: Sheet) -> None:
+        """Refuse a roll by or against someone who is away. One that was played stands after a correction."""
+        if "away" in sheet and self.replay:
+            self.replay.question(sheet["id"], "refused")
+        elif "away" in sheet:
+            raise Refused("is_away", name=sheet["name"], who=handle(self.world, sheet["id"], sheet["name"]))
+
+    def take_part(self, sheet: Sheet) -> None:
+        """A creature that acts is back. Anyone else who is away cannot act."""
+        if sheet["kind"] == "creature":
+            self.change(sheet, AwayChanged, None)
+        else:
+            self.need_present(sheet)
+
     def remind(self, state: Named, about: Reminder, id: str | None = None) -> None:
         self.emit(state, WardenReminded, about=about, id=id)
 
@@ -252,9 +268,10 @@ class Decision(Resolver):
             about["cause"] = cause
 
         def judge(thrown: Thrown) -> DiceRolled:
-            if "faces_unknown" in thrown:
-                return {**about, **cast(Summed, thrown)}
-            return {**about, **thrown, **amount.judge(thrown["dice"], mode)}
+            summed: Mapping[str, object] = (
+                {} if "faces_unknown" in thrown else amount.judge(thrown["dice"], mode)
+            )
+            return cast(DiceRolled, {**about, **thrown, **summed})
 
         return self.roll(who, DiceRolled, about, amount.dice * (2 if mode else 1), judge)
 

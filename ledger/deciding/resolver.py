@@ -142,7 +142,7 @@ class Resolver:
 
     def crew_of(self, sheet: Sheet, close: bool) -> list[Sheet]:
         """The other living player characters, or those of them who are Close."""
-        crew = [other for other in self.world.crew() if other is not sheet]
+        crew = [other for other in self.world.present_crew() if other is not sheet and "away" not in sheet]
         if not close:
             return crew
         if self.close is not None:

@@ -75,7 +75,7 @@ def is_everyone(typed: str) -> bool:
 
 
 def active(world: World) -> list[str]:
-    return [sheet["id"] for sheet in world.crew() if sheet["status"] == "active"]
+    return [sheet["id"] for sheet in world.present_crew() if sheet["status"] == "active"]
 
 
 def resolve_group(world: World, typed: str) -> list[str]:

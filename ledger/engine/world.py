@@ -161,7 +161,8 @@ class World:
 
     def stand_in(self, ship: ShipSheet | None) -> Sheet | None:
         """Who owes a roll for a ship or the whole table: the first crewmate aboard, else the first of all."""
-        return next(iter((ship and self.crew_aboard(ship)) or self.crew()), None)
+        candidates = (ship and self.crew_aboard(ship)) or self.crew()
+        return min(candidates, key=lambda sheet: "away" in sheet, default=None)
 
     def parties(self) -> list[Party]:
         return [*self.sheets(), *self.ships()]
@@ -193,6 +194,10 @@ class World:
         return [
             s for s in sheets if s["kind"] == "player" and s["status"] not in OUT_OF_PLAY and not s["void"]
         ]
+
+    def present_crew(self) -> list[Sheet]:
+        """The living player characters who are not away."""
+        return [sheet for sheet in self.crew() if "away" not in sheet]
 
     def gone(self, kind: str = CHARACTER) -> dict[str, str]:
         """The names of the dead creatures, or of what is gone of another kind, by stream and oldest first."""

@@ -57,9 +57,20 @@ ERRATA = {
     "timely_endings": 3,
     # A typed item is read as `import` reads it.
     "item_details": 3,
+    # An attack starts a fight.
+    "attack_starts_fight": 3,
 }
 # These errata only record more, so an audit does not list the older entries that lack them.
-ADDITIONS = frozenset(("fight_rounds", "later_terms", "longer_sheets", "weapon_reminders", "called_marks"))
+ADDITIONS = frozenset(
+    (
+        "fight_rounds",
+        "later_terms",
+        "longer_sheets",
+        "weapon_reminders",
+        "called_marks",
+        "attack_starts_fight",
+    )
+)
 
 
 def latest_revision() -> int:

@@ -76,7 +76,9 @@ def _follows(world: World, event: Event, next_events: Sequence[Event]) -> bool:
         if rolled := event.of(DiceRolled):
             amount = parse_amount(rolled["expr"])
             if "faces_unknown" in rolled:
-                return (rolled["dice"], rolled["source"]) == ([], "table") and amount.can_give(rolled["total"])
+                return (rolled["dice"], rolled["source"]) == ([], "table") and amount.can_give(
+                    rolled["total"]
+                )
             return (
                 _thrown(event, amount.dice)
                 and amount.judge(rolled["dice"], rolled.get("mode"))["total"] == rolled["total"]

@@ -89,6 +89,7 @@ def sheet_json(sheet: Sheet, world: World) -> SheetJson:
         **narrowed(types.Particulars, sheet),
         "abilities": sheet.get("abilities", []),
         "invulnerable": sheet.get("invulnerable", False),
+        "away": "away" in sheet,
         **holdings_json(sheet),
         "pronouns": sheet.get("pronouns"),
         "trinket": sheet.get("trinket"),

@@ -108,6 +108,8 @@ def balance(words: Vocabulary, sheet: Sheet) -> str | None:
 def troubles(words: Vocabulary, sheet: Sheet, owes: bool = True) -> list[str]:
     """Whatever is worth a glance beside a character's numbers."""
     notes = [words.term("status", sheet["status"]).upper()] if sheet["status"] != "active" else []
+    if "away" in sheet:
+        notes.append(words.say("marked_away"))
     if sheet["bleeding"]:
         notes.append(f"{words.term('field', 'bleeding')} {sheet['bleeding']}")
     notes += dict.fromkeys(words.condition_in_brief(c) for _, c in in_order(sheet["conditions"]))

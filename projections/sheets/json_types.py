@@ -135,6 +135,7 @@ class SheetJson(Heading, Gauges, Particulars, HoldingsJson, Story):
     armor_name: str | None
     abilities: list[str]
     invulnerable: bool
+    away: bool
     # What each lowered Stat or Save can be restored to.
     undamaged: dict[str, int]
     training: TrainingJson | None

@@ -34,6 +34,10 @@ def field_changed(words: Vocabulary, data: FieldChange) -> list[LogLine]:
             if "cause" in data
             else [LogLine(words.say("leaves_log" if data["after"] else "returns_to_log"))]
         )
+    if data["field"] == "away":
+        return [LogLine(words.say("away" if data["after"] else "back"))]
+    if data["field"] == "fight":
+        return [LogLine(words.say("fight_goes_on" if data["after"] else "fight_taken_back"))]
     if data["field"] == "waited" and isinstance(data["before"], int) and isinstance(data["after"], int):
         key = "time_taken_back" if data["after"] < data["before"] else "time_passed"
         return [LogLine(words.say(key, length=words.span(abs(data["after"] - data["before"]), "seconds")))]

@@ -156,7 +156,7 @@ class Vocabulary(Grammar):
 
     def ruling(self, kind: str, stat: str, purpose: str | None = None) -> str:
         """`Fear Save`, `Combat Check` and the like."""
-        key = purpose if purpose in ("rest", "recover", "shore_leave") else kind
+        key = purpose if purpose in ("rest", "recover", "shore_leave", "surprise", "turn_order") else kind
         return self.say(key, stat=Term("field", stat))
 
     def ship_ruling(self, stat: str, purpose: str | None, helper: str | None) -> str:

@@ -101,9 +101,9 @@ def _end(decision: Decision, command: EndSession) -> None:
     decision.change_campaign(SessionEnded, GameSession({**session, "open": False}))
     end_fight(decision)
     for sheet in decision.world.crew() if decision.applies("longer_sheets") else ():
-        decision.emit(
-            sheet, HighScoreChanged, before=sheet.get("high_score"), after=sheet.get("high_score", 0) + 1
-        )
+        if "away" not in sheet:
+            score = sheet.get("high_score")
+            decision.emit(sheet, HighScoreChanged, before=score, after=(score or 0) + 1)
         study_for_a_session(decision, sheet)
 
 

@@ -21,6 +21,15 @@ class GameSession(_Backdated):
     open: bool
 
 
+class Fight(TypedDict):
+    # The rounds that had passed when it began.
+    began: int
+    # The ids of the foes that it was started with, except hidden ones.
+    foes: NotRequired[list[str]]
+    surprise: NotRequired[bool]
+    strict: NotRequired[bool]
+
+
 class CampaignState(TypedDict):
     id: str
     name: str
@@ -34,6 +43,7 @@ class CampaignState(TypedDict):
     rules: HouseRules
     # The rounds that belong to fights that are over.
     earlier_rounds: NotRequired[Annotated[int, Since(2)]]
+    fight: NotRequired[Annotated[Fight, Since(3)]]
     # What players call hidden creatures, by id.
     labels: NotRequired[Annotated[dict[str, str], Since(2)]]
 

@@ -1,1 +1,1 @@
-"""Attacks and rounds."""
+"""Attacks, rounds, fights, and who is in the scene."""

@@ -18,7 +18,8 @@ class Away(Command, words="away", since=3):
 def _away(decision: Decision, command: Away) -> None:
     sheets = decision.group(command.who)
     for sheet in sheets:
-        decision.change(sheet, AwayChanged, True)
+        if "away" not in sheet:
+            decision.emit(sheet, AwayChanged, before=None, after=True)
     if not decision.events and not decision.replay:
         raise Refused("already_away", name=[sheet["name"] for sheet in sheets])
 

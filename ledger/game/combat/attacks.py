@@ -7,10 +7,12 @@ from typing import ClassVar
 
 from ledger.deciding.decision import Decision, decides, step
 from ledger.deciding.steps import HitStep, Task, WoundStep
-from ledger.engine.command import Harming, Skilled
-from ledger.engine.fields import Actor, DiceAmount, Open, Target, WeaponName, Who
+from ledger.engine.command import Command, Harming, Skilled
+from ledger.engine.fields import Actor, DiceAmount, Number, Open, Target, WeaponName, Who
 from ledger.engine.stored_types import without_empty
 from ledger.errors import Refused
+from ledger.game.combat.fights import start_by_attack
+from ledger.game.combat.model import ShotsFired
 from ledger.game.core.advantage import advantage_of, use_up
 from ledger.game.core.answering import answers, oldest_owed
 from ledger.game.core.checks import amount_of, base_of, check_step, remind_of, wounds_of
@@ -27,7 +29,7 @@ from ledger.game.gear import inventory
 from ledger.game.gear.equipment import figures_of, load, own_name, weapon_named
 from ledger.game.gear.rules import armory
 from ledger.game.gear.rules.armory import Weapon
-from ledger.words import Term, comparable
+from ledger.words import Cited, Term, comparable
 
 
 class Attack(Skilled, Harming, words="attack"):
@@ -50,7 +52,10 @@ def _call_attack(decision: Decision, command: Attack) -> None:
     foe, *others = decision.named(command.target, in_play=not decision.replay)
     if decision.replay and foe["status"] in OUT_OF_PLAY:
         decision.replay.question(foe["id"], "refused")
+    for target in (foe, *others):
+        decision.need_present(target)
     decision.run([(sheet, _aim(decision, command, sheet, foe, others)) for sheet in sheets])
+    start_by_attack(decision)
 
 
 def _aim(decision: Decision, command: Attack, sheet: Sheet, foe: Sheet, others: list[Sheet]) -> CheckStep:
@@ -159,6 +164,34 @@ def _fire(decision: Decision, command: Attack, sheet: Sheet, strike: StrikeStep,
         decision.remind(sheet, "slow", id)
     if weapon["shots"]:
         load(decision, sheet, id, Weapon({**weapon, "shots": weapon["shots"] - 1}), "fired")
+
+
+class Fire(Command, words="fire", since=3):
+    """Spend shots without an attack."""
+
+    who: Actor[Who]
+    _: KW_ONLY
+    weapon: Open[WeaponName | None] = None
+    shots: Open[Number] = 1
+
+
+@decides(Fire)
+def _spend_shots(decision: Decision, command: Fire) -> None:
+    for sheet in decision.group(command.who):
+        decision.take_part(sheet)
+        id = weapon_named(decision, sheet, command.weapon)
+        inventory.draw(decision, sheet, id, None)
+        weapon = sheet["weapons"].get(id)
+        if weapon is None and id != "unarmed":
+            raise Refused("not_carried", name=sheet["name"], item=item_term(id))
+        if weapon is None or (left := weapon["shots"]) is None:
+            raise Refused("takes_no_shots", weapon=item_term(id))
+        if command.shots > left:
+            raise Refused("too_few_shots", name=sheet["name"], weapon=item_term(id), left=left)
+        if command.shots < 1:
+            raise Refused("out_of_bounds", field=Cited("--shots"), value=command.shots, low=1, high=left)
+        decision.emit(sheet, ShotsFired, weapon=id, shots=command.shots)
+        load(decision, sheet, id, Weapon({**weapon, "shots": left - command.shots}), "fired")
 
 
 @step(StrikeStep)

@@ -8,6 +8,7 @@ from ledger.deciding.decision import Decision, decides, step
 from ledger.engine.command import Command, Rolling
 from ledger.engine.fields import Who
 from ledger.engine.stored_types import without_empty
+from ledger.engine.streams import CAMPAIGN
 from ledger.errors import Refused
 from ledger.game.campaign.model import Fight
 from ledger.game.combat.model import AwayChanged, FightStarted, FoeJoined
@@ -37,12 +38,15 @@ def _start(decision: Decision, command: StartFight) -> None:
     known = [foe for foe in foes if not foe["hidden"]]
     hidden = [foe for foe in foes if foe["hidden"]]
     earlier = before or Fight(began=state["round"])
-    surprise, strict = command.surprise and "surprise" not in earlier, command.strict and "strict" not in earlier
+    surprise, strict = (
+        command.surprise and "surprise" not in earlier,
+        command.strict and "strict" not in earlier,
+    )
     ids = list(dict.fromkeys([*earlier.get("foes", ()), *(foe["id"] for foe in known)]))
     added = without_empty(Fight(began=0, foes=ids, surprise=surprise, strict=strict))
     fight: Fight = {**earlier, **added, "began": earlier["began"]}
     if fight != before:
-        decision.change_campaign(FightStarted, fight)
+        decision.emit(CAMPAIGN, FightStarted, before=before, after=fight)
     elif not hidden and not decision.replay:
         raise Refused("fight_going_on")
     if surprise and earlier["began"] < state["round"] and not decision.replay:
@@ -65,10 +69,12 @@ def _creatures_near(decision: Decision, crew: list[Sheet]) -> list[Sheet]:
     return [s for s in creatures if not s["hidden"] and "away" not in s and s["place"] in places]
 
 
-@step(SurpriseStep)
-@step(TurnOrderStep)
 def _opening_roll(decision: Decision, sheet: Sheet, step: object) -> None:
     """Nothing follows. The roll's own event says who is surprised, or who acts before the foes."""
+
+
+step(SurpriseStep)(_opening_roll)
+step(TurnOrderStep)(_opening_roll)
 
 
 def start_by_attack(decision: Decision) -> None:
@@ -76,7 +82,7 @@ def start_by_attack(decision: Decision) -> None:
     state = decision.world.campaign.state
     seen = any(not event.hidden for event in decision.events)
     if "fight" not in state and seen and decision.applies("attack_starts_fight"):
-        decision.change_campaign(FightStarted, Fight(began=state["round"]))
+        decision.emit(CAMPAIGN, FightStarted, before=None, after=Fight(began=state["round"]))
 
 
 class EndFight(Command, words="fight end", since=3):

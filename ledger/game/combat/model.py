@@ -1,4 +1,4 @@
-"""The events of a fight, and of leaving the scene. Who has acted is read from a fight's entries, not stored."""
+"""Fights, and leaving the scene. Who has acted is not stored: it is read from the fight's entries."""
 
 from typing import TypedDict
 

@@ -10,6 +10,7 @@ from ledger.engine.streams import CAMPAIGN
 from ledger.errors import Refused
 from ledger.game.campaign.model import FightEnded, RoundPassed
 from ledger.game.characters.training import study_for
+from ledger.game.combat.model import FightStopped
 from ledger.game.core.model.character import OUT_OF_PLAY, ConditionRemoved, Sheet, in_order
 from ledger.game.core.rules.dice import ROUND_SECONDS
 from ledger.game.core.rules.effects import Blow, DamageEffect
@@ -39,7 +40,9 @@ def _round(decision: Decision, command: Round) -> None:
     for _ in range(command.count):
         state = decision.world.campaign.state
         passed = RoundPassed(before=state["round"], after=state["round"] + 1)
-        if "earlier_rounds" in state and decision.applies("fight_rounds"):
+        if began := state["fight"]["began"] if "fight" in state else 0:
+            passed["number"] = passed["after"] - began
+        elif "earlier_rounds" in state and decision.applies("fight_rounds"):
             passed["number"] = passed["after"] - state["earlier_rounds"]
         decision.emit(CAMPAIGN, RoundPassed, **passed)
         for sheet in in_play(decision):
@@ -70,6 +73,8 @@ def expire_on_ship(decision: Decision, ship: ShipSheet) -> None:
 
 def end_fight(decision: Decision) -> None:
     state = decision.world.campaign.state
+    if "fight" in state:
+        decision.change_campaign(FightStopped, None)
     if state["round"] > state.get("earlier_rounds", 0) and decision.applies("fight_rounds"):
         decision.emit(CAMPAIGN, FightEnded, before=state.get("earlier_rounds"), after=state["round"])
 

@@ -137,7 +137,8 @@ def _add_hazard(decision: Decision, command: AddHazard) -> None:
     if hazard not in decision.rules["hazards"]:
         raise Refused("no_longer_listed", text=hazard)
     for sheet in _exposed(decision, command.who):
-        hazards.expose(decision, sheet, hazard, command.level)
+        if "away" not in sheet or not names.is_everyone(command.who):
+            hazards.expose(decision, sheet, hazard, command.level)
 
 
 class RemoveHazard(Rolling, words="hazard remove", since=2):

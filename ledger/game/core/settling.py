@@ -94,7 +94,9 @@ def _settle(decision: Decision, command: Settle) -> None:
         )
         decision.close = close
     if not decision.events and not decision.replay:
-        raise Refused("no_sum_owed" if command.total else "cannot_settle", name=[sheet["name"] for sheet in sheets])
+        raise Refused(
+            "no_sum_owed" if command.total else "cannot_settle", name=[sheet["name"] for sheet in sheets]
+        )
 
 
 def _answerable(decision: Decision, sheet: Sheet, command: Settle) -> Iterator[tuple[str | None, Owed]]:

@@ -298,7 +298,7 @@ def _follow_up(
 
 def _shake_crew(decision: Decision, ship: ShipSheet, step: ShipRollStep, critical: bool) -> None:
     aboard = decision.world.crew_aboard(ship)
-    awake = [sheet for sheet in aboard if not is_in_cryosleep(sheet)]
+    awake = [sheet for sheet in aboard if not is_in_cryosleep(sheet) and "away" not in sheet]
     if not aboard and not ship["hidden"] and step.get("purpose") != "attack":
         decision.remind(ship, "nobody_aboard")
     if decision.rules["opt_in_stress"] and "cost" not in step:

@@ -147,7 +147,8 @@ def _suffer(decision: Decision, ship: ShipSheet, effects: Iterable[Effect], caus
         if effect.pop("to", "self") != "self":
             # Those aboard a hidden ship feel it, but do not learn the row.
             effect["cause"] = "ship" if ship["hidden"] else cause
-            decision.run(decision.together((sheet, effect) for sheet in decision.world.aboard(ship)))
+            present = [sheet for sheet in decision.world.aboard(ship) if "away" not in sheet]
+            decision.run(decision.together((sheet, effect) for sheet in present))
         elif effect["do"] == "chance":
             _take_chance(decision, ship, ShipChanceStep(do="ship_chance", ship=ship["id"], chance=effect))
         elif effect["do"] == "condition" and not has_condition(ship, effect["id"]):

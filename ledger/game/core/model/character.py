@@ -125,6 +125,8 @@ class Sheet(_Classed, Holdings):
     abilities: NotRequired[Annotated[list[str], Since(2)]]
     # No damage or Wound harms it.
     invulnerable: NotRequired[Annotated[bool, Since(2)]]
+    # Its player is absent, or it has left the scene.
+    away: NotRequired[Annotated[bool, Since(3)]]
     pronouns: NotRequired[Annotated[str, Since(2)]]
     trinket: NotRequired[Annotated[str, Since(2)]]
     patch: NotRequired[Annotated[str, Since(2)]]

@@ -75,7 +75,22 @@ class ResistStep(AfterRoll, Stakes):
     do: Literal["resist"]
 
 
-Purpose = StrikeStep | RestStep | RecoverStep | ShoreLeaveStep | Annotated[ResistStep, Since(2)]
+class SurpriseStep(AfterRoll):
+    do: Literal["surprise"]
+
+
+class TurnOrderStep(AfterRoll):
+    do: Literal["turn_order"]
+
+
+Purpose = (
+    StrikeStep
+    | RestStep
+    | RecoverStep
+    | ShoreLeaveStep
+    | Annotated[ResistStep, Since(2)]
+    | Annotated[SurpriseStep | TurnOrderStep, Since(3)]
+)
 
 
 class Ruling(Caused, Asking, total=False):

@@ -36,7 +36,7 @@ def test_a_fight_with_a_hidden_creature_shows_only_the_crews_side(crew):
         for entry in crew.json("log --players")[4:]
         for event in entry["events"]
     ]
-    assert {who for _, who in seen} == {"Ana", "Bo"}
+    assert {who for type, who in seen if type != "fight.started"} == {"Ana", "Bo"}
     assert {("damage.taken", "Ana"), ("check.rolled", "Bo")} <= set(seen)
     assert "9 damage from something unseen" in crew.do("log --players")
     crew.do("export -o players.jsonl")
