@@ -17,15 +17,24 @@ def money(words: Vocabulary, credits: int) -> str:
 
 
 def alike(words: Vocabulary, sums: Sequence[int]) -> list[str]:
-    """Sums that are read against each other, in one unit: `2.15kcr` would look smaller than `650cr`."""
-    units = {format_sum(credits).lstrip("-.0123456789") for credits in sums if credits}
-    if len(units) > 1 or any(map(_needs_every_digit, sums)):
-        return [words.number(f"{credits:,}cr") for credits in sums]
+    """Sums for a table's column. `38.75kcr` beside `38,416cr` would look a thousand times off."""
+    if any(map(_needs_every_digit, sums)):
+        return _in_full(words, sums)
     return [words.number(format_sum(credits)) for credits in sums]
 
 
+def in_one_unit(words: Vocabulary, sums: Sequence[int]) -> list[str]:
+    """The sums of one figure. In `2.15kcr → 650cr` a loss would look like a gain."""
+    units = {format_sum(credits).lstrip("-.0123456789") for credits in sums if credits}
+    return _in_full(words, sums) if len(units) > 1 else alike(words, sums)
+
+
+def _in_full(words: Vocabulary, sums: Sequence[int]) -> list[str]:
+    return [words.number(f"{credits:,}cr") for credits in sums]
+
+
 def before_and_after(words: Vocabulary, before: int | None, after: int | None) -> dict[str, str]:
-    return dict(zip(("before", "after"), alike(words, [before or 0, after or 0]), strict=True))
+    return dict(zip(("before", "after"), in_one_unit(words, [before or 0, after or 0]), strict=True))
 
 
 def counted(words: Vocabulary, id: str, count: int = 1) -> str:

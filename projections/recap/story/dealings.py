@@ -6,7 +6,7 @@ from projections.recap.story.beats import causes
 from projections.recap.story.clauses import Clause
 from projections.recap.story.draft import BeatDraft, Sentence
 from projections.recap.wording import Wording
-from projections.telling.sums import alike, money
+from projections.telling.sums import in_one_unit, money
 
 # The clauses that add up, each with the sentence that it goes in.
 _SENTENCES = {
@@ -90,5 +90,5 @@ def _shares(wording: Wording, clauses: Sequence[Clause]) -> list[str]:
             paid[clause.fields["other"]] = paid.get(clause.fields["other"], 0) + clause.credits
     if len(paid) < 2:
         return []
-    shares = zip(paid, alike(wording.words, list(paid.values())), strict=True)
+    shares = zip(paid, in_one_unit(wording.words, list(paid.values())), strict=True)
     return [wording.say("whose", name=name, does=share) for name, share in shares]

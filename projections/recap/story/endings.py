@@ -38,7 +38,7 @@ from projections.recap.model import Arc, Ending, Figure
 from projections.recap.story.fights import new_status
 from projections.recap.wording import Wording
 from projections.telling.sentences import numbers
-from projections.telling.sums import alike, money
+from projections.telling.sums import in_one_unit, money
 from projections.telling.vocabulary import Vocabulary
 from projections.text.grammar import capitalised
 from projections.view import involved
@@ -192,7 +192,7 @@ class EndingTracker:
         if {before["status"], after["status"]} != {"active"}:
             remarks.insert(0, f"{words.term('field', 'status')}: {words.term('status', after['status'])}")
         if "credits" in after:
-            was, now = alike(words, [before.get("credits", 0), after["credits"]])
+            was, now = in_one_unit(words, [before.get("credits", 0), after["credits"]])
             if was != now:
                 # Nothing is "0" in any unit, and "0cr" beside "6kcr" would be a second one.
                 was, now = ("0" if text == "0cr" else text for text in (was, now))

@@ -31,7 +31,7 @@ def headings(table, options=""):
         (["move ana Dock", "move bo Bridge", "give ana crowbar"], "Ana gets a crowbar.", "Dock"),
         (["move ana Dock", "move bo Bridge", "wait 2h"], "2 hours pass.", "Bridge"),
         (
-            ["move ana Dock", "condition add ana Dazed --for 1h", "move bo Bridge", "wait 2h"],
+            ["move ana Dock", "condition add ana Dazed --custom --for 1h", "move bo Bridge", "wait 2h"],
             "2 hours pass.",
             "Bridge",
         ),
