@@ -95,7 +95,7 @@ def _comes_from_nowhere(event: Event) -> bool:
     if changed := event.of(SheetChanged, SheetSet):
         return changed["field"] in ("credits", "items")
     if stock := event.of(ItemChanged):
-        # What is put away was in hand.
+        # Putting equipment away returns one item to stock.
         return stock.get("cause") != "moved" and stock_gained(stock) > (stock.get("cause") == "equipped")
     if fuel := event.of(FuelChanged):
         return fuel["after"] > fuel["before"] and fuel.get("cause") != "refuel"
@@ -104,7 +104,7 @@ def _comes_from_nowhere(event: Event) -> bool:
 
 
 def _read_rightly(rules: Rules, event: Event) -> bool:
-    """For the rolls whose result is read off one die."""
+    """Whether the result matches the face, for rolls that use a single die."""
     if not event.of(DeathSaveRolled, TableRolled, JobRolled, ChanceRolled, OverdoseRolled):
         return True
     if not event.thrown or len(event.thrown["dice"]) != 1:
@@ -141,7 +141,7 @@ def _fits(sheet: Sheet, rules: Rules, event: Event, next_events: Sequence[Event]
         return due == (moved["after"], moved.get("overflow", 0))
     if hit := event.of(DamageTaken):
         return _damage_follows(sheet, rules, hit, [e for e in next_events if e.who == event.who])
-    # No rule kills, or moves a Stat or Save, without saying why.
+    # Every rule that kills or changes a Stat or Save records a cause.
     if status := event.of(StatusChanged):
         return status["after"] != "dead" or "cause" in status
     changed = event.of(SheetChanged)

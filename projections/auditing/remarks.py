@@ -1,4 +1,4 @@
-"""What is lawful and still worth a look: overrides, corrections, and a struck roll made again."""
+"""Entries that follow the rules but deserve a look: overrides, corrections and repeated rolls."""
 
 from __future__ import annotations
 
@@ -43,7 +43,7 @@ class Remarks:
         self._struck: dict[tuple[str | None, str], dict[object, _Struck]] = {}
 
     def on(self, entry: Entry) -> list[Finding]:
-        """Ask once the world has applied the entry."""
+        """The remarks on an entry. Call it after the entry is applied to the world."""
         corrections: list[Message] = []
         correcting = entry.events and entry.events[0].topic in MARKERS
         if correcting:
@@ -90,7 +90,7 @@ class Remarks:
             key = _kind_of_roll(entry, event)
             if not (thrown := _figures(event)) or not (rolls := self._struck.get(key)):
                 continue
-            # A roll against another Stat stands in for the struck one only if it comes straight after.
+            # A roll against another Stat counts as a repeat only if it comes straight after the correction.
             at_once = (roll for roll in rolls.values() if roll.by == entry.number - 1)
             old = rolls.pop(event.data.get("stat"), None) or next(at_once, None)
             if not rolls:
@@ -108,7 +108,7 @@ def _figures(event: Event) -> list[int]:
 
 
 def _kind_of_roll(entry: Entry, roll: Event) -> tuple[str | None, str]:
-    """Whose it is and what for. A newcomer gets another id each time, and so is known by name."""
+    """Who rolled, and for what. A character who is added again gets a new id, so the name is used."""
     arrivals = [state for event in entry.events if (state := event.whole_state) and event.who == roll.who]
     name = comparable(str(arrivals[0]["name"])) if arrivals and entry.revision > 1 else None
     return (
@@ -122,7 +122,7 @@ def _reason_in(entry: Entry) -> str:
 
 
 def _overrides_in(entry: Entry) -> list[Message]:
-    """An amendment's are those of the command that it puts in place."""
+    """The overrides in an entry. For an amendment, those of its new command."""
     events = with_reasons(entry)
     replacements = [event.retold for event in events if event.of(EntryAmended)]
     events = [*events, *(replacements[-1] if replacements else ())]
