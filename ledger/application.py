@@ -16,6 +16,8 @@ from ledger.deciding.dice import Roller
 from ledger.engine import names
 from ledger.engine.command import Command
 from ledger.engine.entry import CommandAsTyped, Entry, HiddenOpening, Opening, ScriptMark
+from ledger.engine.event import each
+from ledger.engine.sealed_words import command_without_words, events_without_words, words_of
 from ledger.engine.stored_command import WordMeanings
 from ledger.engine.world import World
 from ledger.errors import Damaged, Refused, StorageTrouble, excerpt
@@ -24,7 +26,7 @@ from ledger.game.campaign.model import SessionEnded
 from ledger.game.core.dues import Due, dues
 from ledger.game.core.rules.dice import Die
 from ledger.game.corrections.decide import Amend, Void
-from ledger.game.corrections.model import EntryRetold, RulingQuestioned
+from ledger.game.corrections.model import EntryAmended, EntryRetold, RulingQuestioned
 from ledger.history import caches, codec
 from ledger.history.batches import Progress
 from ledger.history.corrected import History
@@ -239,6 +241,8 @@ class Ledger:
         else:
             command = _tidy(command, datetime.now(UTC))
             issuer = None if by is None else names.resolve(world, by)
+            if issuer and command.keep:
+                raise Refused("players_words_are_public")
         read: WordMeanings = {} if head else {"campaign:id": os.urandom(16).hex()}
         world.begin()
         try:
@@ -321,6 +325,8 @@ def _tidy(command: Command, now: datetime) -> Command:
     """The command with its link checked, and a relative date such as "yesterday" resolved against `now`."""
     if isinstance(command, Amend):
         command = command.replace(command=_tidy(command.command, now))
+    if command.public:
+        command = command.replace(public=False)
     if command.link is not None and not re.fullmatch(r"(?i)https?://[^\s\x00-\x1f\x7f-\x9f]+", command.link):
         raise Refused("bad_link", text=excerpt(command.link))
     if command.played_at is None:
@@ -352,13 +358,19 @@ def _seal(
         "rules": decision.revision,
         "schema": SCHEMA,
     }
+    salt = (original and original.salt) or os.urandom(_SALT_BYTES).hex()
+    # A player's own words stay public, so that the Warden cannot erase an objection.
+    seals_words = not by and decision.applies("sealed_words")
     if decision.secret:
-        salt = (original and original.salt) or os.urandom(_SALT_BYTES).hex()
         private = {"about": sorted(decision.about), "salt": salt, "command": typed["command"]}
         if decision.read:
             private["read"] = decision.read
         if decision.readers:
             private["readers"] = decision.readers
+    elif seals_words and (words := words_of(typed["command"])):
+        public = {**public, **typed, "command": command_without_words(typed["command"])}
+        public["words"] = "kept" if _keeps(command, decision) else "table"
+        private = {"words": words, "salt": salt}
     else:
         public = {**public, **typed}
     if script and (mark := script.note(decision.number, private.get("salt"))):
@@ -384,11 +396,16 @@ def _seal(
     public["schema"] = schema_needed(draft)
     if not public["schema"]:
         raise TypeError(f"{command!r} gave events that do not fit their declarations")
-    sealed = chain.seal(
-        head, decision.number, codec.rows_of(decision.number, public, private, decision.events)
-    )
+    events = events_without_words(decision.events) if seals_words else decision.events
+    sealed = chain.seal(head, decision.number, codec.rows_of(decision.number, public, private, events))
     # Decode the sealed rows, so that the returned entry shares no mutable data with the world.
     return sealed, codec.entry_of(sealed)
+
+
+def _keeps(command: Command, decision: Decision) -> bool:
+    """An amendment may have inherited `--keep` from the entry that it replaces."""
+    amendments = each(decision.events, EntryAmended)
+    return command.keep or any("keep" in amended.get("command", ()) for amended in amendments)
 
 
 def _has_dependants(entry: Entry) -> bool:

@@ -34,7 +34,7 @@ from ledger.game.secrets.revealing import Reveal
 from ledger.game.ships.checks import Bankruptcy, Maintain
 from ledger.game.ships.edits import AddShip
 from ledger.game.ships.upkeep import BurnFuel, Jump, Refuel, RepairShip, RewardShip, Travel
-from ledger.game.story.notes import Note
+from ledger.game.story.notes import Note, Say
 from ledger.game.threads.decide import AddThread, CloseThread
 
 __all__ = [
@@ -90,6 +90,7 @@ __all__ = [
     "RollCharacter",
     "Round",
     "Save",
+    "Say",
     "Sell",
     "Set",
     "SetCounter",

@@ -36,9 +36,13 @@ class Command(Value):
     # The event schema that added the command, and those that added options to it later.
     since: ClassVar[int] = 1
     options_since: ClassVar[dict[str, int]] = {}
+    # The fields that hold the Warden's own words. See `sealed_words`.
+    word_fields: ClassVar[tuple[str, ...]] = ("note", "link")
     note: Open[Prose | None] = None
-    # Its words, which are `note`, `link` and a note's text, wait for the Warden to share them.
+    # Only the Warden reads its words, until `reveal` shares them.
     keep: bool = False
+    # Publish its words even if they look secret. It is never stored, since that would tell the players.
+    public: bool = False
     key: Key | None = None
     played_at: When | None = None
     link: Url | None = None

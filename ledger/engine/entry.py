@@ -4,8 +4,10 @@ from collections.abc import Sequence
 from typing import Annotated, NamedTuple, NotRequired, TypedDict
 
 from ledger.engine.event import Event
+from ledger.engine.sealed_words import Audience, Words, events_without_words
 from ledger.engine.stored_command import StoredCommand, WordMeanings
 from ledger.engine.stored_types import Since
+from ledger.errata.revisions import ERRATA
 
 # Replaces the reason in a public event when the real reason belongs to a hidden command.
 WITHHELD_REASON = "…"
@@ -37,12 +39,15 @@ class Opening(CommandAsTyped):
     by: NotRequired[Annotated[str, Since(2)]]
     # Only on an entry that `merge` recorded: the head that it had in the copy where it was first recorded.
     merged: NotRequired[Annotated[str, Since(3)]]
+    # Only on an entry whose hidden part holds nothing but the Warden's words: who reads them.
+    words: NotRequired[Annotated[Audience, Since(3)]]
 
 
 class HiddenOpening(CommandAsTyped, total=False):
     # The secrets that must all be revealed before the hidden rows are shown.
     about: list[str]
     salt: str
+    words: Annotated[Words, Since(3)]
     # Only on a whisper: the ids of the characters whose players may read the hidden rows.
     readers: Annotated[list[str], Since(3)]
     # Who issued a whisper. In the public opening, it would tell a whisper from any other secret.
@@ -63,7 +68,7 @@ class Entry(NamedTuple):
     secret: bool
     withheld: bool
     public: Opening
-    # Empty if the entry has no secret part, or if that part is withheld.
+    # Empty if the entry has neither a secret part nor sealed words, or if they are withheld.
     private: HiddenOpening
 
     @property
@@ -92,12 +97,22 @@ class Entry(NamedTuple):
         return list(self.private.get("about", ()))
 
     @property
+    def audience(self) -> Audience | None:
+        """Who its sealed words are for. None if it has none, or if they belong to a secret part."""
+        return self.public.get("words")
+
+    @property
     def is_correction(self) -> bool:
         return any(event.marker for event in self.events)
 
     def for_players(self) -> "Entry":
         """The entry without its secret part."""
-        if not self.secret:
-            return self
+        return self.public_part() if self.secret else self
+
+    def public_part(self) -> "Entry":
+        """What its public rows hold: neither a secret part nor sealed words."""
         events = [event for event in self.events if not event.hidden]
-        return self._replace(command=self.public.get("command"), events=events, withheld=True, private={})
+        if self.audience or (self.secret and self.revision >= ERRATA["sealed_words"] and not self.by):
+            events = events_without_words(events)
+        command = self.public.get("command")
+        return self._replace(command=command, events=events, withheld=self.secret, private={})

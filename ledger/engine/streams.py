@@ -12,6 +12,8 @@ COUNTER = "counter"
 THREAD = "thread"
 # The secret rolls, notes or correction markers of one entry. They assign nothing, so have no aggregate.
 SECRET = "s"
+# The kept words of one entry. They have no stream: this only names them in the event that shares them.
+WORDS = "w"
 
 
 class Stream(NamedTuple):

@@ -57,6 +57,8 @@ ERRATA = {
     "timely_endings": 3,
     # A typed item is read as `import` reads it.
     "item_details": 3,
+    # The Warden's words are sealed apart from the mechanics, so that a correction can withdraw them.
+    "sealed_words": 3,
     # An attack starts a fight.
     "attack_starts_fight": 3,
 }
@@ -68,6 +70,7 @@ ADDITIONS = frozenset(
         "longer_sheets",
         "weapon_reminders",
         "called_marks",
+        "sealed_words",
         "attack_starts_fight",
     )
 )

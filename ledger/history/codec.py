@@ -11,6 +11,7 @@ from eventsourcing.persistence import Mapper, StoredEvent, Transcoder
 from ledger.engine.command import COMMANDS
 from ledger.engine.entry import Entry, HiddenOpening, Opening
 from ledger.engine.event import Event, each
+from ledger.engine.sealed_words import command_with_words, events_with_words
 from ledger.engine.streams import HIDDEN
 from ledger.engine.topics import TOPIC_NAMED
 from ledger.errata.revisions import is_newer
@@ -21,6 +22,7 @@ from ledger.store.chain import Row, Sealed
 
 ENTRIES = "entries"
 _OPENED = "entry.opened"
+_WORDS_ONLY = {"words", "salt"}
 _CHECKED: set[tuple[str, ...]] = set()
 _new: Any = tuple.__new__
 
@@ -58,10 +60,10 @@ def entry_of(sealed: Sealed) -> Entry:
             raise StorageTrouble("newer_entry", entry=number)
         if public["schema"] < 1 or public["rules"] < 1:
             raise ValueError(number)
-        secret = hidden is not None
-        opened = secret and len(rows) > 1 and rows[1][0] == HIDDEN + ENTRIES
+        secret = hidden is not None and "words" not in public
+        opened = hidden is not None and len(rows) > 1 and rows[1][0] == HIDDEN + ENTRIES
         private = orjson.loads(rows[1][3]) if opened else {}
-        command = (private if opened else public).get("command")
+        command = (private if opened and secret else public).get("command")
         at, session = public["at"], public["session"]
         misplaced = rows[0][:3] != (ENTRIES, number, _OPENED) or (
             opened and rows[1][1:3] != (number, _OPENED)
@@ -71,10 +73,17 @@ def entry_of(sealed: Sealed) -> Entry:
         if command is not None and command["do"] not in COMMANDS:
             raise ValueError(number)
         events = events_of(rows[1 + opened :])
+        if "words" in public:
+            # Nothing else may hide behind the words, since the entry passes for one with no secret.
+            if hidden is None or private.keys() - _WORDS_ONLY or any(event.hidden for event in events):
+                raise ValueError(number)
+            command = command_with_words(public["command"], private["words"] if opened else {})
+        if opened and command:
+            events = events_with_words(events, command)
     except MALFORMED:
         raise Damaged(number, "unreadable") from None
     entry: Entry = _new(
-        Entry, (number, at, session, command, events, head, secret, secret != opened, public, private)
+        Entry, (number, at, session, command, events, head, secret, secret and not opened, public, private)
     )
     return entry
 

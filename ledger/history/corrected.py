@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from ledger.engine.entry import Entry, HiddenOpening, Opening
 from ledger.engine.event import Event, each
+from ledger.engine.sealed_words import events_with_words
 from ledger.engine.world import World
 from ledger.game.campaign.model import SessionStarted
 from ledger.game.corrections.model import EntryAmended
@@ -70,6 +71,8 @@ class History:
 
         if entry.secret and not (self.is_whispered(entry) or self.is_open(entry.number)):
             entry = entry.for_players()
+        elif entry.audience and not self.shows_words(entry):
+            entry = entry.public_part()
         return without_closed(entry, self._closed) if self._closed else entry
 
     def _as_exported(self, number: int) -> Entry:
@@ -187,6 +190,30 @@ class History:
                 held.pop(closed.secret, None)
         return known
 
+    # ---- sealed words
+
+    def shows_words(self, entry: Entry) -> bool:
+        """Whether players may read an entry's sealed words. A correction withdraws them at every `--at`."""
+        latest = self._latest if self._withholding else self
+        if not entry.audience or latest.withdraws_words(entry):
+            return False
+        return entry.audience == "table" or self.is_open(entry.number)
+
+    def withdraws_words(self, entry: Entry) -> bool:
+        """Whether the entry is struck or amended. An amendment's words last while it is the standing one."""
+        fate = self.fate(entry.number)
+        replaced = (self.fate(amended["entry"]) for amended in each(entry.events, EntryAmended))
+        superseded = any(target.struck_by or target.amended_by != entry.number for target in replaced)
+        return bool(fate.struck_by or fate.amended_by or superseded)
+
+    def keeps_words(self, entry: Entry) -> bool:
+        """Whether the entry has words that the Warden can still share."""
+        return entry.audience == "kept" and not (self.withdraws_words(entry) or self.is_open(entry.number))
+
+    def worded(self, number: int) -> Entry:
+        """The entry that holds the words of another as it now stands: its amendment, or else itself."""
+        return self.entry(self.fate(number).amended_by or number)
+
     # ---- corrections
 
     def fate(self, number: int) -> Fate:
@@ -266,4 +293,6 @@ def _after(entry: Entry, fate: Fate) -> Entry:
         private: HiddenOpening = {**entry.private, "read": fate.amendment.get("read", {})}
         public: Opening = {**entry.public, "read": {}}
         entry = entry._replace(command=command, private=private, public=public, withheld=command is None)
+    if fate.retold_by and entry.command:
+        entry = entry._replace(events=events_with_words(entry.events, entry.command))
     return entry

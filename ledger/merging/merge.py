@@ -125,7 +125,8 @@ class _Merger:
             new, lost = with_names(command.command, meant, earlier)
             if isinstance(new, Rolling) and new.is_typed:
                 new = with_faces(new, played, earlier, past, None, seed)[0]
-            command = command.replace(command=new)
+            # It may have inherited `--keep` there from words that this copy has shared.
+            command = command.replace(command=new, keep=command.keep or entry.audience == "kept")
         else:
             command, lost = with_names(command, meant, world)
         if isinstance(command, Settle | Waive):
@@ -157,7 +158,8 @@ class _Merger:
         """Keep what was typed, as secret as it was. Later merges then know that the entry is here."""
         assert entry.command
         text = say(self._lang, "cli.merge.note", command=self._spell(entry.command))
-        note = Note(text[: limits.TEXT], secret=entry.secret)
+        withdrawn = bool(entry.audience) and entry.number in self._other.corrected
+        note = Note(text[: limits.TEXT], secret=entry.secret, keep=withdrawn or entry.audience == "kept")
         return self._ledger.record_merged(note, self._original(entry), lambda die: die.lowest)
 
     def _original(self, entry: Entry) -> Original:

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from ledger import Ledger
 from ledger.engine.entry import Entry
+from ledger.engine.event import each
 from ledger.engine.streams import CHARACTER, SHIP, stream_named
 from ledger.errors import Damaged, Refused
 from ledger.game.campaign.model import SessionEnded
+from ledger.game.corrections.model import EntryAmended
 from ledger.history.batches import Progress
 from ledger.history.corrected import History
 from ledger.history.schema import MALFORMED, check_entry, schema_needed
@@ -61,6 +63,7 @@ class _Auditor:
         # Worked out from the events, because a forged entry may carry the wrong session number.
         self.session: int | None = None
         self._failed = False
+        self._history = history
         self._log = history.log
         self._world = history.log.world(first - 1)
         self._past = history.until(first - 1)
@@ -114,6 +117,10 @@ class _Auditor:
             return unexplained(entry.number, "false_session")
         if "by" in opening and not self._could_issue(opening["by"]):
             return unexplained(entry.number, "false_opening")
+        if entry.audience and entry.by:
+            return unexplained(entry.number, "false_opening")
+        if entry.audience and not entry.private and self._owes_words(entry):
+            return unexplained(entry.number, "words_missing")
         if entry.secret and ("command" in opening or "read" in opening):
             return unexplained(entry.number, "false_opening")
         # No released version wrote event schema 2 under rules revision 1, so such an entry is forged.
@@ -122,6 +129,15 @@ class _Auditor:
         if opening["schema"] > 1 and not entry.withheld and opening["schema"] != schema_needed(entry):
             return unexplained(entry.number, "false_opening")
         return None
+
+    def _owes_words(self, entry: Entry) -> bool:
+        """Whether a players' copy must hold the entry's words."""
+        history = self._history
+        targets = (history.entry(amended["entry"]) for amended in each(entry.events, EntryAmended))
+        standing = history.corrected(next(targets, entry))
+        # Correcting an entry that has no public event may leave no public marker.
+        could_be_corrected = standing is not None and all(event.hidden for event in standing.events)
+        return history.shows_words(entry) and not could_be_corrected
 
     def _could_issue(self, id: str) -> bool:
         known = self._world.find(id) or self._world.aggregate(id)

@@ -60,7 +60,7 @@ class PlayersCheck:
         """
         if not (entry.withheld or self._rests_on_secret(entry, decision)):
             return None
-        public = entry.for_players().events
+        public = [event for event in entry.events if not event.hidden]
         unsound = self._impossible(entry, public) or first_unsound(self._world, public)
         if unsound := unsound or first_unbalanced(self._world, public, self._may_be_hidden):
             return unexplained(entry.number, "differs", None, unsound)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import BinaryIO, NamedTuple
 
-from ledger import Ledger
+from ledger import Entry, Ledger
 from ledger.errors import StorageTrouble
 from ledger.history.batches import Progress
 from ledger.history.codec import entry_of
@@ -23,10 +23,15 @@ class Exported(NamedTuple):
 
 
 def _for_players(sealed: chain.Sealed, history: History | None) -> chain.Sealed:
-    if not sealed.hidden or (history and history.is_open(sealed.number)):
+    if not sealed.hidden:
         return sealed
-    whispered = history and history.reader and history.is_whispered(entry_of(sealed))
-    return sealed if whispered else sealed.without_secrets()
+    return sealed if history and _may_read(history, entry_of(sealed)) else sealed.without_secrets()
+
+
+def _may_read(history: History, entry: Entry) -> bool:
+    if entry.audience:
+        return history.shows_words(entry)
+    return history.is_open(entry.number) or bool(history.reader and history.is_whispered(entry))
 
 
 def export_lines(view: View, first: int, last: int) -> Iterator[str]:

@@ -13,6 +13,7 @@ from ledger.engine.entry import Entry
 from ledger.engine.event import Event, each
 from ledger.engine.fields import EntryNumber, Prose
 from ledger.engine.kinds import AnyAggregate, kind_of
+from ledger.engine.sealed_words import events_without_words
 from ledger.engine.streams import CAMPAIGN
 from ledger.engine.world import World
 from ledger.errors import Refused
@@ -36,6 +37,7 @@ from ledger.game.corrections.secrecy import (
     brings_own_words,
     has_secret_words,
     hidden_arrivals,
+    is_kept,
     is_wholly_secret,
     open_if_known,
     secrets_in,
@@ -149,6 +151,8 @@ def _amend(decision: Decision, command: Amend) -> None:
         raise Refused("amend_never_rolls")
     if isinstance(new, StartSession):
         new = _with_the_same_start(entry, new)
+    if command.keep or is_kept(decision, entry.number):
+        new = new.replace(keep=True)
     secrets = secrets_in(decision, entry)
     kept = (
         bool(secrets)
@@ -224,8 +228,12 @@ def _retell(
     hidden: Replacement | None,
 ) -> None:
     """Store an entry's new events: the public ones in public, and all of them in the secret stream."""
+    changed = facts(new, hidden=False) != facts(old.events, hidden=False)
+    if kind is EntryRetold and decision.applies("sealed_words"):
+        # A note's text stays with the entry that holds it, where a later correction can withdraw it.
+        new = events_without_words(new, hidden_too=True)
     known = facts(new, hidden=False)
-    if public or known != facts(old.events, hidden=False) or (known and kind is EntryAmended):
+    if public or changed or (known and kind is EntryAmended):
         decision.append(CAMPAIGN, kind, {"entry": old.number, "events": known, **public})
     if hidden is not None:
         decision.append(decision.secret_stream, kind, {"entry": old.number, "events": facts(new), **hidden})

@@ -19,13 +19,13 @@ from ledger.game.core.model.owed import RULING_KINDS, Owed
 from ledger.game.core.rules.terms import STATS_AND_SAVES
 from ledger.game.corrections.kept_dice import answers_in, is_for_a_ship, with_present_stand_ins
 from ledger.game.corrections.model import Fact, Question
-from ledger.game.story.notes import Note
+from ledger.game.story.notes import Note, Say
 from ledger.history.corrected import History
 from ledger.history.schema import suspecting
 
 # A command reads these fields only for the characters that it gives an event to.
 _OWN_FIGURES = frozenset((*STATS_AND_SAVES, "stress", "health", "wounds", "ap", "undamaged"))
-_ABOUT_NOBODY = (Note.words, Roll.words)
+_ABOUT_NOBODY = (Note.words, Say.words, Roll.words)
 
 
 class Played(NamedTuple):

@@ -8,6 +8,7 @@ from ledger.deciding.decision import Decision
 from ledger.engine.command import Command
 from ledger.engine.entry import Entry
 from ledger.engine.event import Event, each
+from ledger.engine.sealed_words import words_of
 from ledger.engine.streams import CAMPAIGN, SECRET, Stream, stream_named
 from ledger.game.secrets.model import SecretRevealed
 from ledger.game.story.model import NoteWritten
@@ -39,7 +40,15 @@ def as_secret(command: Command) -> Command:
 def has_secret_words(command: Command) -> bool:
     """Whether it asks for words of the Warden's own to be kept from the players."""
     given = vars(command)
-    return "motivation" in given or ("text" in given and "secret" in given)
+    keeps = command.keep and bool(words_of(command.to_data()))
+    return keeps or "motivation" in given or ("text" in given and "secret" in given)
+
+
+def is_kept(decision: Decision, number: int) -> bool:
+    """Whether an entry's latest version has `--keep`, and has not been shared or revealed since."""
+    past = decision.past
+    command = past.versions_of(number)[-1].command
+    return bool(command and "keep" in command) and not past.is_open(past.worded(number).number)
 
 
 def hidden_arrivals(events: Iterable[Event]) -> set[str]:

@@ -9,7 +9,7 @@ from ledger.deciding.steps import Task
 from ledger.engine.command import Command
 from ledger.engine.entry import Entry
 from ledger.engine.event import Event, each
-from ledger.engine.streams import CAMPAIGN, SECRET, Stream, stream_named
+from ledger.engine.streams import CAMPAIGN, SECRET, WORDS, Stream, stream_named
 from ledger.errors import Refused
 from ledger.game.core.advantage import use_up
 from ledger.game.core.checks import aftermath
@@ -33,6 +33,8 @@ def _reveal(decision: Decision, command: Reveal) -> None:
         return
     number = int(typed)
     recorded = decision.past.entry(number)
+    if _share_words(decision, recorded):
+        return
     standing = decision.past.corrected(recorded)
     # A secret that was struck out can be shown too, so that players can see what was rolled again.
     entry = standing or recorded
@@ -50,6 +52,20 @@ def _reveal(decision: Decision, command: Reveal) -> None:
     else:
         _reveal_entry(decision, recorded, entry, [secret.id] if events else [])
         _take_effect(decision, events if standing else ())
+
+
+def _share_words(decision: Decision, recorded: Entry) -> bool:
+    """Share the words that an entry keeps, and return whether it had any."""
+    if decision.replay:
+        played = each(decision.replay.events, SecretRevealed)
+        shared = [revealed for revealed in played if stream_named(revealed["secret"]).kind == WORDS]
+    else:
+        holder = decision.past.worded(recorded.number)
+        words = SecretRevealed(secret=Stream(WORDS, holder.number).id, entries=[holder.number])
+        shared = [words] if decision.past.keeps_words(holder) else []
+    for revealed in shared:
+        decision.emit(CAMPAIGN, SecretRevealed, **revealed)
+    return bool(shared)
 
 
 def _still_hidden(decision: Decision, ids: Iterable[str]) -> list[Hideable]:

@@ -15,10 +15,25 @@ from ledger.words import comparable
 
 
 class Note(Command, words="note"):
+    word_fields = ("text", *Command.word_fields)
     text: Open[Prose]
     _: KW_ONLY
     who: Own[Who | None] = None
     secret: bool = False
+
+
+class Say(Command, words="say", since=3):
+    """A note that is meant for the whole table, so nobody is asked who reads it."""
+
+    word_fields = Note.word_fields
+    text: Open[Prose]
+    _: KW_ONLY
+    who: Own[Who | None] = None
+
+
+@decides(Say)
+def _say(decision: Decision, command: Say) -> None:
+    _note(decision, Note(command.text, who=command.who))
 
 
 @decides(Note)
