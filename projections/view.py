@@ -38,6 +38,7 @@ if TYPE_CHECKING:
     from projections.sheets.json_types import (
         ClockJson,
         EntryJson,
+        FightJson,
         OwedJson,
         ReceiptJson,
         ReplayJson,
@@ -210,6 +211,13 @@ class View:
     def crew(self, everyone: bool = False) -> list[SheetJson]:
         """Every player character and living creature; with `everyone`, dead creatures too."""
         return [sheet_json(sheet, self.world) for sheet in self.sheets(everyone)]
+
+    def fight(self) -> FightJson | None:
+        """The round, and who acts in it, in order. None outside a fight."""
+        from projections.sheets.fight import fight_json, standing_of
+
+        standing = standing_of(self.world, self.history, secrets=not self.players)
+        return fight_json(standing) if standing else None
 
     def ships(self) -> list[ShipJson]:
         """Every ship. They are no part of `crew`, whose sheets all have the same keys."""

@@ -11,7 +11,7 @@ from ledger.game.campaign.rules.options import OPTIONS
 from ledger.game.downtime.model import MotivationNoted
 from ledger.words import Cited
 from projections.sheets.as_json import party_json
-from projections.sheets.board import crew_rows, other_rows
+from projections.sheets.board import board_of, crew_rows, other_rows
 from projections.view import View
 
 _FORMATS = ("text", "html")
@@ -70,7 +70,29 @@ def _write_page(ctx: Context, request: ShowSheet) -> None:
         ctx.answer({"format": "html", "path": request.output}, ctx.say("written", path=request.output))
 
 
+def _show_fight(ctx: Context, view: View) -> None:
+    from cli.terminal.board import fight_heading, row_cells
+
+    if ctx.json:
+        ctx.out.json(view.fight())
+        return
+    board = board_of(view.world, ctx.lang, secrets=not view.players, history=view.history)
+    if board.fight is None:
+        ctx.out.line(ctx.say("tell.fight_taken_back"))
+        return
+    words = view.teller(ctx.lang)
+    ctx.out.line(" · ".join(fight_heading(board, ctx.lang)), "title")
+    ctx.out.table(row_cells(words, board, board.crew[: len(board.fight.order)]))
+    for due, count in folded([owing.due for owing in board.owed]):
+        print_due(ctx, words, due, lead_of(due.entry), count=count)
+
+
 def show_crew(ctx: Context, request: ShowCrew) -> None:
+    if request.fight:
+        for other in vars(request).keys() & {"all", "ships", "format"}:
+            raise Refused("cli.either", one=Cited("--fight"), other=Cited(f"--{other}"))
+        _show_fight(ctx, ctx.view_for(request))
+        return
     if request.format != "text":
         from cli.commands.paste import paste
 

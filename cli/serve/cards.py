@@ -8,7 +8,8 @@ from ledger.game.core.model.character import OUT_OF_PLAY, Sheet, in_order
 from ledger.game.ships.model import ShipSheet
 from ledger.game.ships.rules import SHIP_STATS
 from ledger.words import say
-from projections.sheets.board import board_of
+from projections.sheets.board import board_of, fight_title
+from projections.sheets.fight import standing_of
 from projections.sheets.holdings import holdings_of
 from projections.sheets.rows import Row
 from projections.subjects.counters import pace_of
@@ -36,6 +37,16 @@ class Card(TypedDict):
     notes: list[str]
     facts: list[tuple[str, str]]
     owed: list[str]
+
+
+class FightCard(TypedDict):
+    title: str
+    order: list[dict[str, object]]
+
+
+def fight_card(view: View, lang: str) -> FightCard | None:
+    fight = standing_of(view.world, view.history, secrets=False)
+    return fight and {"title": fight_title(lang, fight), "order": [one._asdict() for one in fight.order]}
 
 
 def cards(view: View, lang: str) -> list[Card]:

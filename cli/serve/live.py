@@ -9,7 +9,7 @@ from typing import TypedDict, TypeVar
 from cli.seats.register import Register, Seat, Seating, campaign_id
 from cli.seats.watcher import Watcher
 from cli.serve import limits
-from cli.serve.cards import Card, cards
+from cli.serve.cards import Card, FightCard, cards, fight_card
 from cli.serve.feed import FeedEntry, Proof, feed, proof
 from cli.serve.own_sheet import OwnSheet, own_sheet
 from ledger import Ledger, StorageTrouble
@@ -31,6 +31,7 @@ class Shared(TypedDict):
     entry: int
     head: str
     crew: list[Card]
+    fight: FightCard | None
     feed: list[FeedEntry]
 
 
@@ -99,6 +100,7 @@ class Live:
                 "entry": view.at,
                 "head": head,
                 "crew": cards(view, lang),
+                "fight": fight_card(view, lang),
                 "feed": feed(view, lang, view.at + 1),
             }
         sheet = seat.sheet(view) if seat else None

@@ -47,6 +47,8 @@ class Roll(TypedDict):
     why: list[str]
     # The sides of each die.
     dice: list[int]
+    # The dice that it sums, such as `2d10+1`, if their total can be given in place of the faces.
+    sum: str | None
     # The bonus of each skill that may be added.
     skills: dict[str, int]
 
@@ -141,6 +143,9 @@ class _OwnSheet(NamedTuple):
             "mark": MARK.get(terms.get("mode", ""), ""),
             "why": self.words.advantages(terms),
             "dice": dice,
+            "sum": terms.get("expr")
+            if len(dice) > 1 or not terms.get("expr", "").replace("d", "").isdigit()
+            else None,
             "skills": {},
         }
 

@@ -8,7 +8,7 @@ from cli.terminal.screen import Screen, cut, one_line, width_of
 from cli.terminal.sheets import crew_cells
 from ledger.game.core.rules.terms import plain
 from ledger.words import LANGUAGES, say
-from projections.sheets.board import Board, Owing, board_of
+from projections.sheets.board import Board, Owing, Row, board_of, fight_title
 from projections.telling.lines import runs, times
 from projections.telling.vocabulary import Vocabulary
 from projections.view import View
@@ -60,28 +60,60 @@ def _fitted(text: str, room: int, lines: int, hang: int) -> str:
     return f"{first} {cut(text[len(first) + 1 :], room - 1 - hang)}" if first else cut(text, room - 1)
 
 
+def _kept_rows(board: Board, room: int) -> tuple[list[Row], list[Row]]:
+    """The rows that are shown in `room` lines, and those that are only named in the last of those lines."""
+    rows = [row for row in board.crew if row.id not in board.out]
+    if len(rows) <= room:
+        return sorted(rows, key=lambda row: row.id in board.aside), []
+    fighters = board.fight.order if board.fight else []
+    foes = [one.id for one in fighters if one.foe][: max(1, room // 2)]
+    wanted = sorted(rows, key=lambda row: (row.id not in foes, row.id in board.aside))
+    # No fighter gives up a row just so that the others can be named.
+    kept = wanted[: room if len(fighters) == room else room - 1]
+    left_out = [] if len(kept) == room else wanted[len(kept) :]
+    return sorted((row for row in rows if row in kept), key=lambda row: row.id in board.aside), left_out
+
+
+def fight_heading(board: Board, lang: str) -> list[str]:
+    if board.fight is None:
+        return []
+    beaten = not any(one.foe for one in board.fight.order)
+    return [fight_title(lang, board.fight), *[say(lang, "tell.no_foes")] * beaten]
+
+
+def row_cells(words: Vocabulary, board: Board, rows: list[Row]) -> list[list[str]]:
+    """In a fight, each name has a tick before it once they have acted."""
+    cells = [[cut(row[0], _NAME_WIDTH), *row[1:]] for row in crew_cells(words, rows)]
+    if board.fight:
+        acted = {one.id for one in board.fight.order if one.acted}
+        for id, row in zip([None, *(row.id for row in rows)], cells, strict=True):
+            row[0] = f"{'✓' if id in acted else ' '} {row[0]}"
+    return cells
+
+
 def draw_board(view: View, lang: str, width: int, height: int, colour: bool, secrets: bool = False) -> str:
-    """The crew and what they owe, in at most `height` lines of `width` columns."""
-    board = board_of(view.world, lang, secrets=secrets)
+    """Who is in the scene and what they owe, in at most `height` lines of `width` columns."""
+    board = board_of(view.world, lang, secrets=secrets, history=view.history)
     words = view.teller(lang)
-    crew, owed = board.crew, in_brief(words, board.owed)
+    owed = in_brief(words, board.owed)
     pieces: list[str] = []
     screen = Screen(pieces.append, colour, width)
-    heading = f"── {heading_of(board, lang)} "
+    heading = f"── {' · '.join([*fight_heading(board, lang), heading_of(board, lang)])} "
     screen.line(cut(heading + "─" * (width - 1 - width_of(heading)), width - 1), "detail")
-    if not crew:
+    living = [row for row in board.crew if row.id not in board.out]
+    if not living:
         screen.line(say(lang, "cli.no_crew"))
         return "".join(pieces)
-    # The crew comes before what is owed, but each keeps a part of the room.
-    owed_room = min(len(owed), max(2, height - 2 - len(crew)))
-    crew_room = max(2, height - 2 - owed_room)
-    shown = crew if len(crew) <= crew_room else crew[: crew_room - 1]
-    rows = [[cut(row[0], _NAME_WIDTH), *row[1:]] for row in crew_cells(words, shown)]
+    # Those in the scene come before what is owed, but each keeps a part of the room.
+    needed = len(board.fight.order) if board.fight else len(living) - len(board.aside)
+    owed_room = min(len(owed), max(2, height - 2 - needed - (needed < len(living))))
+    shown, left_out = _kept_rows(board, max(2, height - 2 - owed_room))
+    rows = row_cells(words, board, shown)
     if width < _NARROW:
         # When space is short, drop credits and armor to keep the Conditions.
         rows = [[cut(row[0], width // 5), *row[1:4], row[-1]] for row in rows]
     taken = sum(max(width_of(row[column]) for row in rows) + 2 for column in range(len(rows[0]) - 1))
-    spare = height - 2 - owed_room - len(crew)
+    spare = height - 2 - owed_room - len(shown) - bool(left_out)
     names = max(width_of(row[0]) for row in rows) + 2
     for row in rows:
         # A row for a ship or the day has no figures, so its text can use their columns.
@@ -90,8 +122,9 @@ def draw_board(view: View, lang: str, width: int, height: int, colour: bool, sec
         spare -= lines - 1
         row[-1] = _fitted(row[-1], room, lines, screen.hang)
     screen.table(rows)
-    if len(shown) < len(crew):
-        screen.line(say(lang, "play.more_crew", count=len(crew) - len(shown)), "detail")
+    if left_out:
+        more = say(lang, "play.more_crew", count=len(left_out))
+        screen.line(cut(f"{more} · {', '.join(row.name for row in left_out)}", width - 1), "detail")
     listed = owed if len(owed) <= owed_room else owed[: owed_room - 1]
     for owing in listed:
         line, short = (
@@ -102,5 +135,7 @@ def draw_board(view: View, lang: str, width: int, height: int, colour: bool, sec
         hint = " " * gap + screen.styled(short, "command") if short and gap > 1 else ""
         screen.write(f"{screen.styled(cut(line, width - 1), 'owed')}{hint}\n")
     if len(listed) < len(owed):
-        screen.line(say(lang, "play.more_owed", count=len(owed) - len(listed)), "detail")
+        more = say(lang, "play.more_owed", count=len(owed) - len(listed))
+        owing_too = dict.fromkeys(owing.due.name for owing in owed[len(listed) :])
+        screen.line(cut(f"{more} · {', '.join(owing_too)}", width - 1), "detail")
     return "".join(pieces)

@@ -8,7 +8,9 @@ from ledger.engine.world import World
 from ledger.game.core.dues import Due, dues
 from ledger.game.core.model.character import OUT_OF_PLAY, Sheet, in_order
 from ledger.game.ships.model import ShipSheet
+from ledger.history.corrected import History
 from ledger.words import say
+from projections.sheets.fight import Standing, labelled, standing_of
 from projections.sheets.rows import Row as Row
 from projections.sheets.rows import plain_row
 from projections.telling.entries import EntryTeller
@@ -27,24 +29,62 @@ class Board(NamedTuple):
     entry: int
     crew: list[Row]
     owed: list[Owing]
+    fight: Standing | None
+    # The ids of those in `crew` who are away or in another place, and of those who are out of play.
+    aside: set[str]
+    out: set[str]
 
 
-def board_of(world: World, lang: str, *, secrets: bool = False) -> Board:
+def board_of(world: World, lang: str, *, secrets: bool = False, history: History | None = None) -> Board:
     """Player characters, then creatures, then whoever is out of play; and what they owe, oldest first.
 
-    Hidden creatures appear by their labels, or with `secrets` as they are.
+    Hidden creatures appear by their labels, or with `secrets` as they are. A creature that is away has
+    no row. With the `history`, a fight is shown too, and those who are in it come first, in their order.
     """
-    known = {sheet["id"]: sheet for sheet in world.sheets() if secrets or not sheet["hidden"]}
+    known = [
+        sheet
+        for sheet in world.sheets()
+        if (secrets or not sheet["hidden"]) and not (sheet["kind"] == "creature" and "away" in sheet)
+    ]
     names = {party["id"]: party["name"] for party in world.parties() if secrets or not party["hidden"]}
     teller = EntryTeller(lang, names.get, labels=world.label_of)
-    sheets = sorted(
-        known.values(), key=lambda sheet: (sheet["status"] in OUT_OF_PLAY, sheet["kind"] != "player")
-    )
-    owed = sorted((due for sheet in sheets for due in dues(world, sheet)), key=lambda due: due.entry)
+    sheets = sorted(known, key=lambda sheet: (sheet["status"] in OUT_OF_PLAY, sheet["kind"] != "player"))
+    present = [sheet for sheet in sheets if "away" not in sheet]
+    owed = sorted((due for sheet in present for due in dues(world, sheet)), key=lambda due: due.entry)
     state = world.campaign.state
     session = state["session"]["number"] if state["session"]["open"] else None
     rows = crew_rows(teller, sheets, owes=False) + other_rows(teller, world, secrets)
-    return Board(state["name"], session, world.entry, rows, owings(teller, owed))
+    fight = standing_of(world, history, secrets) if history else None
+    if fight:
+        rows = _in_fighting_order(teller, rows, fight)
+    out = {sheet["id"] for sheet in sheets if sheet["status"] in OUT_OF_PLAY}
+    aside = {sheet["id"] for sheet in sheets if not _is_in_scene(world, sheet, fight)} - out
+    return Board(state["name"], session, world.entry, rows, owings(teller, owed), fight, aside, out)
+
+
+def _is_in_scene(world: World, sheet: Sheet, fight: Standing | None) -> bool:
+    """The scene is where the fight is, or else wherever the crew are."""
+    if "away" in sheet:
+        return False
+    if fight and any(one.id == sheet["id"] for one in fight.order):
+        return True
+    places = (fight and fight.places) or {mate["place"] for mate in world.present_crew()}
+    # A creature's place is seldom kept.
+    return not places or sheet["place"] in places or (sheet["kind"] == "creature" and not sheet["place"])
+
+
+def _in_fighting_order(words: Vocabulary, rows: list[Row], fight: Standing) -> list[Row]:
+    others = {row.id: row for row in rows}
+    first = []
+    for one in fight.order:
+        row = others.pop(one.id)
+        marks = [words.say(f"marked_{mark}") for mark in ("foe", "surprised") if getattr(one, mark)]
+        first.append(row._replace(notes=[*marks, *row.notes]))
+    return [*first, *(row for row in rows if row.id in others)]
+
+
+def fight_title(lang: str, fight: Standing) -> str:
+    return say(lang, "tell.round_in_order" if fight.strict else "tell.round_now", number=fight.round)
 
 
 def other_rows(words: Vocabulary, world: World, secrets: bool, wrecks: bool = False) -> list[Row]:
@@ -68,12 +108,8 @@ def _crewed(world: World, ship: ShipSheet) -> bool:
 
 def _label_rows(world: World) -> list[Row]:
     """What players have seen of hidden creatures. A row outlives its creature, whose death is secret."""
-    labels = world.campaign.state.get("labels", {})
-    return [
-        plain_row(id, labels[id], [])
-        for id in sorted(labels, key=stream_named)
-        if (revealed := world.aggregate(id)) is None or revealed.state["void"]
-    ]
+    labels = labelled(world)
+    return [plain_row(id, labels[id], []) for id in sorted(labels, key=stream_named)]
 
 
 def owings(teller: EntryTeller, owed: Sequence[Due]) -> list[Owing]:

@@ -47,6 +47,16 @@ class Particulars(TypedDict):
     hidden: bool
 
 
+class FighterJson(TypedDict):
+    name: str
+    acted: bool
+
+
+class FightJson(TypedDict):
+    round: int
+    order: list[FighterJson]
+
+
 class ArmorJson(TypedDict):
     ap: int
     dr: int

@@ -19,6 +19,7 @@ class ShowCrew(Viewing, words="crew", handler="sheets.show_crew"):
     _: KW_ONLY
     all: bool = False
     ships: bool = False
+    fight: bool = False
     format: Annotated[str, Holds("word", words=("discord", "markdown", "bbcode"))] = "text"
 
 

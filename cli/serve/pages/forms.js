@@ -52,21 +52,24 @@ export function openRoll(roll, { title = roll.title, before = [], act = (options
     faces.oninput();
   });
   const chosen = () => ({ skill: skill.chosen, trauma: trauma.chosen });
+  const total = digits({ maxlength: 7, placeholder: say("total_of", { dice: roll.sum }), "aria-label": say("total_of", { dice: roll.sum }) });
   const typed = () => {
+    if (total.value.trim()) return act({ total: total.value.trim() });
     const values = [...faces.children].map((input) => input.value.trim());
     if (values.every((value) => /^[0-9]+$/.test(value))) act({ ...chosen(), dice: values.join() });
     else complain(say("need_faces"));
   };
   // Once a face is typed, the large button records it. The ledger must not roll over a player's own dice.
-  const anyTyped = () => [...faces.children].some((input) => input.value.trim());
+  const anyTyped = () => [...faces.children, total].some((input) => input.value.trim());
   const large = button("main.wide.big", () => (anyTyped() ? typed() : act({ ...chosen(), roll: true })), say("roll"));
-  faces.oninput = () => { large.textContent = say(anyTyped() ? "use_my_roll" : "roll"); };
+  faces.oninput = total.oninput = () => { large.textContent = say(anyTyped() ? "use_my_roll" : "roll"); };
   layFaces(roll.dice);
   skill.classList.add("pairs");
   openDrawer(title, goal, roll.why.map((why) => make("p.why", why)), before,
     bonuses.length > 0 && [label("skill"), skill],
     roll.command === "panic" && own.trauma && roll.first !== false && trauma,
     make("div.throwing", large,
+      roll.sum && [make("p.or", say("or_total")), form(typed, make("div.typed", total, submitButton("quiet", "record")))],
       roll.dice.length > 0 && [make("p.or", say("or_faces")), form(typed, make("div.typed", faces, submitButton("quiet", "record")))]));
 }
 

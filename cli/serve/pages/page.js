@@ -3,6 +3,7 @@
 import { drawCrew, followClaim } from "./crew.js";
 import { button, byId, clock, draw, language, make, say, storage } from "./dom.js";
 import { drawFeed } from "./feed.js";
+import { drawFight } from "./fight.js";
 import { alarmNotice, drawMore, unheard } from "./more.js";
 import { doubt, doubtNotice, mayResend, resolveDoubt } from "./sending.js";
 import { network, takeLink, tokens } from "./server.js";
@@ -66,6 +67,7 @@ function redraw() {
   if (!state) return;
   const owing = callAttention(own);
   document.title = `${owing ? `(${owing}) ` : ""}${own ? `${own.name} · ` : ""}${state.campaign}`;
+  drawFight(state);
   drawOwed(state);
   drawSheet(state, show);
   followClaim(state);
