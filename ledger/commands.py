@@ -10,7 +10,9 @@ from ledger.game.characters.creation import AddCharacter, RollCharacter
 from ledger.game.characters.creatures import AddNpc, Label
 from ledger.game.characters.edits import AddSkill, Move, RemoveSkill, Rename, Set
 from ledger.game.characters.training import Train
-from ledger.game.combat.attacks import Attack
+from ledger.game.combat.absence import Away, Back
+from ledger.game.combat.attacks import Attack, Fire
+from ledger.game.combat.fights import EndFight, StartFight
 from ledger.game.combat.rounds import Round
 from ledger.game.conditions.decide import AddCondition, AddHazard, RemoveCondition, RemoveHazard
 from ledger.game.core.checks import Check, Save
@@ -48,6 +50,8 @@ __all__ = [
     "AddThread",
     "Amend",
     "Attack",
+    "Away",
+    "Back",
     "Bankruptcy",
     "BurnFuel",
     "Buy",
@@ -59,8 +63,10 @@ __all__ = [
     "Damage",
     "Dismiss",
     "Drop",
+    "EndFight",
     "EndSession",
     "Equip",
+    "Fire",
     "Give",
     "Heal",
     "Hire",
@@ -99,6 +105,7 @@ __all__ = [
     "Settle",
     "ShoreLeave",
     "Stabilize",
+    "StartFight",
     "StartSession",
     "Stimpak",
     "Stress",

@@ -135,8 +135,21 @@ def _hint(ctx: Context, view: View, command: Command, entry: Entry) -> None:
         ctx.out.line(program_of(ctx) + command_line(waive, ctx.lang), "command", lead="  ")
     for due, count in [*folded(renumbered(view, entry))][:_MANY]:
         print_due(ctx, view.teller(ctx.lang), due, " " * len(lead_of(entry.number)), count=count)
+    if isinstance(command, EndSession):
+        _offer_to_waive(ctx, view)
     if first := forgotten_session(view, entry):
         ctx.out.line(ctx.say("session_hint", count=UNNOTICED, entry=first, program=ctx.program), "owed")
+
+
+def _offer_to_waive(ctx: Context, view: View) -> None:
+    if owed := view.dues():
+        ctx.out.line(ctx.say("still_owed"), "owed")
+    for due, count in folded(owed):
+        print_due(ctx, view.teller(ctx.lang), due, lead_of(due.entry), count=count)
+    if who := ",".join(dict.fromkeys(due.handle for due in owed if due.kind != "death_save")):
+        waive = {"do": "waive", "who": who, "all": True, "reason": ctx.say("session_is_over")}
+        ctx.out.line(ctx.say("offer_to_waive"), "detail")
+        ctx.out.line(program_of(ctx) + command_line(waive, ctx.lang), "command", lead="  ")
 
 
 def _warn_of_giveaways(ctx: Context, view: View, receipt: Receipt) -> None:

@@ -95,6 +95,9 @@ def random_line(rng, view, secrets=True, campaign=0.0):
         f"heal {pick(names)} {pick(['4', '1d10', '--wounds 1'])}",
         *[f"attack {pick(names)} {pick(names)} {aim}"] * 3,
         f"round {pick([1, 1, 3])}",
+        pick([f"fight start {pick(['', *names])} {pick(['', '--surprise', '--strict'])}", "fight end"]),
+        f"fire {who} --shots {pick([1, 2])}",
+        pick([f"away {pick(names)}", f"back {pick(names)}", "back all"]),
         f"wait {pick(['5m', '6h', '1w'])}",
         f"move {group} {pick(['Bridge', 'Hold'])}",
         f"stabilize {who}",
@@ -171,9 +174,12 @@ class Game:
             events = self.ledger.record(command.replace(roll=True), dry_run=True).entry.events
         except Refused:
             return command
-        rolls = [event.data["dice"] for event in events if event.data.get("dice")]
+        rolls = [event for event in events if event.data.get("dice")]
         given = rolls if self.rng.random() < 0.7 else rolls[: self.rng.randint(0, len(rolls))]
-        return command.replace(dice=[face for roll in given for face in roll])
+        # Totals go to a command's first sums.
+        summed = [roll for roll in given if roll.topic == "dice.rolled"][: self.rng.choice([0, 0, 1, 9])]
+        faces = [face for roll in given if roll not in summed for face in roll.data["dice"]]
+        return command.replace(dice=faces, total=[roll.data["total"] for roll in summed])
 
     def random_command(self, secrets=True):
         called = command(random_line(self.rng, View(self.ledger), secrets, self.campaign_share))

@@ -8,6 +8,7 @@ from ledger.engine.entry import Entry
 from ledger.engine.event import each
 from ledger.engine.world import World
 from ledger.game.campaign.model import RoundPassed, RuleChanged, SessionEnded, TimePassed
+from ledger.game.combat.model import AwayChanged
 from ledger.game.core.dues import dues
 from ledger.game.core.model.character import (
     OUT_OF_PLAY,
@@ -46,6 +47,7 @@ from projections.view import involved
 _OTHERS: tuple[SheetField, ...] = (*ROLLABLE, "min_stress", "bleeding", "ap", "dr")
 _LIMITS: dict[Gauge, Gauge | None] = {"stress": None, "health": "max_health", "wounds": "max_wounds"}
 _ON_PAPER = (
+    AwayChanged,
     CharacterRenamed,
     UndamagedChanged,
     DiceRolled,

@@ -4,6 +4,7 @@ from collections import Counter
 
 from ledger.engine.event import Event, each
 from ledger.game.campaign.model import FightEnded, RoundPassed, SessionEnded, TimePassed
+from ledger.game.combat.model import FightStopped
 from ledger.game.core.model.character import CharacterMoved
 from ledger.game.core.model.harm import AttackMade, DamageTaken, WoundTaken
 from ledger.game.ships.model import ShipAttacked, ShipHit
@@ -66,7 +67,7 @@ class Fight:
         if moved and not self.of_ships and crew <= moved:
             return True
         for event in _events(draft):
-            if event.kind in (FightEnded, SessionEnded, TimePassed):
+            if event.kind in (FightEnded, FightStopped, SessionEnded, TimePassed):
                 return True
             if event.check and event.check.get("purpose") in ("rest", "recover", "shore_leave"):
                 return True
