@@ -1,6 +1,7 @@
 """The preview under the prompt's line, the menu, and the refused line that comes back."""
 
 import re
+import sys
 
 import pytest
 
@@ -109,3 +110,30 @@ def test_escape_closes_the_menu_and_keeps_the_line(prompt):
     typed(prompt, f"{UNCLEAR}\r", "Tab chooses")
     typed(prompt, "\x1b", "←")
     assert prompt.current_line == f"> {UNCLEAR}"
+
+
+ASKING = """
+import sys
+from cli.app import carry_out
+from cli.language.choices import Choice, Unsure
+from cli.terminal.context import Context
+from cli.terminal.menu import ask
+from cli.terminal.screen import Screen
+
+choices = [Choice.of(["stress", "ana", "2"]), Choice.of(["damage", "ana", "2"], ["damage", "bo", "2"])]
+ctx = Context(Screen.on(sys.stdout), Screen.on(sys.stderr), carry_out)
+choice = ask(ctx, Unsure(choices))
+sys.exit(choices.index(choice) + 1 if choice else 0)
+"""
+
+
+@pytest.mark.parametrize(
+    ("keys", "row"), [("\t\r", 1), ("\t\t\r", 2), ("\x1b[Z\r", 2), ("\r", 0), ("1", 0), ("\t\x03", 0)]
+)
+def test_the_shells_menu_takes_tab_then_enter_and_any_other_key_closes_it(crew, keys, row):
+    with Terminal(program=[sys.executable, "-c", ASKING]) as terminal:
+        terminal.until("Tab chooses")
+        assert "Stress 2 → 4 · public" in terminal.text
+        terminal.press(keys)
+        assert terminal.end() == row
+        assert "Tab chooses" not in terminal.text
