@@ -27,6 +27,7 @@ from ledger.game.core.dues import Due, dues
 from ledger.game.core.rules.dice import Die
 from ledger.game.corrections.decide import Amend, Void
 from ledger.game.corrections.model import EntryAmended, EntryRetold, RulingQuestioned
+from ledger.game.secrets.giveaways import check_public_words
 from ledger.history import caches, codec
 from ledger.history.batches import Progress
 from ledger.history.corrected import History
@@ -188,15 +189,23 @@ class Ledger:
         with store.writing():
             yield
 
-    def record(self, command: Command, dry_run: bool = False, *, by: str | None = None) -> Receipt:
+    def record(
+        self, command: Command, dry_run: bool = False, *, by: str | None = None, check_names: bool = False
+    ) -> Receipt:
         """Decide a command and append it as the next entry. It is on disk when this returns.
 
         `by` names the character whose player issued it, if it was not the Warden.
+        `check_names` refuses public words that name something hidden. Only the Warden may see that refusal.
         """
-        return self.record_line(command, dry_run, None, by)
+        return self.record_line(command, dry_run, None, by, check_names)
 
     def record_line(
-        self, command: Command, dry_run: bool, script: Fingerprint | None, by: str | None = None
+        self,
+        command: Command,
+        dry_run: bool,
+        script: Fingerprint | None,
+        by: str | None = None,
+        check_names: bool = False,
     ) -> Receipt:
         if script and not dry_run:
             command = script.complete(command)
@@ -205,7 +214,7 @@ class Ledger:
             repeat = self.repeat_of(command)
             if repeat and script:
                 script.note(repeat.entry.number, repeat.entry.private.get("salt"))
-            return repeat or self._record(world, head, command, dry_run, script, by)
+            return repeat or self._record(world, head, command, dry_run, script, by, check_names=check_names)
 
     def record_merged(self, command: Command, original: Original, roller: Roller) -> Entry:
         """Decide another copy's command here, with the faces that `roller` gives. See `ledger.merging`."""
@@ -234,8 +243,11 @@ class Ledger:
         by: str | None = None,
         original: Original | None = None,
         roller: Roller | None = None,
+        check_names: bool = False,
     ) -> Receipt:
         number = world.entry + 1
+        # What is merged was published, or not, in the other copy.
+        unchecked = original or command.public or (isinstance(command, Amend) and command.command.public)
         if original:
             issuer = original.by
         else:
@@ -249,6 +261,8 @@ class Ledger:
             dice = dice_for(world, command, roller or self._roller, issuer)
             decision = decide(world, number, command, dice, History(self.log, world.entry), read)
             sealed, entry = _seal(decision, command, head, script, issuer, original)
+            if not unchecked:
+                check_public_words(command, entry, world, names=check_names and not issuer)
             sheets = world.sheets()
             owed = [due for sheet in sheets if sheet["owed"] for due in dues(world, sheet, number)]
             receipt = Receipt(entry, False, False, owed, {sheet["id"]: sheet["name"] for sheet in sheets})

@@ -1,7 +1,9 @@
 """Recording a command, and answering with its arithmetic."""
 
 from contextlib import closing
+from functools import partial
 
+from cli.commands.audience import record_asking, remind_of_kept_words
 from cli.language.signatures import spoken_usage
 from cli.terminal.context import Context
 from cli.terminal.entries import (
@@ -32,7 +34,6 @@ from ledger.words import Term, term
 from projections.sheets.as_json import entry_json
 from projections.telling.command_lines import command_line, flags_in, with_faces
 from projections.telling.entries import EntryTeller
-from projections.telling.giveaways import names_given_away
 from projections.telling.lines import LogLine, details
 from projections.view import View
 
@@ -45,12 +46,7 @@ def record(ctx: Context, command: Command) -> None:
         _init(ctx, command)
         return
     try:
-        if isinstance(command, Undo) and not ctx.dry_run:
-            from cli.commands.undoing import undo
-
-            receipt = undo(ctx, command)
-        else:
-            receipt = ctx.ledger.record_line(command, ctx.dry_run, ctx.script)
+        receipt = record_asking(ctx, command, partial(_record, ctx))
     except NeedsAccept as refusal:
         if not ctx.json:
             ctx.out.line(ctx.say("preview"), "title")
@@ -65,10 +61,18 @@ def record(ctx: Context, command: Command) -> None:
         _answer(ctx, view, receipt, ended)
         if receipt.recorded and not ctx.json:
             _hint(ctx, view, command, receipt.entry)
-        if not (receipt.repeated or ctx.json):
-            _warn_of_giveaways(ctx, view, receipt)
+        if ended and not (ctx.json or ctx.interactive):
+            remind_of_kept_words(ctx, view)
     if not receipt.recorded and not ctx.json:
         ctx.out.line(ctx.say("repeated" if receipt.repeated else "dry_run"), "detail")
+
+
+def _record(ctx: Context, command: Command) -> Receipt:
+    if isinstance(command, Undo) and not ctx.dry_run:
+        from cli.commands.undoing import undo
+
+        return undo(ctx, command)
+    return ctx.ledger.record_line(command, ctx.dry_run, ctx.script, check_names=True)
 
 
 def _answer(ctx: Context, view: View, receipt: Receipt, with_checkpoint: bool = False) -> None:
@@ -150,11 +154,6 @@ def _offer_to_waive(ctx: Context, view: View) -> None:
         waive = {"do": "waive", "who": who, "all": True, "reason": ctx.say("session_is_over")}
         ctx.out.line(ctx.say("offer_to_waive"), "detail")
         ctx.out.line(program_of(ctx) + command_line(waive, ctx.lang), "command", lead="  ")
-
-
-def _warn_of_giveaways(ctx: Context, view: View, receipt: Receipt) -> None:
-    if names := names_given_away(receipt.entry, view.world):
-        ctx.out.line(ctx.say("gives_away" if receipt.recorded else "would_give_away", names=names), "owed")
 
 
 def _init(ctx: Context, command: Init) -> None:

@@ -37,7 +37,7 @@ def undo(ctx: Context, command: Undo) -> Receipt:
 def _undo(ctx: Context, command: Undo, agreed: str | None) -> Receipt:
     """`agreed` is the head of the entry that the Warden has agreed to strike."""
     with ctx.ledger.transaction():
-        receipt = ctx.ledger.record_line(command, False, ctx.script)
+        receipt = ctx.ledger.record_line(command, False, ctx.script, check_names=True)
         for marker in each(receipt.entry.events if receipt.recorded else (), EntryUndone):
             struck = View(ctx.ledger).history.entry(marker["entry"])
             if (struck.by or agreed) and struck.head != agreed:

@@ -94,7 +94,8 @@ def _record(ledger: Ledger, commands: list[Command], script: Fingerprint | None)
     for command in commands:
         if script:
             script.ending = ending and command is commands[-1]
-        receipt = ledger.record_line(command, False, script)
+        # The readers have already decided what the file marks as hidden.
+        receipt = ledger.record_line(command.replace(public=True), False, script)
         # Each receipt would otherwise keep its own copy of every name in the campaign.
         named = {event.who for event in receipt.entry.events} & receipt.names.keys()
         receipts.append(receipt._replace(names={id: receipt.names[id] for id in named if id}))

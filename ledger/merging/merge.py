@@ -149,7 +149,7 @@ class _Merger:
     def _undoing(self, entry: Entry, undo: Undo) -> Undo | Void:
         """`undo` strikes the latest entry. If that is another one here, `void` reaches the right one."""
         target = self._numbers[_target_of(entry)]
-        if _target_of(self._ledger.record(undo, dry_run=True).entry) == target:
+        if _target_of(self._ledger.record(undo.replace(public=True), dry_run=True).entry) == target:
             return undo
         reason = undo.reason or say(self._lang, "cli.merge.undone")
         return Void(target, **{**vars(undo), "reason": reason, "accept": True})

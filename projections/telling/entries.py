@@ -23,6 +23,7 @@ from ledger.game.corrections.model import (
     SheetCorrected,
 )
 from ledger.game.secrets.model import SecretRevealed
+from ledger.game.story.model import NoteWritten
 from ledger.history.corrected import Fate, History
 from ledger.history.fixes import FATES
 from ledger.history.schema import suspecting
@@ -119,13 +120,33 @@ class EntryTeller(Vocabulary):
         given = [event for event in entry.events if "reason" in event.data]
         marked = (marker["reason"] for marker in each(given, EntryUndone, EntryVoided, EntryAmended))
         reason = next(marked, None) if given else command.get("reason")
+        replacements = [data["command"] for data in each(entry.events, EntryAmended) if "command" in data]
+        typed = [*replacements[-1:], command]
         return details(
             self.say("reason", reason=reason) if reason not in (None, WITHHELD_REASON) else None,
-            self.say("note", text=command["note"]) if "note" in command else None,
+            *(self.say("note", text=one["note"]) for one in typed if "note" in one),
             played(self.lang, command["played_at"]) if "played_at" in command else None,
-            self.say("link", link=command["link"]) if "link" in command else None,
+            *(self.say("link", link=one["link"]) for one in typed if "link" in one),
+            self._audience(entry),
             entry.by and self.say("recorded_by", name=self.name(entry.by)),
         )
+
+    def _audience(self, entry: Entry) -> str | None:
+        """The Warden is told which words are kept, and players why a note has no text."""
+        if not (entry.audience and (history := self._history)):
+            return None
+        if not history.players:
+            return self.say("words_kept", entry=entry.number) if history.keeps_words(entry) else None
+        if entry.private or not any(each(entry.events, NoteWritten)):
+            return None
+        return self.say("withheld" if history.keeps_words(entry) else "words_withdrawn")
+
+    def _withdrawal(self, correction: Entry, struck: int) -> list[LogLine]:
+        """A warning for the Warden, if the correction withdraws words that players could read until then."""
+        if not self._history or self._history.players:
+            return []
+        before = self._history.until(correction.number - 1)
+        return details(self.say("words_taken_back")) if before.shows_words(before.worded(struck)) else []
 
     def headline(self, entry: Entry) -> str:
         return self.entry(entry)[0].text
@@ -144,6 +165,7 @@ class EntryTeller(Vocabulary):
             lines += _indented(self.events(event.retold, revealed))
             if self._history and event.marker and (struck := event.marker["entry"]) < entry.number:
                 lines += details(self.say("was", text=self.headline(was := self._history.entry(struck))))
+                lines += self._withdrawal(entry, struck)
                 if not self._history.players and any(each(was.events, SecretRevealed)):
                     lines.append(LogLine(self.say("closed_again"), "owed"))
         if retold := sorted({data["entry"] for data in each(entry.events, EntryRetold)}):

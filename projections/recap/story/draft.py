@@ -60,8 +60,9 @@ class BeatDraft:
 
     def _read(self, entry: Entry) -> None:
         self.entry, self._skipped, self._told = entry, False, False
-        self._note = (entry.command or {"do": ""}).get("note")
         history, full = self.wording.history, self.wording.full
+        note = (entry.command or {"do": ""}).get("note")
+        self._note = note and self.marked_if_kept(note)
         hidden = entry.secret or any(event.hidden for event in entry.events)
         self._secret = hidden and not (history.players or history.is_open(entry.number))
         for self.event in entry.events:
@@ -146,6 +147,13 @@ class BeatDraft:
     def figure(self, *texts: str) -> None:
         if texts:
             self._sentence().figures.setdefault(self.who, []).extend(texts)
+
+    def marked_if_kept(self, words: str) -> str:
+        """In the Warden's recap, words that the players cannot read are marked as secret."""
+        history, entry = self.wording.history, self.entry
+        may_be_kept = not history.players and "keep" in (entry.command or ())
+        is_kept = may_be_kept and history.keeps_words(history.worded(entry.number))
+        return f"{self.wording.say('secret')} {words}" if is_kept else words
 
     def quote(self, text: str) -> None:
         self._sentence().quotes.append(text)

@@ -1,0 +1,149 @@
+"""Stopping an entry whose public words would give a secret away, before it is recorded."""
+
+import re
+from collections.abc import Iterator, Mapping
+
+from ledger.engine.command import Command
+from ledger.engine.entry import Entry
+from ledger.engine.event import each
+from ledger.engine.sealed_words import words_of
+from ledger.engine.streams import HIDDEN
+from ledger.engine.world import World
+from ledger.errors import Refused, excerpt
+from ledger.game.campaign.model import LabelChanged
+from ledger.game.corrections.model import CORRECTIONS
+from ledger.game.secrets.wishes import marks_as_hidden, untagged, wishes_secrecy
+from ledger.messages import Message
+from ledger.words import Cited, comparable
+
+# These hold a name or a term of the game, and never the Warden's own words.
+_NOT_PROSE = ("do", "who", "target", "from_", "by", "on", "close", "stat", "class_", "job", "type", "field")
+# A shorter word of a name is more often an article than a clue.
+_TELLING = 4
+
+
+class WouldTell(Refused):
+    """The players would read something that looks secret.
+
+    `why` says what, and `quiet` is the command with that kept from them, if it can be.
+    """
+
+    def __init__(self, why: Message, remedy: Message, quiet: Command | None) -> None:
+        super().__init__("would_tell", why=why, remedy=remedy)
+        self.why, self.quiet = why, quiet
+
+
+def check_public_words(command: Command, entry: Entry, world: World, names: bool) -> None:
+    """Refuse a wish for secrecy, a newcomer who is marked as hidden, and with `names` a hidden name.
+
+    Only the last of these depends on a secret, so only the Warden may be told of it.
+    """
+    typed = list(_texts(entry.command, _NOT_PROSE))
+    if not typed:
+        return
+    readable = entry.public_part() if entry.audience == "kept" else entry.for_players()
+    shown = {text.strip() for text in _texts([readable.command, *(event.data for event in readable.events)])}
+    if not (prose := [text for text in typed if text.strip() in shown]):
+        return
+    _check_newcomer(command, prose)
+    if wishes := [text for text in _remarks(command) if text in prose and wishes_secrecy(text)]:
+        why = Message("looks_secret", text=excerpt(wishes[0]))
+        if entry.by:
+            raise WouldTell(why, Message("remedy_player"), None)
+        raise _refusal(why, command, wishes)
+    if names and (hidden := _hidden_names(entry, world, prose)):
+        telling = [text for text in prose if _hidden_names(entry, world, [text])]
+        raise _refusal(Message("names_hidden", names=hidden), command, telling)
+
+
+def only_for_the_warden(command: Command) -> Command:
+    """The command with its words kept. A note about someone is made secret, or it would show whom."""
+    if "text" in command.word_fields and "secret" in command.fields and "who" in vars(command):
+        return command.replace(secret=True)
+    return command.replace(keep=True)
+
+
+def _refusal(why: Message, command: Command, texts: list[str]) -> WouldTell:
+    if set(texts) <= set(_texts(words_of(command.to_data()))):
+        quiet = only_for_the_warden(command)
+    elif "secret" in command.fields and texts == [vars(command).get("text")]:
+        quiet = command.replace(secret=True)
+    else:
+        return WouldTell(why, Message("remedy_reword"), None)
+    flag = Cited("--keep" if quiet.keep else "--secret")
+    return WouldTell(why, Message("remedy_flag", flag=flag), quiet)
+
+
+def _replacement(command: Command) -> Command | None:
+    """The command that an amendment puts in place."""
+    inner = vars(command).get("command")
+    return inner if isinstance(inner, Command) else None
+
+
+def _remarks(command: Command) -> Iterator[str]:
+    """The texts in which a wish for secrecy is looked for."""
+    fields = ["note", "bio"]
+    # `say` and `label` are meant for the table, and a correction's reason often mentions a secret.
+    fields += ["text"] * (command.words not in ("say", "label"))
+    fields += ["reason"] * (command.words not in CORRECTIONS)
+    yield from _texts([vars(command).get(field) for field in fields])
+    if inner := _replacement(command):
+        yield from _remarks(inner)
+
+
+def _check_newcomer(command: Command, prose: list[str]) -> None:
+    new = _replacement(command) or command
+    flags = [flag for flag in ("hidden", "secret") if flag in new.fields]
+    name, line = vars(new).get("name"), vars(new).get("line")
+    if not (flags and name in prose and any(map(marks_as_hidden, _texts([name, line])))):
+        return
+    quiet = new.replace(**{flags[0]: True}, name=untagged(name))
+    raise WouldTell(
+        Message("marked_hidden", name=excerpt(name)),
+        Message("remedy_flag", flag=Cited(f"--{flags[0]}")),
+        quiet if new is command else command.replace(command=quiet),
+    )
+
+
+def _texts(value: object, skipped: tuple[str, ...] = ()) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, Mapping):
+        for key, inner in value.items():
+            yield from () if key in skipped else _texts(inner, skipped)
+    elif isinstance(value, list | tuple):
+        for inner in value:
+            yield from _texts(inner, skipped)
+
+
+def _words(text: str) -> list[str]:
+    return re.findall(r"[^\W\d_]+", comparable(text))
+
+
+def _hidden_names(entry: Entry, world: World, texts: list[str]) -> list[str]:
+    """Whatever is still hidden in `world` and is named in the texts.
+
+    The whole name counts, and so does its longest word or a capitalised one, unless players know that word.
+    """
+    if HIDDEN not in "".join([*world.present, *world.archive]):
+        return []
+    everyone = [(state["name"], state["hidden"]) for state in (*world.parties(), *world.counters())]
+    everyone += [(name, stream.startswith(HIDDEN)) for stream, name in world.gone().items()]
+    # Creatures that were added together differ only in their numbers.
+    named = dict.fromkeys((re.sub(r" [0-9]+$", "", name), hidden) for name, hidden in everyone)
+    if not (secret := [name for name, hidden in named if hidden]):
+        return []
+    new_labels = {change["key"] for change in each(entry.events, LabelChanged)}
+    labels = [label for id, label in world.campaign.state.get("labels", {}).items() if id not in new_labels]
+    known = set(_words(" ".join([*labels, *(name for name, hidden in named if not hidden)])))
+    prose = "\n".join(texts)
+    said = _words(prose)
+    capitalised = set(_words(" ".join(word for word in re.findall(r"\w+", prose) if word[0].isupper())))
+
+    def is_named(name: str) -> bool:
+        words = [word for word in _words(name) if word not in known]
+        telling = [word for word in words if len(word) >= _TELLING]
+        whole = bool(words) and f" {' '.join(_words(name))} " in f" {' '.join(said)} "
+        return whole or max(telling, key=len, default="") in said or not capitalised.isdisjoint(telling)
+
+    return list(filter(is_named, secret))
