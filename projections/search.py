@@ -88,15 +88,14 @@ class Search:
     ) -> Iterator[Entry]:
         """As recorded, at least every entry that matches all of `choices`. With none, that is every entry."""
         last = self._history.last if last is None else last
-        needles = self._index.rarest(choices) if choices else None
-        if needles is None and not backwards:
+        if not (choices or backwards):
             yield from self._history.entries(first, last)
             return
         blocks: Iterable[Sequence[int]]
-        if needles is None:
+        if not choices:
             blocks = (range(max(first, end - _PAGE + 1), end + 1) for end in range(last, first - 1, -_PAGE))
         else:
-            blocks = self._index.candidates(needles, first, last, backwards)
+            blocks = self._index.candidates(choices, first, last, backwards)
         for numbers in blocks:
             entries = [e for e in self._history.entries(numbers[0], numbers[-1]) if e.number in numbers]
             yield from reversed(entries) if backwards else entries

@@ -14,6 +14,7 @@ from ledger.engine.event import Event, each
 from ledger.engine.world import World
 from ledger.errors import Refused
 from ledger.game.campaign.rules.options import OPTIONS, Options
+from ledger.game.characters.rules.people import on_stage
 from ledger.game.core.dues import Due, dues
 from ledger.game.core.model.character import Character, HighScoreChanged, OwedSettled, OwedWaived, Sheet
 from ledger.game.core.rules import terms
@@ -107,8 +108,9 @@ class View:
         return [party for id in names.resolve_group(self.world, who) if (party := self.world.party(id))]
 
     def sheets(self, everyone: bool = False) -> list[Sheet]:
-        """Player characters, then living creatures, then with `everyone` the dead ones."""
-        sheets = sorted(self.world.sheets(), key=lambda sheet: sheet["kind"] != "player")
+        """Player characters, then living creatures. `everyone` adds people off stage, and the dead."""
+        living = self.world.sheets() if everyone else on_stage(self.world.sheets())
+        sheets = sorted(living, key=lambda sheet: sheet["kind"] != "player")
         gone = map(self.world.aggregate, self.world.gone() if everyone else ())
         return [*sheets, *(character.state for character in gone if isinstance(character, Character))]
 

@@ -26,7 +26,7 @@ def write_recap(ctx: Context, request: WriteRecap) -> None:
     if request.output == "" or (format == "obsidian" and not request.to_file):
         raise Refused("recap.needs_folder" if format == "obsidian" else "recap.needs_file")
     with ctx.progress(ctx.ledger.last()) as progress:
-        told = {"full": request.full, "warden": request.warden}
+        told = {"full": request.full, "warden": request.warden, "recent": request.brief}
         recap = Recap(
             ctx.ledger, session=request.session, who=request.who, lang=ctx.lang, progress=progress, **told
         )

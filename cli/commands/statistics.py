@@ -12,6 +12,7 @@ from projections.statistics.json_types import (
     CharacterStats,
     DieStats,
     OddsJson,
+    Ranked,
     SessionStats,
     StressTrail,
 )
@@ -52,6 +53,8 @@ def show_stats(ctx: Context, request: ShowStats) -> None:
     for character in characters:
         _print_character(ctx, character, top)
         ctx.out.line()
+    if len(found["ranking"]) > 1:
+        _print_ranking(ctx, found["ranking"])
     if request.session is None and any(row["session"] for row in found["sessions"]):
         # Show Stress by session only for a single character.
         if len(characters) == 1:
@@ -94,6 +97,14 @@ def _print_character(ctx: Context, figures: CharacterStats, top: int) -> None:
         ctx.out.line(text, lead=f"  {label:{width}}  ", lead_tone="detail")
     if figures["secret_events"]:
         ctx.out.line(say("secrets"), "owed", lead="  ")
+
+
+def _print_ranking(ctx: Context, ranking: Sequence[Ranked]) -> None:
+    ctx.out.line(ctx.say("stats.ranking"), "title")
+    for place, ranked in enumerate(ranking, 1):
+        rolls = ctx.say("stats.rolls", **ranked, expected=_decimal(ctx, ranked["expected_successes"], 1))
+        ctx.out.line(f"{ranked['name']}: {rolls}", lead=f"  {place}. ")
+    ctx.out.line()
 
 
 def _print_sessions(

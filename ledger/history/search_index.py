@@ -24,14 +24,23 @@ _FOLD = bytes(b if b > 127 or b == ord("_") or chr(b).isalnum() else ord(" ") fo
 Needles = Sequence[str]
 
 
-def words_in(rows: Iterable[Row]) -> str:
-    """The rows' words, without case or accents, sorted, and with a space on each side of every one."""
+def _text_of(rows: Iterable[Row]) -> bytes:
     ids, _, topics, states = zip(*rows, strict=True)
     text = b" ".join((*states, " ".join({*ids, *topics}).encode(errors="replace")))
-    words = set(text.translate(_FOLD).split())
+    # A name can also be changed with `set`. This way one rare word finds every change of name.
+    return text.replace(b'"field":"name"', b"field name renamed").translate(_FOLD)
+
+
+def _without_accents(text: bytes) -> bytes:
+    return text if text.isascii() else comparable(text.decode(errors="replace")).encode().translate(_FOLD)
+
+
+def words_in(rows: Iterable[Row]) -> str:
+    """The rows' words, without case or accents, sorted, and with a space on each side of every one."""
+    words = set(_text_of(rows).split())
     for word in [word for word in words if not word.isascii()]:
         words.remove(word)
-        words.update(comparable(word.decode(errors="replace")).encode().translate(_FOLD).split())
+        words.update(_without_accents(word).split())
     return f" {b' '.join(sorted(word for word in words if not word.isdigit())).decode()} "
 
 
@@ -99,46 +108,57 @@ class SearchIndex:
             if len(self._entry_words) > 50:
                 self._entry_words.clear()
             entries = self._store.sealed(end - BLOCK + 1, min(end, self._last))
-            self._entry_words[end] = {sealed.number: words_in(sealed.rows) for sealed in entries}
+            self._entry_words[end] = {
+                e.number: f" {_without_accents(_text_of(e.rows)).decode()} " for e in entries
+            }
         return self._entry_words[end]
 
-    def rarest(self, choices: Sequence[Needles]) -> Needles:
-        """Of several sets of needles that a wanted entry must each match, the one in the fewest blocks."""
-        blocks = self._blocks.values()
-        return min(choices, key=lambda needles: sum(_has_any(words, needles) for words in blocks))
+    def _may_hold(self, end: int, needles: Needles) -> bool:
+        return end not in self._blocks or _has_any(self._blocks[end], needles)
 
-    def candidates(self, needles: Needles, first: int, last: int, backwards: bool) -> Iterator[list[int]]:
-        """A block at a time, the entries that hold a needle, with their corrections and what they correct."""
-        # A correction quotes the entry that it names, and an amended entry's new words are in the correction.
+    def _holds(self, number: int, needles: Needles) -> bool:
+        end = _end_of(number)
+        return self._may_hold(end, needles) and _has_any(self._words_by_entry(end)[number], needles)
+
+    @cached_property
+    def _related(self) -> dict[int, dict[int, list[int]]]:
+        """By block, the entries that are corrections or were corrected, each with those that it is tied to.
+
+        A correction quotes the entry that it names, and an amended entry's new words are in the correction.
+        """
         named: dict[int, list[int]] = {}
-        naming: dict[int, list[int]] = {}
-        for fix, target in self._store.index_rows("fixes", 1, self._last):
-            if target.isdecimal() and 0 < int(target) < fix:
-                named.setdefault(fix, []).append(int(target))
-                naming.setdefault(int(target), []).append(fix)
-        linked: dict[int, set[int]] = {}
-        for number in (*named, *naming):
-            linked.setdefault(_end_of(number), set()).add(number)
-        found: dict[int, set[int]] = {}
+        related: dict[int, dict[int, list[int]]] = {}
+        for fix, name in self._store.index_rows("fixes", 1, self._last):
+            if name.isdecimal() and 0 < (target := int(name)) < fix:
+                named.setdefault(fix, []).append(target)
+                # An undo of a correction also quotes what that correction named.
+                quoted = [target, *named.get(target, ())]
+                related.setdefault(_end_of(fix), {}).setdefault(fix, [fix]).extend(quoted)
+                related.setdefault(_end_of(target), {}).setdefault(target, [target]).append(fix)
+        return related
 
-        def in_block(end: int) -> set[int]:
-            if end not in found:
-                possible = end not in self._blocks or _has_any(self._blocks[end], needles)
-                entries = self._words_by_entry(end) if possible else {}
-                found[end] = {number for number, words in entries.items() if _has_any(words, needles)}
-            return found[end]
-
-        def is_linked_to_one(number: int) -> bool:
-            related = [*naming.get(number, ()), *named.get(number, ())]
-            # An undo of a correction also quotes what that correction named.
-            related += [inner for target in named.get(number, ()) for inner in named.get(target, ())]
-            return any(other in in_block(_end_of(other)) for other in related)
-
+    def candidates(
+        self, choices: Sequence[Needles], first: int, last: int, backwards: bool
+    ) -> Iterator[list[int]]:
+        """A block at a time, the entries that hold a needle of each choice, or whose corrections do."""
+        # The rarest goes first, so that a common one seldom makes us read a block.
+        choices = sorted(
+            choices, key=lambda needles: sum(self._may_hold(end, needles) for end in self._blocks)
+        )
         ends = range(_end_of(first), _end_of(last) + 1, BLOCK)
         for end in reversed(ends) if backwards else ends:
-            numbers = in_block(end).union(filter(is_linked_to_one, linked.get(end, ())))
-            if wanted := sorted(number for number in numbers if first <= number <= last):
-                yield wanted
+            tied = self._related.get(end, {})
+            is_possible = all(self._may_hold(end, needles) for needles in choices)
+            numbers = [
+                number
+                for number in (self._words_by_entry(end) if is_possible else sorted(tied))
+                if first <= number <= last
+                and all(
+                    any(self._holds(n, needles) for n in tied.get(number, (number,))) for needles in choices
+                )
+            ]
+            if numbers:
+                yield numbers
 
 
 def _end_of(number: int) -> int:

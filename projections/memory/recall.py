@@ -122,7 +122,7 @@ class Memory(Subjects):
         """Its name, then its label and its former names."""
         if subject.id not in self._parties or subject.kind not in ("person", "ship"):
             return [subject.id if subject.kind == "word" else subject.name]
-        renames = self._told([[needle_for(subject.id)], [" renamed ", " field "]])
+        renames = self._told([[needle_for(subject.id)], [" renamed "]])
         former = [name for entry in renames for id, name in traces.names_in(entry) if id == subject.id]
         label = self.view.world.label_of(subject.id)
         return list(dict.fromkeys(filter(None, (subject.name, *former, label))))

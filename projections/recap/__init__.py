@@ -11,7 +11,7 @@ from ledger import Ledger
 from ledger.game.core.rules import terms
 from ledger.history.batches import Progress
 from ledger.store.files import drafted
-from projections.recap.brief import brief_lines
+from projections.recap.brief import brief_lines, has_played, recent_starts
 from projections.recap.discord import Chat, messages
 from projections.recap.markup import BBCode, Markdown, one_line
 from projections.recap.obsidian import Drafting, Notebook, Vault
@@ -26,6 +26,7 @@ class Recap:
     """The story of the campaign, or of one game `session`, or of the characters named by `who`.
 
     It is safe for players unless it is for the `warden`. With `full`, routine entries are told too.
+    With `recent`, it starts at the last game session played, which is all that `brief` needs.
     `lang` is `en` or `es`, by default the campaign's. Keep the ledger open while you use it.
     """
 
@@ -38,13 +39,17 @@ class Recap:
         full: bool = False,
         warden: bool = False,
         lang: str | None = None,
+        recent: bool = False,
         progress: Progress | None = None,
     ) -> None:
         self._session, self._who = session, who
         with ledger.log.store.reading():
             self._view = view = View(ledger, players=not warden)
             self._wording = Wording(view, terms.pick("language", lang) if lang else view.lang, full)
-            self._content, self._world = read_content(view, self._wording, session, who, progress)
+            for since in recent_starts(view) if recent and session is None else [1]:
+                self._content, self._world = read_content(view, self._wording, session, who, progress, since)
+                if has_played(self._content):
+                    break
         self._passages = partial(Outline(self._content).passages, session is not None)
 
     def markdown(self) -> str:

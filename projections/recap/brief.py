@@ -1,19 +1,24 @@
 """The "previously on" that is read aloud before a game session: at most eight lines, with no dice."""
 
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 
 from ledger.engine.world import World
 from ledger.game.core.model.character import OUT_OF_PLAY, Sheet, in_order
 from ledger.game.ships.model import Party, ShipSheet
 from ledger.game.ships.rules import AFTER_BANKRUPTCY
+from ledger.game.threads.model import Thread
 from projections.recap.model import Chapter, Moment, RecapContent
 from projections.recap.story.clauses import GRAVE, KINDS
 from projections.recap.story.endings import debts_of
 from projections.recap.wording import Wording
 from projections.text.grammar import capitalised
+from projections.view import View
 
 _LINES = 8
 _WORST = 2
+# Entries. It matters only to a table that does not mark its game sessions.
+_MOST_READ = 800
 _LONGEST_NOTE = 240
 # The Stress that is worth a mention.
 _STRAINED = 5
@@ -50,6 +55,10 @@ def brief_lines(content: RecapContent, wording: Wording, world: World) -> list[s
         _stress(wording, living),
         " ".join(filter(None, (_owed(wording, living), _debts(wording, [*living, *ships])))),
     ]
+    closing = [line for line in closing if line]
+    if threads := _threads(wording, world):
+        is_full = len([line for line in (*opening, *worst, *closing) if line]) >= _LINES
+        closing.append(f"{closing.pop()} {threads}" if is_full else threads)
     if len([line for line in (*opening, *worst, *closing) if line]) < _LINES:
         worst += _last_note(moments)
     story = [
@@ -58,6 +67,26 @@ def brief_lines(content: RecapContent, wording: Wording, world: World) -> list[s
     ]
     told = [capitalised(line) for line in (*opening, *story, *closing) if line]
     return told if told[1:] else [*told, say("empty")]
+
+
+def _threads(wording: Wording, world: World) -> str | None:
+    """The newest first, since a long list is cut short."""
+    say = wording.say
+    told = [f"{say('secret')} " * t["hidden"] + say("quoted", text=t["name"]) for t in world.all_of(Thread)]
+    return say("brief.threads", threads=_some(wording, told[::-1])) if told else None
+
+
+def recent_starts(view: View) -> Iterator[int]:
+    """Where a brief may start reading: at the latest game session, or at earlier ones if that is empty."""
+    latest = view.world.campaign.state["session"]["number"]
+    starts = (view.history.session_start(session) for session in range(latest, 0, -1))
+    earliest = max(1, view.at - _MOST_READ)
+    yield from takewhile(lambda start: start > earliest, starts)
+    yield earliest
+
+
+def has_played(content: RecapContent) -> bool:
+    return any(chapter.session and chapter.scenes for chapter in content.chapters)
 
 
 def _latest(chapters: Sequence[Chapter]) -> Sequence[Chapter]:

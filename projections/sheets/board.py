@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from ledger.engine.streams import stream_named
 from ledger.engine.world import World
+from ledger.game.characters.rules.people import on_stage
 from ledger.game.core.dues import Due, dues
 from ledger.game.core.model.character import OUT_OF_PLAY, Sheet, in_order
 from ledger.game.ships.model import ShipSheet
@@ -41,9 +42,10 @@ def board_of(world: World, lang: str, *, secrets: bool = False, history: History
     Hidden creatures appear by their labels, or with `secrets` as they are. A creature that is away has
     no row. With the `history`, a fight is shown too, and those who are in it come first, in their order.
     """
+    fight = standing_of(world, history, secrets) if history else None
     known = [
         sheet
-        for sheet in world.sheets()
+        for sheet in on_stage(world.sheets(), [one.id for one in fight.order] if fight else ())
         if (secrets or not sheet["hidden"]) and not (sheet["kind"] == "creature" and "away" in sheet)
     ]
     names = {party["id"]: party["name"] for party in world.parties() if secrets or not party["hidden"]}
@@ -54,7 +56,6 @@ def board_of(world: World, lang: str, *, secrets: bool = False, history: History
     state = world.campaign.state
     session = state["session"]["number"] if state["session"]["open"] else None
     rows = crew_rows(teller, sheets, owes=False) + other_rows(teller, world, secrets)
-    fight = standing_of(world, history, secrets) if history else None
     if fight:
         rows = _in_fighting_order(teller, rows, fight)
     out = {sheet["id"] for sheet in sheets if sheet["status"] in OUT_OF_PLAY}

@@ -74,12 +74,23 @@ class DieStats(TypedDict):
     verdict: Literal["too_few", "even", "uneven"]
 
 
+class Ranked(TypedDict):
+    name: str | None
+    id: str
+    rolls: int
+    successes: int
+    expected_successes: float
+    # Successes less those expected.
+    luck: float
+
+
 class StatsJson(TypedDict):
     at: int
     session: int | None
     characters: list[CharacterStats]
     sessions: list[SessionStats]
     dice: list[DieStats]
+    ranking: list[Ranked]
 
 
 class RollFacts(SkillBonus, Advantages, total=False):

@@ -1,7 +1,7 @@
 """What the corrected story adds up to, for each character and game session, in one pass."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from ledger.engine.entry import Entry
 from ledger.engine.event import Event
@@ -15,7 +15,7 @@ from ledger.history.batches import Progress
 from ledger.history.schema import suspecting
 from projections.statistics.chances import PARTS, check_parts, panic_parts
 from projections.statistics.fairness import Throws
-from projections.statistics.json_types import Count, Figures, StatsJson, StressTrail
+from projections.statistics.json_types import Count, Figures, Ranked, StatsJson, StressTrail
 from projections.view import View
 
 TRAIL_POINTS = 24
@@ -176,6 +176,22 @@ def _in_order(sessions: Iterable[int | None]) -> list[int | None]:
     return sorted(set(sessions), key=lambda session: (session is None, session))
 
 
+def _luck(view: View, tallies: dict[str, dict[int | None, _Tally]]) -> Iterator[Ranked]:
+    """Counting failures alone would blame whoever rolls most, or has the lowest Stats."""
+    for id, sessions in tallies.items():
+        figures = _figures(sessions.values())
+        rolls, successes, expected = figures["rolls"], figures["successes"], figures["expected_successes"]
+        if rolls:
+            yield Ranked(
+                name=view.name(id),
+                id=id,
+                rolls=rolls,
+                successes=successes,
+                expected_successes=expected,
+                luck=successes - expected,
+            )
+
+
 def stats(
     view: View, who: str | None = None, session: int | None = None, progress: Progress | None = None
 ) -> StatsJson:
@@ -224,4 +240,5 @@ def stats(
             for number in _in_order(number for sessions in tallies.values() for number in sessions)
         ],
         "dice": count.throws.tested(),
+        "ranking": sorted(_luck(view, tallies), key=lambda ranked: ranked["luck"]),
     }

@@ -12,6 +12,7 @@ from ledger.game.ships.model import (
     ShipAdded,
     ShipAttacked,
     ShipHit,
+    ShipMoved,
     ShipRevealed,
     ShipRewarded,
     ShipRolled,
@@ -66,6 +67,12 @@ def _hit(words: Vocabulary, data: ShipHit) -> list[LogLine]:
 @in_log(FuelChanged)
 def _fuel(words: Vocabulary, data: FuelChanged) -> list[LogLine]:
     return changed(words, data, "fuel", words.say("fuel_leaked") * ("leaked" in data))
+
+
+@in_log(ShipMoved)
+def _moved(words: Vocabulary, data: ShipMoved) -> list[LogLine]:
+    key, place = ("ship_arrives", data["after"]) if data["after"] else ("ship_leaves", data["before"])
+    return [LogLine(words.say(key, place=place))]
 
 
 @in_log(ShipRewarded)
@@ -135,6 +142,12 @@ def _fuel_clauses(draft: BeatDraft, change: FuelChanged) -> None:
     key = {"travel": "travels", "refuel": "refuels"}.get(change.get("cause", ""), "burns")
     draft.add(key, abs(change["after"] - change["before"]), Weight.NOTABLE)
     draft.figure(draft.words.say("change", field=Term("field", "fuel"), **change))
+
+
+@in_story(ShipMoved)
+def _moved_clauses(draft: BeatDraft, change: ShipMoved) -> None:
+    if change["after"]:
+        draft.say("ship_arrives", Weight.NOTABLE, place=change["after"])
 
 
 @in_story(ShipRewarded)

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import ledger
+from ledger.game.threads.model import Thread
 
 RULES_FILE = (Path(ledger.__file__).parents[1] / "examples/house-rules.toml").as_posix()
 FIGURES = "--thrusters 40 --battle 55 --systems 45 --hull 1 --fuel 9 --cores 2 --megadamage 1d5"
@@ -126,6 +127,10 @@ def campaign_line(rng, world, secrets):
         f"counter set {fresh} 5 --every {pick(['1r', '1h'])} {secret}",
         f"counter change {counter} {pick([-2, 3])}",
         f"counter remove {counter}",
+        f"thread add {fresh} {pick(['', f'--about {anyone}'])} {secret}",
+        f"thread close {name_of(world.all_of(Thread))}",
+        f"npc add {fresh} --bio words {hidden}",
+        f"npc add {name_of([sheet for sheet in living if 'person' in sheet])} 'C:40 Revolver I:30 W:2(9)'",
         f"wait {pick(['2h', '2mo', '3y'])}",
         f"dice {pick(['app', 'table', 'players'])}",
         f"rename {pick([ship, hired])} {fresh}",
@@ -145,7 +150,7 @@ def campaign_line(rng, world, secrets):
             f"damage {ship} {pick(['1', '1d5'])}",
             f"ship burn {ship} 1 {reason}",
             f"ship travel {ship} 3w",
-            f"ship jump {ship} {reason}",
+            f"ship jump {ship} {reason} --to Port",
             f"ship refuel {ship} 2 {free}",
             f"ship repair {ship} {free}",
             f"ship maintain {ship} {helper}",

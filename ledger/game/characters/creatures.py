@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import KW_ONLY
 from typing import ClassVar, cast
 
@@ -13,8 +14,8 @@ from ledger.engine.fields import NewName, Prose, Who
 from ledger.engine.streams import CHARACTER, Stream
 from ledger.errors import Refused
 from ledger.game.campaign.model import LabelChanged
-from ledger.game.characters.creation import enter, roll_up
-from ledger.game.core.model.character import CharacterMoved, Sheet, blank_sheet
+from ledger.game.characters.creation import NUMBERS, check_number, enter, roll_up
+from ledger.game.core.model.character import CharacterMoved, Sheet, StatLineGiven, WeaponChanged, blank_sheet
 from ledger.game.core.model.rolls import DiceRolled
 from ledger.game.core.rules import skills
 from ledger.game.gear.rules.armory import CreatureFields, StatLine
@@ -33,10 +34,12 @@ def _read_line(decision: Decision, typed: str) -> StatLine:
 
 
 class AddNpc(Rolling, words="npc add"):
-    options_since: ClassVar = {"count": 2, "as_": 2}
+    options_since: ClassVar = {"count": 2, "as_": 2, "bio": 3}
     name: NewName
-    line: str
+    # Without one, it adds a person.
+    line: str | None = None
     _: KW_ONLY
+    bio: Prose | None = None
     hidden: bool = False
     contractor: bool = False
     # How many identical creatures to add, numbered from 1. By default the stat line may give a count.
@@ -44,10 +47,13 @@ class AddNpc(Rolling, words="npc add"):
     # A hidden creature's label.
     as_: Prose | None = None
 
+    def schema(self) -> int:
+        return max(super().schema(), 3 if self.line is None else 1)
+
 
 @decides(AddNpc)
 def _add_npc(decision: Decision, command: AddNpc) -> None:
-    line = decision.understand("line", "", lambda: _read_line(decision, command.line))
+    line = _line_of(decision, command)
     count = line.get("count", 1) if command.count is None else command.count
     if not 1 <= count <= limits.ALIKE:
         raise Refused("out_of_bounds", field=Cited("--count"), value=count, low=1, high=limits.ALIKE)
@@ -56,17 +62,71 @@ def _add_npc(decision: Decision, command: AddNpc) -> None:
     fields = cast(
         CreatureFields, {name: line.get(name) for name in CreatureFields.__annotations__ if name in line}
     )
+    bio = (command.bio or "").strip()
+    if command.line is not None and count == 1 and (person := _person_called(decision, command)):
+        _give_stat_line(decision, person, fields, command.contractor)
+        decision.change_field(person, "bio", bio or person.get("bio"))
+        if command.as_ is not None:
+            decision.put_campaign(LabelChanged, person["id"], names.check_length(command.as_))
+        return
     for ordinal, suffix in enumerate(_suffixes(decision, command.name, count, command.hidden), 1):
         id = Stream(CHARACTER, decision.number, ordinal=ordinal).id
         name = command.name.strip() + suffix if suffix else command.name
-        sheet = add_creature(
-            decision, {**blank_sheet(id, name), **fields, "hidden": command.hidden}, command.contractor
-        )
+        sheet: Sheet = {**blank_sheet(id, name), **fields, "hidden": command.hidden}
+        if command.line is None:
+            sheet["person"] = True
+        if bio:
+            sheet["bio"] = bio
+        sheet = add_creature(decision, sheet, command.contractor)
         if line.get("assumed_wounds") and ordinal == 1:
             decision.remind(sheet, "assumed_wounds")
         if command.as_ is not None:
             label = names.check_length(command.as_) + (f" {ordinal}" if count > 1 else "")
             decision.put_campaign(LabelChanged, id, label)
+
+
+def _line_of(decision: Decision, command: AddNpc) -> StatLine:
+    if (typed := command.line) is not None:
+        return decision.understand("line", "", lambda: _read_line(decision, typed))
+    if re.search(r"\w ?: ?[0-9]", command.name):
+        raise Refused("npc_needs_name")
+    if command.contractor:
+        raise Refused("contractor_needs_line")
+    # As for a stat line that gives no Wounds.
+    return {"max_wounds": 1}
+
+
+def _person_called(decision: Decision, command: AddNpc) -> Sheet | None:
+    """`--hidden` never means a public person, whose figures would be public too."""
+    for sheet in decision.world.sheets():
+        if "person" in sheet and comparable(sheet["name"]) == comparable(command.name):
+            return sheet if sheet["hidden"] or not command.hidden else None
+    return None
+
+
+def _give_stat_line(decision: Decision, sheet: Sheet, fields: CreatureFields, contractor: bool) -> None:
+    if contractor and fields.get("loyalty") is None:
+        rolled = roll_up(decision, sheet["id"], {"loyalty": skills.LOYALTY})["loyalty"]
+        decision.emit(sheet, DiceRolled, **rolled)
+        fields = {**fields, "loyalty": rolled["total"]}
+    statted: Sheet = {**sheet, **fields}
+    statted["kind"] = "creature" if statted["loyalty"] is None else "contractor"
+    statted["max_ap"] = statted["ap"]
+    if not statted["ap"]:
+        # They keep any armor that they were given as a person.
+        statted["ap"], statted["max_ap"] = sheet["ap"], sheet["max_ap"]
+        statted["dr"] = statted["dr"] or sheet["dr"]
+    for number in NUMBERS:
+        if (value := statted[number]) is not None:
+            check_number(decision, statted, number, value)
+    decision.emit(sheet, StatLineGiven, field="person", before=True, after=None)
+    for field in sorted(statted.keys() - {"person", "weapons"}):
+        if statted.get(field) != sheet.get(field):
+            decision.emit(
+                sheet, StatLineGiven, field=field, before=sheet.get(field), after=statted.get(field)
+            )
+    for id, weapon in sorted(fields.get("weapons", {}).items()):
+        decision.put(sheet, WeaponChanged, id, weapon)
 
 
 def _suffixes(decision: Decision, name: str, count: int, hidden: bool) -> list[str]:

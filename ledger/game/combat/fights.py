@@ -65,7 +65,7 @@ def _start(decision: Decision, command: StartFight) -> None:
 
 def _creatures_near(decision: Decision, crew: list[Sheet]) -> list[Sheet]:
     places = {None, *(sheet["place"] for sheet in crew)}
-    creatures = (sheet for sheet in decision.world.sheets() if sheet["kind"] == "creature")
+    creatures = (s for s in decision.world.sheets() if s["kind"] == "creature" and "person" not in s)
     return [s for s in creatures if not s["hidden"] and "away" not in s and s["place"] in places]
 
 

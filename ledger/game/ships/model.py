@@ -1,8 +1,9 @@
 """The Ship aggregate and its events. Most fields and Conditions use the same events as a character's."""
 
-from typing import Literal, NotRequired, TypedDict
+from typing import Annotated, Literal, NotRequired, TypedDict
 
 from ledger.engine.aggregate import Aggregate
+from ledger.engine.stored_types import Since
 from ledger.engine.topics import WHOLE, Change, event
 from ledger.game.core.model.character import Condition, Sheet
 from ledger.game.core.model.holdings import Holdings
@@ -51,6 +52,8 @@ class ShipSheet(_Classed, Holdings):
     # The clock when it was added, from which its years are counted.
     since: int
     conditions: dict[str, Condition]
+    # The destination of its latest journey, if that was given.
+    place: NotRequired[Annotated[str, Since(3)]]
 
 
 class Ship(Aggregate[ShipSheet]):
@@ -130,3 +133,8 @@ class ShipRewarded(TypedDict):
 
     choice: Reward
     critical: bool
+
+
+@event("ship.moved", "place", since=3)
+class ShipMoved(Change[str | None]):
+    """After a journey with no destination, the ship is at no known place."""

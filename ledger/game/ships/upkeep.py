@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from dataclasses import KW_ONLY
-from typing import Annotated, get_args
+from typing import Annotated, ClassVar, get_args
 
 from ledger import limits
 from ledger.deciding.decision import Decision, decides
 from ledger.engine.command import Command, Rolling
-from ledger.engine.fields import Credits, Duration, Holds, Prose, RewardName, ShipName, Who
+from ledger.engine.fields import Credits, Duration, Holds, Place, Prose, RewardName, ShipName, Who
 from ledger.errors import Refused, excerpt
+from ledger.game.characters.creation import place_named
 from ledger.game.core.model.character import has_condition, in_order
 from ledger.game.core.model.owed import ElapseStep, Reward, Spending
 from ledger.game.core.overruling import overrule
@@ -22,7 +23,7 @@ from ledger.game.money.credits import move_credits, price_of
 from ledger.game.money.rules import UNITS
 from ledger.game.ships.edits import held_condition
 from ledger.game.ships.harm import leave_owed, mend, roll_for, roll_now, ship_named
-from ledger.game.ships.model import FuelChanged, ShipRewarded, ShipSheet
+from ledger.game.ships.model import FuelChanged, ShipMoved, ShipRewarded, ShipSheet
 from ledger.game.ships.rules import AFTER_BANKRUPTCY, REWARDS
 from ledger.words import Cited
 
@@ -57,9 +58,11 @@ def _call_burn(decision: Decision, command: BurnFuel) -> None:
 class Travel(Rolling, words="ship travel", since=2):
     """Burns the Fuel, and passes the time."""
 
+    options_since: ClassVar = {"to": 3}
     who: ShipName
     duration: Duration
     _: KW_ONLY
+    to: Place | None = None
     reason: Prose | None = None
 
 
@@ -72,11 +75,18 @@ def _travel(decision: Decision, command: Travel) -> None:
     # The clock is public, and would give a hidden ship's journey away.
     if not ship["hidden"]:
         pass_time(decision, length)
+    _arrive(decision, ship, command.to)
+
+
+def _arrive(decision: Decision, ship: ShipSheet, typed: str | None) -> None:
+    decision.change(ship, ShipMoved, None if typed is None else place_named(decision, typed))
 
 
 class Jump(Rolling, words="ship jump", since=2):
+    options_since: ClassVar = {"to": 3}
     who: ShipName
     _: KW_ONLY
+    to: Place | None = None
     reason: Prose | None = None
 
 
@@ -95,6 +105,7 @@ def _jump(decision: Decision, command: Jump) -> None:
         )
     elif not ship["hidden"]:
         pass_time(decision, days * DAY)
+    _arrive(decision, ship, command.to)
 
 
 def _price_class(ship: ShipSheet) -> int:

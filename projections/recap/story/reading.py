@@ -25,12 +25,17 @@ _FRAME = (CampaignCreated, SessionStarted, SessionEnded)
 
 
 def read_content(
-    view: View, wording: Wording, session: int | None, who: str | None, progress: Progress | None
+    view: View,
+    wording: Wording,
+    session: int | None,
+    who: str | None,
+    progress: Progress | None,
+    since: int = 1,
 ) -> tuple[RecapContent, World]:
     """What the recap says, and the world as it leaves it."""
     named = None if who is None else view.named(who)
     cast = None if named is None else frozenset(sheet["id"] for sheet in named)
-    first, end = 1, view.at
+    first, end = since, view.at
     if session is not None:
         end, first = view.session_span(session)[1], _first_of(view, session)
     reader = _Reader(view, wording, cast, first)

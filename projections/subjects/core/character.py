@@ -27,6 +27,7 @@ from ledger.game.core.model.character import (
     SheetChanged,
     SheetSet,
     SkillChanged,
+    StatLineGiven,
     StatusChanged,
     UndamagedChanged,
     WardenOverruled,
@@ -72,9 +73,23 @@ def _figures(words: Vocabulary, sheet: Sheet) -> list[LogLine]:
 @in_log(CharacterAdded)
 def _added(words: Vocabulary, data: CharacterAdded) -> list[LogLine]:
     sheet = data["state"]
+    bio = details(sheet.get("bio")) if sheet["kind"] != "player" else []
+    if "person" in sheet:
+        return [LogLine(words.say("appears_as_person")), *bio]
     key = "appears" if sheet["kind"] != "player" else "joins_as" if sheet["class"] else "joins"
     text = words.say(key, kind=Term("kind", sheet["kind"]), class_=words.role(sheet))
-    return [LogLine(text), *_figures(words, sheet)]
+    return [LogLine(text), *_figures(words, sheet), *bio]
+
+
+@in_log(StatLineGiven)
+def _stat_line(words: Vocabulary, data: StatLineGiven) -> list[LogLine]:
+    field, value = data["field"], data["after"]
+    if field == "person":
+        return [LogLine(words.say("gets_stat_line"))]
+    if isinstance(value, list):
+        return details(*(words.say("ability", text=text) for text in value))
+    figure = f"{words.term('field', field)} {words.value(field, value)}"
+    return [] if field in ("kind", "max_ap") else details(figure)
 
 
 @in_log(CharacterRevealed)
@@ -188,9 +203,12 @@ def _follows_a_row(change: Caused) -> bool:
 @in_story(CharacterAdded)
 def _added_clauses(draft: BeatDraft, added: CharacterAdded) -> None:
     sheet = added["state"]
-    draft.say(f"arrives.{sheet['kind']}", Weight.NOTABLE)
+    draft.say(f"arrives.{'person' if 'person' in sheet else sheet['kind']}", Weight.NOTABLE)
     if sheet["class"]:
         draft.figure(draft.words.role(sheet))
+
+
+in_story(StatLineGiven)(lambda draft, data: None)
 
 
 @in_story(CharacterRevealed)

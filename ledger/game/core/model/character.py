@@ -127,6 +127,8 @@ class Sheet(_Classed, Holdings):
     invulnerable: NotRequired[Annotated[bool, Since(2)]]
     # Its player is absent, or it has left the scene.
     away: NotRequired[Annotated[bool, Since(3)]]
+    # A non-player character who has been given no stat line yet.
+    person: NotRequired[Annotated[bool, Since(3)]]
     pronouns: NotRequired[Annotated[str, Since(2)]]
     trinket: NotRequired[Annotated[str, Since(2)]]
     patch: NotRequired[Annotated[str, Since(2)]]
@@ -266,6 +268,11 @@ class SheetChanged(FieldChange):
 @event("sheet.set", NAMED)
 class SheetSet(FieldChange):
     """The Warden set a field by hand."""
+
+
+@event("character.statted", NAMED, since=3)
+class StatLineGiven(FieldChange):
+    """One field from the stat line of a person who had none."""
 
 
 @event("skill.changed", "skills")

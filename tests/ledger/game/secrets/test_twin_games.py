@@ -19,6 +19,9 @@ from tests.support.random_play import Game
 GAMES = 5 * int(os.environ.get("MLEDGER_TEST_GAMES", "1"))
 CREW = ("ana", "bo")
 READINGS = ("export", "log --players --json", "replay --players", "export --format csv", "recap --full")
+SUBJECTS = ("ana", "pim", "key", "tug", "foe", "words", "ThingA", "bo key")
+READINGS += (*(f"about {subject} --all --players" for subject in SUBJECTS), "threads --all --players")
+READINGS += ("log --grep key --players", "recap --brief")
 # A script's fingerprint that no salt went into is left as it is, so it has to be the same in both games.
 HASHES = re.compile(r'ml1-[0-9a-f-]+|(?<![0-9a-f])[0-9a-f]{12,}+(?!\\",\\"salts\\":\[\])')
 
@@ -78,6 +81,10 @@ class Evening:
             f"give raider Cargo{self.word} --count {own.randint(1, 9)}",
             f"debt add foe {own.randint(1, 9)} --to {self.word}",
             "move foe tug",
+            f"thread add 'Ask Ana for the Key {self.word}' --about {own.choice(CREW)} --secret",
+            f"npc add 'N{self.last} {self.word}' --bio words --hidden",
+            "give foe Key",
+            "note 'Pim has the Key on the Tug, and words' --secret",
         ]
         return own.choice([self.secret(own)] * 5 + others)
 
@@ -101,6 +108,7 @@ class Evening:
                 f"pay raider 70 --from {who}",
                 f"give {who} Key",
                 "pay pim salary",
+                f"thread add 'Find the Key' --about {who}",
             ]
         )
 

@@ -1,0 +1,85 @@
+"""Opening, closing, revealing, correcting and merging threads."""
+
+import pytest
+
+from tests.support.driver import Table
+
+
+@pytest.fixture(autouse=True)
+def audited(crew):
+    yield
+    crew.do("verify", "audit", "export -o players.jsonl --force")
+    Table("players.jsonl").do("audit")
+
+
+def listed(table, options=""):
+    return [(thread["entry"], thread["text"], thread["open"]) for thread in table.json(f"threads {options}")]
+
+
+@pytest.mark.parametrize("named", ["4", "'#4'", "walrus", "'the walr'", "'FIND THE WALRUS'"])
+def test_a_thread_is_closed_by_its_number_or_its_words(crew, named):
+    crew.do("thread add 'Find the walrus' --about ana,bo", "thread add 'Find fuel'")
+    crew.do(f"thread close {named} --note Eaten")
+    assert listed(crew) == [(5, "Find fuel", True)]
+    closed = crew.json("threads --all")[0]
+    assert (closed["open"], closed["closed_by"], closed["note"]) == (False, 6, "Eaten")
+
+
+def test_what_names_no_single_open_thread_is_refused(crew):
+    crew.do("thread add 'Find the walrus'", "thread add 'Find fuel'")
+    assert "#4 Find the walrus, #5 Find fuel" in crew.refuse("thread close find")
+    for named in ("narwhal", "2", "''", "0"):
+        assert "`threads`" in crew.refuse(f"thread close {named}")
+    crew.do("thread close 4")
+    assert "#6" in crew.refuse("thread close 4")
+    assert "empty" in crew.refuse("thread add ' '")
+    assert "500" in crew.refuse(["thread", "add", "x" * 501])
+
+
+def test_corrections_reopen_reword_and_strike_a_thread(crew):
+    crew.do("thread add 'Find the walrus'", "thread close walrus", "wait 1h", "wait 1h")
+    crew.do("amend 4 \"thread add 'Find the narwhal'\" --reason slip --accept")
+    assert listed(crew, "--all") == [(4, "Find the narwhal", False)]
+    crew.do("void 5 --reason slip")
+    assert listed(crew) == [(4, "Find the narwhal", True)]
+    crew.do("void 4 --reason slip")
+    assert listed(crew, "--all") == []
+
+
+@pytest.mark.parametrize("closed", [False, True])
+def test_players_learn_of_a_secret_thread_only_when_it_is_revealed(crew, closed):
+    crew.do("thread add 'Find the walrus' --secret", *["thread close walrus --note Eaten"] * closed)
+    assert listed(crew, "--all --players") == []
+    assert "walrus" not in crew.do("export") + crew.do("recap --full")
+    crew.do("reveal 4")
+    assert listed(crew, "--all --players") == listed(crew, "--all") == [(4, "Find the walrus", not closed)]
+    crew.do("undo")
+    assert listed(crew, "--all --players") == []
+
+
+def test_an_amended_secret_thread_stays_secret(crew):
+    crew.do("thread add Walrus --secret", "amend 4 'thread add Narwhal' --reason slip")
+    assert listed(crew) == [(4, "Narwhal", True)]
+    assert "Narwhal" not in crew.do("export")
+
+
+def test_a_thread_about_a_hidden_creature_is_secret(crew):
+    crew.do("npc add Crawler 'C:50 I:40 W:1' --hidden", "thread add 'It has laid eggs' --about crawler")
+    assert "eggs" not in crew.do("export")
+    crew.do("reveal crawler")
+    assert "eggs" not in crew.do("export")
+    crew.do("reveal 5")
+    assert listed(crew, "--players") == [(5, "It has laid eggs", True)]
+
+
+def test_a_closed_thread_is_still_listed_after_a_snapshot(crew):
+    crew.do("thread add Walrus", "thread close 4", *["wait 1m"] * 50)
+    assert listed(crew, "--all") == [(4, "Walrus", False)]
+    assert crew.json("about walrus")["entries"] == [4, 5]
+
+
+def test_a_merge_closes_the_thread_that_the_other_copy_closed(crew):
+    crew.do("backup other.mledger", "thread add Fuel")
+    Table("other.mledger").do("thread add Walrus", "thread add Narwhal", "thread close 4")
+    crew.do("merge other.mledger --accept")
+    assert listed(crew, "--all") == [(4, "Fuel", True), (5, "Walrus", False), (6, "Narwhal", True)]
