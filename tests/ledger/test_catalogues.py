@@ -25,7 +25,6 @@ def test_both_languages_have_the_same_keys_and_fields(area):
     english, spanish = catalogue("en", area), catalogue("es", area)
     if area == "help":
         english = {key: text for key, text in english.items() if not key.startswith(IN_ENGLISH_ONLY)}
-        spanish = {key: text for key, text in spanish.items() if not key.startswith(IN_ENGLISH_ONLY)}
     assert english.keys() == spanish.keys()
     assert [key for key in english if fields(english[key]) != fields(spanish[key])] == []
     assert all(english.values()) and all(spanish.values())
