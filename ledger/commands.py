@@ -33,6 +33,7 @@ from ledger.game.gear.using import Stimpak, Use
 from ledger.game.money.debts import AddDebt, PayDebt
 from ledger.game.money.payments import Charge, Pay
 from ledger.game.secrets.revealing import Reveal
+from ledger.game.secrets.sealing import Whisper
 from ledger.game.ships.checks import Bankruptcy, Maintain
 from ledger.game.ships.edits import AddShip
 from ledger.game.ships.upkeep import BurnFuel, Jump, Refuel, RepairShip, RewardShip, Travel
@@ -118,5 +119,6 @@ __all__ = [
     "Void",
     "Wait",
     "Waive",
+    "Whisper",
     "Wound",
 ]

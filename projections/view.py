@@ -32,20 +32,23 @@ from projections.sheets.as_json import (
     sheet_json,
     ship_json,
 )
+from projections.sheets.pending import pending
+from projections.telling.command_lines import command_line
 
 if TYPE_CHECKING:
     from ledger.history.batches import Progress
     from projections.accounts import AccountJson
     from projections.sheets.json_types import (
         ClockJson,
+        CurrentSheetJson,
+        CurrentShipJson,
         EntryJson,
         FightJson,
         OwedJson,
+        PendingJson,
         ReceiptJson,
         ReplayJson,
         RulesJson,
-        SheetJson,
-        ShipJson,
         ShowJson,
     )
     from projections.telling.entries import EntryTeller
@@ -203,16 +206,16 @@ class View:
 
     # ---- the public API: what the reading commands print with --json
 
-    def sheet(self, who: str) -> SheetJson:
+    def sheet(self, who: str) -> CurrentSheetJson:
         """One character's sheet. A ship's has other keys, so it is refused here and given by `ships`."""
         sheet, *others = self.named(who)
         if others:
             raise Refused("one_character", text=who)
-        return sheet_json(sheet, self.world)
+        return {**sheet_json(sheet, self.world), "pending": self.pending(sheet)}
 
-    def crew(self, everyone: bool = False) -> list[SheetJson]:
+    def crew(self, everyone: bool = False) -> list[CurrentSheetJson]:
         """Every player character and living creature; with `everyone`, dead creatures too."""
-        return [sheet_json(sheet, self.world) for sheet in self.sheets(everyone)]
+        return [{**sheet_json(s, self.world), "pending": self.pending(s)} for s in self.sheets(everyone)]
 
     def fight(self) -> FightJson | None:
         """The round, and who acts in it, in order. None outside a fight."""
@@ -221,9 +224,16 @@ class View:
         standing = standing_of(self.world, self.history, secrets=not self.players)
         return fight_json(standing) if standing else None
 
-    def ships(self) -> list[ShipJson]:
+    def ships(self) -> list[CurrentShipJson]:
         """Every ship. They are no part of `crew`, whose sheets all have the same keys."""
-        return [ship_json(ship, self.world) for ship in self.world.ships()]
+        return [{**ship_json(s, self.world), "pending": self.pending(s)} for s in self.world.ships()]
+
+    def pending(self, party: Party, lang: str = "en") -> list[PendingJson]:
+        """The sealed commands that this reader knows to be waiting for a character or a ship."""
+        return [
+            {"entry": entry.number, "command": command_line(entry.command or {}, lang)}
+            for entry in pending(self.history, party["id"])
+        ]
 
     def clock(self) -> ClockJson:
         """The day, and the counters."""

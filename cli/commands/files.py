@@ -19,14 +19,30 @@ def write_export(ctx: Context, request: Export) -> None:
     formats = {"jsonl": _as_jsonl, "csv": _as_csv}
     if request.format.lower() not in formats:
         raise Refused("cli.bad_choice", option=Cited("--format"), text=request.format, options=list(formats))
+    if request.as_ is not None and (request.warden or request.salvage):
+        other = Cited("--warden" if request.warden else "--salvage")
+        raise Refused("cli.either", one=Cited("--as"), other=other)
     formats[request.format.lower()](ctx, request)
+
+
+def _reader(ledger: Ledger, who: str | None) -> str | None:
+    if who is None:
+        return None
+    sheet, *others = View(ledger).named(who)
+    if others:
+        raise Refused("one_character", text=who)
+    if sheet["kind"] != "player":
+        raise Refused("no_reader", name=sheet["name"])
+    return sheet["id"]
 
 
 def _as_csv(ctx: Context, request: Export) -> None:
     from projections.exports.spreadsheet import export_csv, rows_by_entry
 
-    if request.salvage:
-        raise Refused("csv.only_for", option=Cited("--salvage"), format="jsonl")
+    if request.salvage or request.as_ is not None:
+        raise Refused(
+            "csv.only_for", option=Cited("--salvage" if request.salvage else "--as"), format="jsonl"
+        )
     ledger = ctx.ledger
     if ctx.json and not request.to_file:
         entries = rows_by_entry(View(ledger, players=not request.warden), ctx.lang)
@@ -45,14 +61,15 @@ def _as_jsonl(ctx: Context, request: Export) -> None:
     if request.separator is not None:
         raise Refused("csv.only_for", option=Cited("--separator"), format="csv")
     ledger = ctx.ledger
+    reader = _reader(ledger, request.as_)
     if ctx.json and not request.to_file:
         with io.BytesIO() as held:
-            export(ledger, held, request.warden, request.salvage)
+            export(ledger, held, request.warden, request.salvage, reader=reader)
             ctx.out.write(f"[{b','.join(held.getvalue().splitlines()).decode()}]\n")
         return
-    output = Output("salvage" if request.salvage else "jsonl", ledger, request.warden)
+    output = Output("salvage" if request.salvage else "jsonl", ledger, request.warden, reader)
     with binary_output(ctx, request, output) as file, ctx.progress() as progress:
-        done = export(ledger, file, request.warden, request.salvage, progress)
+        done = export(ledger, file, request.warden, request.salvage, progress, reader=reader)
     _report_export(ctx, request, done)
 
 

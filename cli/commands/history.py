@@ -67,7 +67,9 @@ def _dice(teller: EntryTeller, entry: Entry) -> list[str]:
 def replay(ctx: Context, request: Replay) -> None:
     if request.session is not None and (request.from_ is not None or request.to is not None):
         raise Refused(
-            "cli.either", one=Cited("--session"), other=Cited("--from" if request.to is None else "--to")
+            "cli.either",
+            one=Cited("--session"),
+            other=Cited("--from" if request.to is None else "replay --to"),
         )
     if request.from_ is not None and request.to is not None and request.from_ > request.to:
         raise Refused("cli.backwards")

@@ -33,6 +33,8 @@ class Output(NamedTuple):
     # None if the output does not depend on a campaign.
     ledger: Ledger | None = None
     warden: bool = False
+    # The id of the character whose whispers it holds.
+    reader: str | None = None
 
 
 class _Record(NamedTuple):
@@ -43,6 +45,7 @@ class _Record(NamedTuple):
     warden: bool
     entries: int
     head: str
+    reader: str | None = None
 
 
 @contextmanager
@@ -112,7 +115,7 @@ def _admit(ctx: Context, path: Path, draft: Path, output: Output, force: bool) -
             _check_record(path, current[0], output)
         else:
             _check_content(ctx, path, draft, output, was_recorded=bool(records))
-            current = [_Record(digest, output.kind, output.warden, 0, "")]
+            current = [_Record(digest, output.kind, output.warden, 0, "", output.reader)]
     # The old version stays on record, since a script may yet fail and leave it in place.
     _save_records(path, [*_record_of(draft, output), *current])
 
@@ -123,12 +126,14 @@ def _check_record(path: Path, record: _Record, output: Output) -> None:
     if output.ledger and not earlier.holds(output.ledger, record.entries, record.head):
         raise Refused("output.other_history", path=path)
     earlier.check_audience(path, record.warden, output.warden)
+    if record.reader != output.reader:
+        raise Refused("output.other_reader", path=path)
 
 
 def _check_content(ctx: Context, path: Path, draft: Path, output: Output, was_recorded: bool) -> None:
     # An export's seals show any change to it, wherever it was written.
     if output.kind in ("jsonl", "salvage") and output.ledger:
-        earlier.check_export(path, draft, output.ledger, output.warden)
+        earlier.check_export(path, draft, output.ledger, output.warden, output.reader)
         return
     if was_recorded:
         raise Refused("output.edited", path=path)
@@ -157,7 +162,7 @@ def _record_of(draft: Path, output: Output) -> list[_Record]:
         return []
     entries = output.ledger.last() if output.ledger else 0
     head = output.ledger.head_after(entries) if output.ledger else ""
-    return [_Record(_digest(draft), output.kind, output.warden, entries, head)]
+    return [_Record(_digest(draft), output.kind, output.warden, entries, head, output.reader)]
 
 
 def _records_file(path: Path) -> Path:

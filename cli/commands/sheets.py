@@ -29,7 +29,7 @@ def show_sheet(ctx: Context, request: ShowSheet) -> None:
     view = ctx.view_for(request)
     parties = view.parties(request.who)
     if ctx.json:
-        shown = [party_json(party, view.world) for party in parties]
+        shown = [{**party_json(party, view.world), "pending": view.pending(party)} for party in parties]
         ctx.out.json(shown[0] if len(shown) == 1 else shown)
         return
     teller = view.teller(ctx.lang)
@@ -44,6 +44,9 @@ def show_sheet(ctx: Context, request: ShowSheet) -> None:
                 _print_motivation(ctx, view, party["contract"]["entry"])
         for due, count in folded(view.dues_of([party])):
             print_due(ctx, teller, due, lead_of(due.entry), due.who != party["id"], count)
+        for sealed in view.pending(party, ctx.lang):
+            text = f"{ctx.say('tell.secret')} {ctx.say('tell.pending', command=sealed['command'])}"
+            ctx.out.line(text, "owed", lead=lead_of(sealed["entry"]))
 
 
 def _print_motivation(ctx: Context, view: View, hired_at: int) -> None:

@@ -1,5 +1,6 @@
 """Entries as a page shows them, and the rows that it checks."""
 
+from itertools import islice
 from typing import TypedDict
 
 from cli.serve import limits
@@ -38,6 +39,8 @@ class FeedEntry(TypedDict):
     by: str | None
     # Whether the entry changes how earlier entries read.
     revises: bool
+    # For a whisper: the lines that every other phone shows. The page shows these until the reader asks.
+    cover: list[tuple[str, str, str]] | None
 
 
 class Explained(FeedEntry):
@@ -58,6 +61,10 @@ class Proof(TypedDict):
     lines: list[str]
 
 
+def _harmless(lines: list[LogLine]) -> list[tuple[str, str, str]]:
+    return [(harmless(text), tone, harmless(loud)) for text, tone, loud in lines]
+
+
 def _feed_entry(view: View, teller: EntryTeller, entry: Entry, whole: bool = False) -> FeedEntry:
     fate = view.history.fate(entry.number)
     lines = teller.entry(entry)
@@ -66,9 +73,11 @@ def _feed_entry(view: View, teller: EntryTeller, entry: Entry, whole: bool = Fal
         lines = [
             line._replace(text=f"{line.text[:_LETTERS]}…") if line.text[_LETTERS:] else line for line in lines
         ]
+    whispered = entry.readers and not view.history.is_open(entry.number)
     return {
         "entry": entry.number,
-        "lines": [(harmless(text), tone, harmless(loud)) for text, tone, loud in lines + teller.fate(fate)],
+        "lines": _harmless(lines + teller.fate(fate)),
+        "cover": _harmless(teller.entry(entry.for_players())) if whispered else None,
         "struck": bool(fate.struck_by or fate.amended_by),
         "by": entry.by,
         "revises": entry.is_correction or any(event.of(SecretRevealed) for event in entry.events),
@@ -81,6 +90,13 @@ def feed(view: View, lang: str, before: int) -> list[FeedEntry]:
     return [
         _feed_entry(view, teller, entry) for entry in view.history.entries(max(1, last - PAGE + 1), last)
     ][::-1]
+
+
+def whispers(view: View, lang: str) -> list[FeedEntry]:
+    """The latest whispers to and from the view's reader, newest first, without those that are revealed."""
+    teller, numbers = view.teller(lang, hints=False), view.history.marked("tells", view.history.reader)
+    told = (_feed_entry(view, teller, view.history.entry(n), whole=True) for n in reversed(numbers))
+    return list(islice((entry for entry in told if entry["cover"]), PAGE))
 
 
 def _kept(event: Event) -> int | None:

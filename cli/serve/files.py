@@ -31,14 +31,14 @@ class Files(TypedDict):
     recaps: list[Link]
 
 
-def pass_for(link: str, name: str) -> str:
+def pass_for(token: str, name: str) -> str:
     """A pass for one download link. Links carry no header, and this does not reveal the token."""
-    return hmac.new(link.encode(), name.encode(), "sha256").hexdigest()[:32]
+    return hmac.new(token.encode(), name.encode(), "sha256").hexdigest()[:32]
 
 
-def listed(view: View, lang: str, link: str) -> Files:
+def listed(view: View, lang: str, token: str) -> Files:
     def url(name: str) -> str:
-        return f"files/{name}?lang={lang}&pass={pass_for(link, name)}"
+        return f"files/{name}?lang={lang}&pass={pass_for(token, name)}"
 
     recaps: list[Link] = []
     for session in range(view.world.campaign.state["session"]["number"], 0, -1):
@@ -50,10 +50,11 @@ def listed(view: View, lang: str, link: str) -> Files:
     return {"export": url(_EXPORT), "recaps": recaps or [whole]}
 
 
-def made(ledger: Ledger, name: str, lang: str) -> Response:
+def made(ledger: Ledger, name: str, lang: str, reader: str | None) -> Response:
+    """`reader` is a seat's character. Its export holds what was whispered to it."""
     if name == _EXPORT:
         file = tempfile.TemporaryFile()  # noqa: SIM115 - closed once it is sent
-        export(ledger, file)
+        export(ledger, file, reader=reader)
         headers = {
             "Content-Disposition": f'attachment; filename="{name}"',
             "Content-Length": str(file.tell()),

@@ -10,7 +10,7 @@ from cli.seats.register import Register, Seat, Seating, campaign_id
 from cli.seats.watcher import Watcher
 from cli.serve import limits
 from cli.serve.cards import Card, FightCard, cards, fight_card
-from cli.serve.feed import FeedEntry, Proof, feed, proof
+from cli.serve.feed import FeedEntry, Proof, feed, proof, whispers
 from cli.serve.own_sheet import OwnSheet, own_sheet
 from ledger import Ledger, StorageTrouble
 from ledger.store.address import is_postgres
@@ -35,6 +35,14 @@ class Shared(TypedDict):
     feed: list[FeedEntry]
 
 
+class Private(TypedDict):
+    """What one seat is shown, and no other page."""
+
+    own: OwnSheet | None
+    whispers: list[FeedEntry]
+    feed: list[FeedEntry]
+
+
 class State(Shared):
     # It changes with the head or the seats.
     stamp: str
@@ -42,6 +50,7 @@ class State(Shared):
     # The codes of the claims that wait for the Warden.
     claims: list[str]
     own: OwnSheet | None
+    whispers: list[FeedEntry]
     log: Proof
 
 
@@ -54,22 +63,24 @@ class Live:
         # Separate threads, so that a writer waiting for the lock, or a slow download, never delays the feed.
         self._reader, self._writer, self._filer = (ThreadPoolExecutor(1) for _ in range(3))
         self._shared: dict[str, Shared] = {}
-        self._own: dict[tuple[str, str], OwnSheet] = {}
+        self._own: dict[tuple[str, str], Private] = {}
         self._cached_at = ("", 0.0)
         self._changed, self._wanted = asyncio.Event(), asyncio.Event()
         self._waiting = 0
         self._closing = False
 
-    def _view(self, ledger: Ledger) -> View:
-        view = View(ledger, players=True)
+    def _view(self, ledger: Ledger, reader: str | None = None) -> View:
+        view = View(ledger, players=True, reader=reader)
         if campaign_id(view) != self.register.campaign:
             raise StorageTrouble("serve.other_campaign", path=ledger.place)
         return view
 
-    async def read(self, question: Callable[[View], T]) -> T:
+    async def read(self, question: Callable[[View], T], seat: Seat | None = None) -> T:
+        """Answer from the players' view, which for a `seat` also holds what was whispered to it."""
+
         def answer() -> T:
             with self._ledger.reading():
-                return question(self._view(self._ledger))
+                return question(self._view(self._ledger, seat.character if seat else None))
 
         return await asyncio.wrap_future(self._reader.submit(answer))
 
@@ -103,16 +114,24 @@ class Live:
                 "fight": fight_card(view, lang),
                 "feed": feed(view, lang, view.at + 1),
             }
-        sheet = seat.sheet(view) if seat else None
-        if sheet and (sheet["id"], lang) not in self._own:
-            self._own[sheet["id"], lang] = own_sheet(view, lang, sheet)
+        private: Private = {"own": None, "whispers": [], "feed": self._shared[lang]["feed"]}
+        if sheet := seat.sheet(view) if seat else None:
+            view = self._view(self._ledger, sheet["id"])
+            if (sheet["id"], lang) not in self._own:
+                told = whispers(view, lang)
+                self._own[sheet["id"], lang] = {
+                    "own": own_sheet(view, lang, sheet),
+                    "whispers": told,
+                    "feed": feed(view, lang, view.at + 1) if told else private["feed"],
+                }
+            private = self._own[sheet["id"], lang]
         taken, claims = seating.taken(view), [claim.code for claim in seating.claims]
         return {
             **self._shared[lang],
             "stamp": ".".join((head, *taken, *claims)),
             "taken": taken,
             "claims": claims,
-            "own": self._own[sheet["id"], lang] if sheet else None,
+            **private,
             "log": proof(view, after),
         }
 

@@ -3,7 +3,7 @@
 import asyncio
 import time
 from collections import defaultdict, deque
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from hmac import compare_digest
 from typing import NamedTuple
@@ -105,12 +105,13 @@ class Routes:
 
     # ---- reading
 
+    async def _answer(self, request: Request, question: Callable[[View], object]) -> Response:
+        return json(await self._live.read(question, (await self._caller(request)).seat))
+
     async def _table(self, request: Request) -> Response:
-        await self._caller(request)
-        return await self._live.read(
-            lambda view: json(
-                {"entry": view.at, "head": view.history.entry(view.at).head, "crew": view.crew()}
-            )
+        return await self._answer(
+            request,
+            lambda view: {"entry": view.at, "head": view.history.entry(view.at).head, "crew": view.crew()},
         )
 
     async def _state(self, request: Request) -> Response:
@@ -128,30 +129,38 @@ class Routes:
             waiting = await live.wait(change, deadline, _hang_up(request))
 
     async def _log(self, request: Request) -> Response:
-        await self._caller(request)
-        return json(await self._live.read(lambda view: feed.proof(view, number(request, "after") or 0)))
+        return await self._answer(request, lambda view: feed.proof(view, number(request, "after") or 0))
 
     async def _feed(self, request: Request) -> Response:
-        await self._caller(request)
-        lang, before = self._guard.lang(request), number(request, "before")
-        return json(await self._live.read(lambda view: feed.feed(view, lang, before or view.at + 1)))
+        lang = self._guard.lang(request)
+        return await self._answer(
+            request, lambda view: feed.feed(view, lang, number(request, "before") or view.at + 1)
+        )
 
     async def _entry(self, request: Request) -> Response:
-        await self._caller(request)
-        lang, entry = self._guard.lang(request), number(request, "entry") or 0
-        return json(await self._live.read(lambda view: feed.explained(view, lang, entry)))
+        lang = self._guard.lang(request)
+        return await self._answer(
+            request, lambda view: feed.explained(view, lang, number(request, "entry") or 0)
+        )
 
     async def _files(self, request: Request) -> Response:
-        link, lang = (await self._caller(request)).seating.link or "", self._guard.lang(request)
-        return json(await self._live.read(lambda view: files.listed(view, lang, link)))
+        (seating, seat), lang = await self._caller(request), self._guard.lang(request)
+        token = seat.token if seat else seating.link or ""
+        return json(await self._live.read(lambda view: files.listed(view, lang, token)))
 
     async def _file(self, request: Request) -> Response:
-        name, link = request.path_params["name"], self._live.register.read().link
+        name, seating = request.path_params["name"], self._live.register.read()
         shown = request.query_params.get("pass", "").encode()
-        if not (link and compare_digest(shown, files.pass_for(link, name).encode())):
-            await self._caller(request)
+
+        def is_pass_of(token: str | None) -> bool:
+            return token is not None and compare_digest(shown, files.pass_for(token, name).encode())
+
+        seat = next((seat for seat in seating.seats if is_pass_of(seat.token)), None)
+        if not (await self._live.read(seat.sheet) if seat else is_pass_of(seating.link)):
+            seat = (await self._caller(request)).seat
+        reader, lang = seat.character if seat else None, self._guard.lang(request)
         self._allowances.spend(limits.FILES, "everyone")
-        return await self._live.apart(lambda ledger: files.made(ledger, name, self._guard.lang(request)))
+        return await self._live.apart(lambda ledger: files.made(ledger, name, lang, reader))
 
     # ---- acting
 
@@ -195,7 +204,8 @@ class Routes:
             if given.get("key") in self._withdrawn[seat.character]:
                 raise Refused("serve.withdrawn")
             last = ledger.last()
-            view = View(ledger, act(ledger, seat, given["line"], given.get("key"), given.get("owed")), True)
+            entry = act(ledger, seat, given["line"], given.get("key"), given.get("owed"))
+            view = View(ledger, entry, players=True, reader=seat.character)
             return view.entry_json(view.history.entry(view.at)), view.at > last
 
         new = False

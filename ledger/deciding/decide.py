@@ -9,8 +9,9 @@ from ledger.deciding.dice import Dice, Roller, source_named
 from ledger.engine import names
 from ledger.engine.command import Command, Judged, Rolling
 from ledger.engine.fields import Seat
+from ledger.engine.secret_options import MayBeSecret, Sealable
 from ledger.engine.stored_command import WordMeanings
-from ledger.engine.streams import SHIP, stream_named
+from ledger.engine.streams import SECRET, SHIP, stream_named
 from ledger.engine.world import World
 from ledger.errors import Refused
 from ledger.game.campaign.rules.options import Rules
@@ -67,6 +68,29 @@ def decide(
     decision = Decision(world, number, dice, past, read or {}, revision)
     if rules is not None:
         decision.rules = rules
+    if isinstance(command, MayBeSecret) and command.to is not None:
+        decision.whisper_to(command.to)
+    if isinstance(command, Sealable) and command.secret:
+        DECIDERS[Sealable, ""](decision, command)
+    else:
+        carry_out(decision, command)
+    if decision.readers and [stream_named(id).kind for id in decision.about] != [SECRET]:
+        raise Refused("whisper_tells_more")
+    if decision.readers and command.keep and (command.note or command.link):
+        raise Refused("whisper_keeps_nothing")
+    try:
+        dice.finish()
+    except Refused:
+        _explain_left_over(decision)
+        raise
+    decision.secret = decision.secret or bool(decision.about)
+    if decision.about or decision.replay:
+        decision.withhold_reasons()
+    return decision
+
+
+def carry_out(decision: Decision, command: Command) -> None:
+    """Apply the command's own rule, and all that follows from it."""
     if isinstance(command, Rolling) and command.close is not None:
         close = (
             [] if comparable(command.close) in names.NOBODY else decision.named(command.close, in_play=False)
@@ -80,20 +104,12 @@ def decide(
             [s["id"] for s in actors if s["kind"] == "player"],
         ]
         decision.close_typed = True
-    if isinstance(command, Rolling) and any("away" in other.state for other in world.characters.values()):
+    characters = decision.world.characters.values()
+    if isinstance(command, Rolling) and any("away" in other.state for other in characters):
         _call_on_actors(decision, command)
     _decider_of(decision, command)(decision, command)
     while decision.afterwards:
         decision.run([decision.afterwards.pop(0)])
-    try:
-        dice.finish()
-    except Refused:
-        _explain_left_over(decision)
-        raise
-    decision.secret = decision.secret or bool(decision.about)
-    if decision.about or decision.replay:
-        decision.withhold_reasons()
-    return decision
 
 
 def _call_on_actors(decision: Decision, command: Rolling) -> None:

@@ -161,6 +161,15 @@ class Decision(Resolver):
             ):
                 self.events[place] = event._replace(data={**event.data, "reason": WITHHELD_REASON})
 
+    def whisper_to(self, typed: str) -> None:
+        """Let some player characters' seats read this entry's secret. A correction cannot change them."""
+        if self.replay:
+            return
+        sheets = self.named(typed, in_play=False)
+        if others := [sheet["name"] for sheet in sheets if sheet["kind"] != "player"]:
+            raise Refused("no_reader", name=others)
+        self.readers = sorted(sheet["id"] for sheet in sheets)
+
     def keep_secret(self) -> str:
         """Make this entry a secret of its own, and return the stream for its events."""
         self.about.add(Stream(SECRET, self.number).id)

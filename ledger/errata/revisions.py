@@ -59,6 +59,8 @@ ERRATA = {
     "item_details": 3,
     # The Warden's words are sealed apart from the mechanics, so that a correction can withdraw them.
     "sealed_words": 3,
+    # An amendment of a secret may put a sealed command in its place.
+    "sealed_commands": 3,
     # An attack starts a fight.
     "attack_starts_fight": 3,
 }
@@ -69,6 +71,7 @@ ADDITIONS = frozenset(
         "later_terms",
         "longer_sheets",
         "weapon_reminders",
+        "sealed_commands",
         "called_marks",
         "sealed_words",
         "attack_starts_fight",

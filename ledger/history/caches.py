@@ -5,16 +5,28 @@ from __future__ import annotations
 from hashlib import sha256
 
 from ledger.engine.entry import Entry
-from ledger.engine.event import MARKERS, topic_of
+from ledger.engine.event import MARKERS, each, topic_of
 from ledger.engine.world import World
 from ledger.game.campaign.model import SessionStarted
 from ledger.game.core.model.character import OwedSettled, OwedWaived
-from ledger.game.secrets.model import SecretRevealed
+from ledger.game.secrets.model import CommandSealed, SecretRevealed
 from ledger.history.codec import encode
 from ledger.store.base import IndexRow
 
 SNAPSHOT_EVERY = 50
-INDEX_KINDS = ("key", "script", "about", "session", "fixes", "settles", "opens", "reveals", "adopts")
+INDEX_KINDS = (
+    "key",
+    "script",
+    "about",
+    "session",
+    "fixes",
+    "settles",
+    "opens",
+    "reveals",
+    "adopts",
+    "tells",
+    "seals",
+)
 _INDEXED_TOPICS = MARKERS | set(map(topic_of, (SessionStarted, OwedSettled, OwedWaived, SecretRevealed)))
 
 
@@ -31,6 +43,9 @@ def index_rows_of(entry: Entry) -> set[IndexRow]:
         rows.add(("script", number, "salted" if script["salts"] else script["hash"]))
     if entry.private:
         rows.update(("about", number, secret) for secret in entry.about)
+        rows.update(("tells", number, reader) for reader in entry.readers)
+        events = (*entry.events, *(retold for event in entry.events for retold in event.retold))
+        rows.update(("seals", number, sealed.get("of", "")) for sealed in each(events, CommandSealed))
     for event in entry.events:
         if event.topic not in _INDEXED_TOPICS:
             continue

@@ -38,7 +38,8 @@ def _without(events: Iterable[Event], streams: set[str]) -> list[Event]:
     kept = []
     for event in events:
         if len(retold := _without(event.retold, streams)) < len(event.retold):
-            event = event._replace(data={"entry": event.data["entry"], "events": [e.fact() for e in retold]})
+            subject = {key: value for key, value in event.data.items() if key in ("entry", "of")}
+            event = event._replace(data={**subject, "events": [e.fact() for e in retold]})
         if event.originator_id not in streams:
             kept.append(event)
     return kept

@@ -100,5 +100,12 @@ def _cited(names: dict[str, str], text: str) -> str:
     field = flag.replace("-", "_")
     spellings = [names.get(f"name.{command}", command)]
     if flag:
-        spellings.append("--" + (names.get(f"flag.{field}") or names.get(f"flag.{field}_", flag)))
+        spellings.append(
+            "--"
+            + (
+                names.get(f"flag.{command}.{field}")
+                or names.get(f"flag.{field}")
+                or names.get(f"flag.{field}_", flag)
+            )
+        )
     return " ".join(spelt.partition("|")[0] for spelt in spellings).strip()

@@ -115,7 +115,7 @@ class _Auditor:
         self.session = current["number"] if current and inside else None
         if opening["session"] != self.session:
             return unexplained(entry.number, "false_session")
-        if "by" in opening and not self._could_issue(opening["by"]):
+        if entry.by is not None and not self._could_issue(entry.by):
             return unexplained(entry.number, "false_opening")
         if entry.audience and entry.by:
             return unexplained(entry.number, "false_opening")

@@ -25,6 +25,7 @@ from ledger.game.core.rules.dice import parse_amount, without_megadamage_unit
 from ledger.game.downtime.model import ContractChanged, TrainingChanged, TreatmentGiven
 from ledger.game.gear.model import ItemMoved
 from ledger.game.money.model import CreditsMoved
+from ledger.game.secrets.model import CommandSealed
 from ledger.game.ships.model import ShipHit, ShipRolled
 from ledger.history.schema import suspecting
 from projections.auditing.findings import Discretion
@@ -64,6 +65,11 @@ def _calls(entry: Entry, ledger_rolls: bool) -> Iterator[tuple[str, str | None]]
     command = Command.from_data(entry.command) if entry.command else None
     for event in entry.events:
         kinds = [*_in_roll(event, ledger_rolls), *(_asked_for(command, event) if command else ())]
+        if command and event.kind is CommandSealed:
+            # A gift shows in its own event, so it is listed at the reveal.
+            kinds += [
+                kind for effect in event.retold for kind in _asked_for(command, effect) if kind != "gift"
+            ]
         yield from ((kind, event.who) for kind in kinds)
 
 

@@ -6,7 +6,9 @@ from typing import Literal, NamedTuple, NotRequired, TypedDict
 from ledger.engine.event import Event
 from ledger.messages import Message
 
-Verdict = Literal["overridden", "corrected", "house_rule", "not_checkable", "erratum", "unexplained"]
+Verdict = Literal[
+    "overridden", "corrected", "house_rule", "not_checkable", "erratum", "unrevealed", "unexplained"
+]
 
 
 class ChangeJson(TypedDict):

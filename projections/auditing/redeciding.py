@@ -105,7 +105,8 @@ class Redecider:
         if entry.revision == 1 and (entry.is_correction or self._past.players):
             # Such a correction was withheld if it replayed any secret, even an unrelated one.
             return entry.secret or self._past.players
-        return (entry.secret, entry.about) == (decision.secret, sorted(decision.about)) and not entry.withheld
+        due = decision.secret, sorted(decision.about), decision.readers
+        return (entry.secret, entry.about, entry.readers) == due and not entry.withheld
 
 
 def _faces_thrown_in(entry: Entry) -> Iterator[int]:

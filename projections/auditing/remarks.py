@@ -8,13 +8,16 @@ from typing import NamedTuple
 from ledger.deciding.dice import purpose_of
 from ledger.engine.entry import WITHHELD_REASON, Entry
 from ledger.engine.event import MARKERS, Event, each, topic_of
+from ledger.engine.streams import SECRET, stream_named
 from ledger.engine.world import World
+from ledger.errata.revisions import ERRATA
 from ledger.game.campaign.model import SessionStarted
 from ledger.game.core.model.character import OwedWaived, SheetSet
 from ledger.game.core.model.harm import AttackMade
 from ledger.game.corrections.model import EntryAmended, EntryUndone
 from ledger.game.money.credits import cited
 from ledger.game.money.model import CreditsMoved
+from ledger.game.secrets.model import CommandSealed
 from ledger.game.ships.model import ShipRolled
 from ledger.history.corrected import UNTOUCHED, History
 from ledger.messages import Message
@@ -66,7 +69,18 @@ class Remarks:
         ):
             corrections.append(reason("corrected_by", entry=by))
         found = [Finding(entry.number, "overridden", overrides)] if overrides else []
+        if entry.secret and self._is_unrevealed(entry):
+            found.append(Finding(entry.number, "unrevealed", [reason("unrevealed")]))
         return [*found, Finding(entry.number, "corrected", corrections)] if corrections else found
+
+    def _is_unrevealed(self, entry: Entry) -> bool:
+        """A Warden could make several secret rolls, and reveal only the one that suits."""
+        if self._history.players or entry.revision < ERRATA["sealed_commands"]:
+            return False
+        amended = (new for event in entry.events if event.of(EntryAmended) for new in event.retold)
+        fixed = (e for e in (*entry.events, *amended) if e.thrown or e.kind is CommandSealed)
+        streams = {stream_named(event.originator_id) for event in fixed}
+        return any(stream.kind == SECRET and not self._history.is_revealed(stream.id) for stream in streams)
 
     def _correction(self, entry: Entry) -> Iterator[Message]:
         first = entry.events[0]

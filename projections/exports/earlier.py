@@ -43,7 +43,7 @@ def check_backup(old: Path, ledger: Ledger) -> None:
     raise Refused("output.other_campaign", path=old)
 
 
-def check_export(old: Path, new: Path, ledger: Ledger, warden: bool) -> None:
+def check_export(old: Path, new: Path, ledger: Ledger, warden: bool, reader: str | None = None) -> None:
     try:
         entries = [(entry.number, entry.head, entry.hidden, entry.withheld) for entry in export.read(old)]
     except LedgerError:
@@ -52,9 +52,17 @@ def check_export(old: Path, new: Path, ledger: Ledger, warden: bool) -> None:
         raise Refused("output.other_history", path=old)
     if any(withheld for *_, withheld in entries):
         check_audience(old, False, warden)
-    elif not warden and (secrets := [number for number, _, hidden, _ in entries if hidden]):
-        # The players' copy holds a secret too, once it has been revealed.
-        check_audience(old, not all(map(View(ledger).history.is_open, secrets)), warden)
+    if warden:
+        return
+    history = View(ledger, reader=reader).history
+    for number, _, hidden, withheld in entries:
+        if not hidden or history.is_open(number):
+            continue
+        entry = ledger.log.entry(number)
+        if not withheld and not entry.readers:
+            check_audience(old, not any(withheld for *_, withheld in entries), warden)
+        elif history.is_whispered(entry) if withheld else reader not in entry.readers:
+            raise Refused("output.other_reader", path=old)
 
 
 def check_csv(old: Path, new: Path, ledger: Ledger, warden: bool) -> None:

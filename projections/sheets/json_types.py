@@ -183,6 +183,21 @@ class ShipJson(ShipFacts, HoldingsJson):
     aboard: list[str]
 
 
+class PendingJson(TypedDict):
+    """A sealed command that is not yet revealed."""
+
+    entry: int
+    command: str
+
+
+class CurrentSheetJson(SheetJson):
+    pending: list[PendingJson]
+
+
+class CurrentShipJson(ShipJson):
+    pending: list[PendingJson]
+
+
 class CounterJson(TypedDict):
     name: str
     value: int

@@ -1,13 +1,15 @@
-"""Secrets that are revealed."""
+"""Sealed commands, and secrets that are revealed."""
 
 from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from ledger.engine.event import Event, each
 from ledger.engine.streams import SECRET, stream_named
-from ledger.game.secrets.model import SecretRevealed
-from projections.telling.lines import LogLine, numbers
-from projections.telling.registry import Weight, in_log, in_story
+from ledger.game.secrets.model import CommandLapsed, CommandSealed, SecretRevealed
+from projections.telling.lines import LogLine, details, numbers
+from projections.telling.registry import Weight, in_log, in_log_with_who, in_story
+from projections.telling.sentences import sentences
 from projections.telling.vocabulary import Vocabulary
 
 if TYPE_CHECKING:
@@ -23,6 +25,20 @@ def _revealed(words: Vocabulary, data: SecretRevealed) -> list[LogLine]:
     return [LogLine(words.say("secret_revealed" if entries else "secret_revealed_none", entries=entries))]
 
 
+@in_log_with_who(CommandSealed)
+def _sealed(words: Vocabulary, data: CommandSealed, who: str | None) -> list[LogLine]:
+    events = [Event(stream, 0, topic, fields) for stream, topic, fields in data["events"]]
+    effects = "; ".join(line.text for event in events for line in sentences(words, event)[:1])
+    spends = who and any(event.data.get("from") == who for event in events)
+    return [
+        LogLine(words.say("sealed", effects=effects or words.say("sealed_nothing")), "owed"),
+        *details(words.say("not_reserved") if spends else None),
+    ]
+
+
+in_log(CommandLapsed)(lambda words, data: [LogLine(words.say("lapsed"))])
+
+
 # ---- the story
 
 
@@ -33,4 +49,12 @@ def _secret_clauses(draft: BeatDraft, revealed: SecretRevealed) -> None:
         draft.full_stop()
         # The secret is told again just before, unless it was struck out.
         stands = history.corrected(history.entry(secret.number))
-        draft.say("comes_out.recalled" if stands else "comes_out", Weight.NOTABLE)
+        recalled = stands and not any(each(stands.events, CommandSealed))
+        draft.say("comes_out.recalled" if recalled else "comes_out", Weight.NOTABLE)
+
+
+@in_story(CommandSealed)
+def _sealed_clauses(draft: BeatDraft, sealed: CommandSealed) -> None:
+    # Once it is revealed, the story tells it there, where it takes effect.
+    if not draft.wording.history.is_open(draft.entry.number):
+        draft.verbatim()

@@ -128,8 +128,13 @@ class EntryTeller(Vocabulary):
             played(self.lang, command["played_at"]) if "played_at" in command else None,
             *(self.say("link", link=one["link"]) for one in typed if "link" in one),
             self._audience(entry),
-            entry.by and self.say("recorded_by", name=self.name(entry.by)),
+            self._speaker(entry),
         )
+
+    def _speaker(self, entry: Entry) -> str | None:
+        if entry.by:
+            return self.say("whispered_by" if entry.readers else "recorded_by", name=self.name(entry.by))
+        return self.say("whispered_to", names=[*map(self.name, entry.readers)]) if entry.readers else None
 
     def _audience(self, entry: Entry) -> str | None:
         """The Warden is told which words are kept, and players why a note has no text."""

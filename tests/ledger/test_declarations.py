@@ -9,12 +9,13 @@ from ledger import commands
 from ledger.deciding.decision import DECIDERS, STEPS
 from ledger.deciding.steps import Step
 from ledger.engine.command import COMMANDS
+from ledger.engine.secret_options import Sealable
 from ledger.errata.revisions import ERRATA
 from tests.support.source import calls_of, texts_of
 
 
 def test_every_command_has_a_decider():
-    assert {kind for kind, who in DECIDERS if not who} == set(COMMANDS.values())
+    assert {kind for kind, who in DECIDERS if not who} == {*COMMANDS.values(), Sealable}
 
 
 def test_every_step_can_be_taken():

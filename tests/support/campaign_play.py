@@ -13,6 +13,7 @@ TOUR = f"""
 hire N901 pilot --motivation words
 rules load "{RULES_FILE}"
 pay all 40kcr
+whisper Ana words
 buy Ana revolver --count 2
 give Bo revolver --from Ana
 give Cy revolver --from Bo

@@ -56,6 +56,18 @@ def new_character(name, class_, rng):
     )
 
 
+def sealed_line(rng, who, other):
+    lines = [
+        f"stress {who} {rng.choice(['2', '1d5', '-1d10', '19'])}",
+        f"pay {who} {rng.choice(['1d10', '5'])} {rng.choice(['', f'--from {other}'])}",
+        f"charge {who} {rng.choice(['3', '1d10 --split'])}",
+        f"give {who} {rng.choice(['crowbar', 'Key'])} {rng.choice(['', f'--from {other}'])}",
+        f"condition add {who} {rng.choice(['doomed', 'burning', 'loss_of_confidence', 'rage --for 1d5m'])}",
+        f"move {who} Vents",
+    ]
+    return f"{rng.choice(lines)} --secret {rng.choice(['', f'--to {other}'])}"
+
+
 def random_line(rng, view, secrets=True, campaign=0.0):
     """A recording command other than a correction. The ledger may well refuse it.
 
@@ -129,7 +141,8 @@ def random_line(rng, view, secrets=True, campaign=0.0):
     ]
     if secrets:
         kept = [entry.number for entry in view.search(kind="secret", last=5)]
-        lines += [f"reveal {pick([*kept, pick(names)])}"] * 2
+        lines += [f"reveal {pick([*kept, pick(names)])} {pick(['', '', '--reason x'])}"] * 3
+        lines += [f"whisper {who} words", sealed_line(rng, group, who), sealed_line(rng, who, pick(crew))]
     return pick(lines)
 
 

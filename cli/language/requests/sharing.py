@@ -14,6 +14,7 @@ class Export(Writing, words="export", handler="files.write_export"):
     format: Annotated[str, Holds("word", words=("jsonl", "csv"))] = "jsonl"
     output: FilePath | None = None
     warden: bool = False
+    as_: Who | None = None
     salvage: bool = False
     separator: str | None = None
 

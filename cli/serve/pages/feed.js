@@ -15,8 +15,15 @@ function lineOf([text, tone, loud]) {
 
 const toneOf = (told) => told.lines.map(([, tone]) => tone).find((tone) => ["good", "bad", "alarm"].includes(tone));
 
-function item(told, lines = told.lines) {
-  const mine = told.by && told.by === table.state.own?.id;
+export const linesOf = (told) => told.lines.map(lineOf);
+
+// A whisper shows only while its reader has it unfolded.
+export const covered = (told, ...children) => make("details.whisper", make("summary", say("uncover", told)), children);
+
+// In the feed, a whisper looks as it does on every other phone.
+function item(told, most = Infinity) {
+  const lines = (told.cover ?? told.lines).slice(0, most);
+  const mine = !told.cover && told.by && told.by === table.state.own?.id;
   return button(`told.${told.struck ? "struck" : ""}.${mine ? "mine" : ""}`, () => showEntry(told.entry),
     make("span.number", `#${told.entry}`), make("span.lines", lines.map(lineOf)));
 }
@@ -63,10 +70,12 @@ function drawEntry(told, action, asOf) {
   ];
   const result = make(`div.lines.result.${told.struck ? "struck" : ""}`, { "data-entry": told.entry }, told.lines.map(lineOf));
   const face = (value) => make(`span.face.${!told.struck && (first.kept === null || first.kept === Number(value)) ? "" : "dropped"}`, value);
-  openDrawer(say("entry", told),
+  const shown = [
     first && make(`div.thrown.${toneOf(told) ?? ""}`, first.faces.slice(0, 12).map(face)),
     Object.assign(result, { action, asOf }),
-    action ? closeButton() : make("div.working", working));
+    !action && make("div.working", working),
+  ];
+  openDrawer(say("entry", told), told.cover ? covered(told, shown) : shown, action && closeButton());
 }
 
 async function loadOlder(before) {
@@ -87,5 +96,5 @@ export function drawFeed({ entry, feed, own }) {
     rubric("tab.feed"), make("div.entries", entries.map((told) => item(told))),
     oldest > 1 && button("quiet.wide", () => loadOlder(oldest), say("older")),
   ]);
-  draw("ticker", feed[0], () => item(feed[0], feed[0].lines.slice(0, 1)));
+  draw("ticker", feed[0], () => item(feed[0], 1));
 }

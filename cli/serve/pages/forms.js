@@ -155,12 +155,15 @@ export function openPay() {
       label("to"), who, label("amount"), amount, submitButton("main.wide", "pay")));
 }
 
-export function openNote() {
-  const text = make("textarea", { rows: 4, maxlength: 900, "aria-label": say("note") });
-  openDrawer(say("note"), form(() => text.value.trim() && send(say("note"), lineOf("note", [text.value.trim()], { who: me() })),
-    text, make("p.hint", say("note_hint")), submitButton("main.wide", "record")));
+function openWriting(key, lineFor) {
+  const text = make("textarea", { rows: 4, maxlength: 900, "aria-label": say(key) });
+  openDrawer(say(key), form(() => text.value.trim() && send(say(key), lineFor(text.value.trim())),
+    text, make("p.hint", say(`${key}_hint`)), submitButton("main.wide", "record")));
   text.focus();
 }
+
+export const openNote = () => openWriting("note", (text) => lineOf("note", [text], { who: me() }));
+export const openWhisperBack = () => openWriting("whisper_back", (text) => lineOf("whisper", [me(), text]));
 
 export function openDice() {
   const expression = make("input", { maxlength: 40, autocapitalize: "off", placeholder: say("expression"), "aria-label": say("expression") });

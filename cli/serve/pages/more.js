@@ -78,7 +78,7 @@ async function openFiles() {
   try {
     const files = await ask("files");
     openDrawer(say("recaps"), files.recaps.map(({ title, url }) => make("a.quiet.wide", { href: url, target: "_blank" }, title)),
-      make("a.quiet.hot.wide", { href: files.export, download: "" }, say("export")));
+      make("a.quiet.hot.wide", { href: files.export, download: "" }, say(table.state.own ? "own_export" : "export")));
   } catch (trouble) {
     complain(trouble.message);
   }

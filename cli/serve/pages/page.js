@@ -57,6 +57,7 @@ function redraw() {
   const { state } = table, own = state?.own ?? null;
   if ((own?.id ?? null) !== seat) {
     [seat, tab] = own ? [own.id, "sheet"] : [null, "crew"];
+    table.older = [];
     scrollTo(0, 0);
   }
   document.documentElement.lang = language.current;

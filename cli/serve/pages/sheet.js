@@ -3,6 +3,7 @@
 import { facts, gauges, tags } from "./crew.js";
 import { button, draw, make, rubric, say } from "./dom.js";
 import { aim, openAttack, openChoice, openDice, openItem, openNote, openPay, openRoll, reload, sendRoll } from "./forms.js";
+import { unreadWhisper, whispersButton } from "./whispers.js";
 
 const MOST_OWED = 6, LONG_TITLE = 22;
 
@@ -51,13 +52,14 @@ function weaponRow(own, weapon) {
     make("span.actions", reloading, weapon.shots !== 0 && button("quiet.hot", () => openAttack(weapon, combat), say("attack"))));
 }
 
-export function drawSheet({ own, crew }, show) {
+export function drawSheet(state, show) {
+  const { own, crew } = state, unread = unreadWhisper(state);
   const card = crew.find(({ id }) => id === own?.id);
-  draw("sheet", [own, card], () => own && [
+  draw("sheet", [own, card, unread], () => own && [
     make(`header.who.${card.out ? "out" : ""}`, make("h2.name", own.name), make("span.about", card.about)),
     gauges(card), tags(card.notes),
     card.out ? make("div.banner", make("p", say("gone", own)), button("main.wide", () => show("crew"), say("take_new"))) : tiles(own),
-    !card.out && make("div.row", button("quiet", openDice, say("any_dice")), button("quiet", openNote, say("note"))),
+    make("div.row", !card.out && [button("quiet", openDice, say("any_dice")), button("quiet", openNote, say("note"))], whispersButton(unread)),
     list("conditions", own.conditions.map((condition) => make("div.thing.condition", thing(condition)))),
     list("weapons", card.out ? own.weapons.filter(({ id }) => id !== "unarmed").map(itemRow) : own.weapons.map((weapon) => weaponRow(own, weapon))),
     list("gear", [

@@ -14,7 +14,8 @@ class Fault extends Error {
   }
 }
 
-// `{ entry, head, since, at, seen }`, where `seen` has the latest entries as they were checked and told.
+// `{ entry, head, since, at, seen, whispers }`. `seen` has the latest entries as they were checked and told,
+// and `whispers` the numbers of the whispers that have been checked.
 export const memoryOf = (id) => storage.get(`witness.${id}`);
 export const findingsOf = (id) => storage.get(`evidence.${id}`) ?? [];
 
@@ -58,19 +59,24 @@ async function walkTo(start, end, page, each) {
   if ((await walk(start, end.entry, page, each)) !== end.head) throw new Fault("rewritten", end.entry);
 }
 
+const whispersIn = (state) => state.whispers.map((told) => told.entry);
+
 // The entries after `start`, checked up to the head that the page shows.
 async function follow(start, state, page) {
   if (state.entry < start.entry) throw new Fault("cut", start.entry);
   if (page.head !== start.head) throw new Fault("rewritten", start.entry);
   const seen = [];
-  let opened = Infinity;
+  const whispers = whispersIn(state);
+  let opened = Math.min(...whispers.filter((entry) => !start.whispers?.includes(entry)));
   await walkTo(start, state, page, (entry, line) => {
+    // Evidence is shown to others, so it holds a whisper as the players' export does.
+    if (whispers.includes(entry.entry)) line = JSON.stringify({ ...entry, rows: entry.rows.filter((row) => !row.id.startsWith("hidden/")) });
     if (seen.push({ entry: entry.entry, head: entry.head, line }) > KEPT_ENTRIES) seen.shift();
     for (const row of entry.rows.filter((row) => row.topic === "secret.revealed")) {
       opened = JSON.parse(row.state).entries.reduce((a, b) => Math.min(a, b), opened);
     }
   });
-  // A reveal opens rows of old entries. They are true if they lead to the head that was already known.
+  // A reveal opens rows of old entries, and so does taking a seat that has whispers. They are true if they lead to the head that was already known.
   if (start.at && opened <= start.entry) {
     const older = await logAfter(opened - 1);
     await walkTo({ entry: older.after, head: older.head }, start, older);
@@ -80,7 +86,7 @@ async function follow(start, state, page) {
 
 // Checks a state against `memory`, which was read before the state was asked for: another tab may be ahead.
 export async function witness(state, memory) {
-  let seen, since = memory?.since;
+  let seen, since = memory?.since, whispers = whispersIn(state);
   try {
     if (memory) seen = [...memory.seen, ...(await follow(memory, state, state.log))];
   } catch (fault) {
@@ -90,7 +96,7 @@ export async function witness(state, memory) {
   if (!seen) {
     // With nothing to go on, or after a fault, the log is taken as it now is and watched from there.
     const page = memory ? await logAfter(Math.max(0, state.entry - KEPT_ENTRIES)) : state.log;
-    since = state.entry;
+    [since, whispers] = [state.entry, whispers.filter((entry) => entry > page.after)];
     try {
       seen = await follow({ entry: page.after, head: page.head }, state, page);
     } catch (fault) {
@@ -101,9 +107,9 @@ export async function witness(state, memory) {
   const latest = memoryOf(state.id);
   if (latest?.head !== memory?.head && latest?.entry > state.entry) return;
   seen = seen.slice(-KEPT_ENTRIES);
-  for (const one of seen) one.told ??= state.feed.find((told) => told.entry === one.entry)?.lines.map(([text]) => text);
+  for (const one of seen) one.told ??= state.feed.find((told) => told.entry === one.entry && !told.cover)?.lines.map(([text]) => text);
   while (JSON.stringify(seen).length > KEPT_LETTERS) seen.shift();
-  storage.set(`witness.${state.id}`, { entry: state.entry, head: state.head, since, at: Date.now(), seen });
+  storage.set(`witness.${state.id}`, { entry: state.entry, head: state.head, since, at: Date.now(), seen, whispers });
 }
 
 async function keep(id, { kind, entry }, memory, state, pasted) {

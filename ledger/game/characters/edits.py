@@ -9,6 +9,7 @@ from ledger.deciding.decision import Decision, decides
 from ledger.engine import names
 from ledger.engine.command import Command
 from ledger.engine.fields import Holds, NewName, Place, Prose, SkillName, Who
+from ledger.engine.secret_options import Sealable
 from ledger.errors import Refused, excerpt
 from ledger.game.characters.creation import NUMBERS, check_number, place_named, skill_and_tier
 from ledger.game.core.checks import skill_of
@@ -118,7 +119,7 @@ def _rename(decision: Decision, command: Rename) -> None:
     rename_creditor(decision, sheet["id"], name)
 
 
-class Move(Command, words="move"):
+class Move(Sealable, words="move"):
     who: Who
     place: Place
 

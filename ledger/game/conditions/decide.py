@@ -21,6 +21,7 @@ from ledger.engine.fields import (
     Who,
     some,
 )
+from ledger.engine.secret_options import Sealable
 from ledger.errors import Refused, excerpt
 from ledger.game.conditions import hazards
 from ledger.game.core.checks import skill_of
@@ -43,7 +44,7 @@ def condition_named(decision: Decision, typed: str, sheets: list[Sheet]) -> str:
     return decision.any_term("condition", typed, own=held)
 
 
-class AddCondition(WithAdvantage, words="condition add"):
+class AddCondition(WithAdvantage, Sealable, words="condition add"):
     who: Who
     condition: ConditionName
     _: KW_ONLY

@@ -10,6 +10,7 @@ from ledger.deciding.decision import Decision, decides, step
 from ledger.deciding.steps import AftermathStep, Task
 from ledger.engine.command import Judged, Rolling, Skilled
 from ledger.engine.fields import SAVE_TERMS, STAT_TERMS, Actor, Holds, Open, Who
+from ledger.engine.secret_options import MayBeSecret
 from ledger.engine.stored_types import without_empty
 from ledger.errors import Refused
 from ledger.game.core.advantage import advantage_of
@@ -97,24 +98,22 @@ def check_step(
     return without_empty(called)
 
 
-class Check(Skilled, words="check"):
+class Check(Skilled, MayBeSecret, words="check"):
     options_since: ClassVar = {"by": 2}
     who: Actor[Who]
     stat: Open[Annotated[str, Holds("term", terms=(*STAT_TERMS, "field.instinct"))]]
     _: KW_ONLY
     # For a ship's roll, the character who helps.
     by: Who | None = None
-    secret: bool = False
 
 
-class Save(Skilled, words="save"):
+class Save(Skilled, MayBeSecret, words="save"):
     options_since: ClassVar = {"by": 2}
     who: Actor[Who]
     stat: Open[Annotated[str, Holds("term", terms=(*SAVE_TERMS, "field.loyalty"))]]
     _: KW_ONLY
     # For a ship's roll, the character who helps.
     by: Who | None = None
-    secret: bool = False
 
 
 def _call(decision: Decision, command: Check | Save) -> None:

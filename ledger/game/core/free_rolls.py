@@ -9,6 +9,7 @@ from ledger.deciding.decision import Decision, decides
 from ledger.deciding.steps import Task
 from ledger.engine.command import WithAdvantage
 from ledger.engine.fields import Holds, Open, Who
+from ledger.engine.secret_options import MayBeSecret
 from ledger.engine.streams import CAMPAIGN
 from ledger.errors import Refused, excerpt
 from ledger.game.core.advantage import wardens
@@ -20,7 +21,7 @@ from ledger.game.core.rules.dice import Die, is_amount
 from ledger.game.core.rules.effects import OwnTable, Span
 
 
-class Roll(WithAdvantage, words="roll"):
+class Roll(WithAdvantage, MayBeSecret, words="roll"):
     """Dice, or the name of one of the campaign's own tables."""
 
     options_since: ClassVar = {"who": 2}
@@ -28,7 +29,6 @@ class Roll(WithAdvantage, words="roll"):
     _: KW_ONLY
     # Who suffers the effects of the table's row.
     who: Who | None = None
-    secret: bool = False
 
 
 @decides(Roll)

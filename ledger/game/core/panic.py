@@ -9,6 +9,7 @@ from ledger.deciding.steps import Task, TogetherStep
 from ledger.engine.command import Rolling, WithAdvantage
 from ledger.engine.event import topic_of
 from ledger.engine.fields import Actor, DiceAmount, Open, StatOrSaveName, Who
+from ledger.engine.secret_options import MayBeSecret, Sealable
 from ledger.engine.stored_types import without_empty
 from ledger.errors import Refused
 from ledger.game.core.advantage import advantage_of
@@ -33,7 +34,7 @@ def stressable(decision: Decision, typed: str) -> list[Sheet]:
     return sheets
 
 
-class Stress(Rolling, words="stress"):
+class Stress(Rolling, Sealable, words="stress"):
     who: Who
     amount: DiceAmount
     _: KW_ONLY
@@ -82,12 +83,11 @@ def panic_step(command: Panic) -> PanicStep:
     )
 
 
-class Panic(WithAdvantage, words="panic"):
+class Panic(WithAdvantage, MayBeSecret, words="panic"):
     who: Actor[Who]
     _: KW_ONLY
     straight: bool = False
     trauma: Open[bool] = False
-    secret: bool = False
 
 
 @decides(Panic)

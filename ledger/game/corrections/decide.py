@@ -162,25 +162,30 @@ def _amend(decision: Decision, command: Amend) -> None:
     if secrets and not kept and decision.revision > 1 and has_secret_words(new):
         raise Refused("amends_revealed", entry=entry.number)
     if is_wholly_secret(entry) and decision.applies("secret_amendments"):
-        new = as_secret(new)
+        new = as_secret(decision, new)
     fork = Fork(decision.past, entry.number, decision.applies("kept_dice"))
     redone = _in_place_of(decision, fork, entry, new)
     # Refuse, because the earlier reveal would show the players what the amendment asks to hide.
-    asked = secrets and not kept and decision.revision > 1 and as_secret(command.command) == command.command
+    asked = (
+        secrets
+        and not kept
+        and decision.revision > 1
+        and as_secret(decision, command.command) == command.command
+    )
     if asked and hidden_arrivals(redone.events) - hidden_arrivals(entry.events):
         raise Refused("amends_revealed", entry=entry.number)
     # An entry that was secret only because it involved something hidden needs `--secret` or `--hidden` once
     # it no longer does.
     hidden = [event.hidden for event in entry.events]
-    worded = any(hidden) and as_secret(new) != new and brings_own_words(redone.events)
+    worded = any(hidden) and as_secret(decision, new) != new and brings_own_words(redone.events)
     unseen = kept and (is_wholly_secret(entry) or all(hidden) or worded)
     if unseen and not redone.secret:
-        redone = _in_place_of(decision, fork, entry, new := as_secret(new))
+        redone = _in_place_of(decision, fork, entry, new := as_secret(decision, new))
     if unseen and not redone.secret:
         hiring = "motivation" in new.fields and any(event.kind is MotivationNoted for event in entry.events)
         key = "motivation_left_out" if hiring else "cannot_stay_secret"
         raise Refused(key, entry=entry.number, command=Cited(new.words))
-    decision.read = redone.read
+    decision.read, decision.readers = redone.read, redone.readers
     decision.about.update(secrets, redone.about)
     typed: Replacement = {"command": new.to_data(), "read": redone.read}
     secret = bool(decision.about) or redone.secret or entry.secret

@@ -9,8 +9,10 @@ from ledger.engine.command import Command
 from ledger.engine.entry import Entry
 from ledger.engine.event import Event, each
 from ledger.engine.sealed_words import words_of
+from ledger.engine.secret_options import Sealable
 from ledger.engine.streams import CAMPAIGN, SECRET, Stream, stream_named
 from ledger.game.secrets.model import SecretRevealed
+from ledger.game.secrets.sealing import Whisper
 from ledger.game.story.model import NoteWritten
 
 
@@ -32,8 +34,10 @@ def is_wholly_secret(entry: Entry) -> bool:
     )
 
 
-def as_secret(command: Command) -> Command:
+def as_secret(decision: Decision, command: Command) -> Command:
     """The command with `--secret` or `--hidden`, if it takes either."""
+    if isinstance(command, Sealable) and not decision.applies("sealed_commands"):
+        return command
     return command.replace(**{flag: True for flag in ("secret", "hidden") if flag in command.fields})
 
 
@@ -41,7 +45,8 @@ def has_secret_words(command: Command) -> bool:
     """Whether it asks for words of the Warden's own to be kept from the players."""
     given = vars(command)
     keeps = command.keep and bool(words_of(command.to_data()))
-    return keeps or "motivation" in given or ("text" in given and "secret" in given)
+    secret_note = isinstance(command, Whisper) or ("text" in given and "secret" in given)
+    return keeps or secret_note or "motivation" in given
 
 
 def is_kept(decision: Decision, number: int) -> bool:

@@ -9,6 +9,7 @@ from ledger.deciding.decision import Decision, decides
 from ledger.engine import names
 from ledger.engine.command import Command
 from ledger.engine.fields import CounterName, Length, Number
+from ledger.engine.secret_options import Sealable
 from ledger.engine.streams import COUNTER, Stream
 from ledger.errors import Refused, excerpt
 from ledger.game.core.rules import terms
@@ -101,7 +102,7 @@ def _set(decision: Decision, command: SetCounter) -> None:
     decision.emit(counter, CounterAdded, state=counter)
 
 
-class ChangeCounter(Command, words="counter change", since=2):
+class ChangeCounter(Sealable, words="counter change", since=2):
     name: CounterName
     amount: Number
 

@@ -10,6 +10,7 @@ from ledger import limits
 from ledger.deciding.decision import Decision, decides
 from ledger.engine.command import Command
 from ledger.engine.fields import Actor, Credits, ItemName, Open, Prose, Target, Who
+from ledger.engine.secret_options import Sealable
 from ledger.errors import Refused
 from ledger.game.core.model.holdings import Stock
 from ledger.game.core.overruling import overrule
@@ -113,7 +114,7 @@ class Handling(Command):
     reason: Prose | None = None
 
 
-class Give(Handling, words="give", since=2):
+class Give(Handling, Sealable, words="give", since=2):
     """WHO receives the items. Each member of a group gets the full count."""
 
     who: Open[Who]

@@ -7,6 +7,7 @@ from dataclasses import KW_ONLY
 
 from ledger.deciding.decision import Decision, decides, step
 from ledger.engine.fields import Actor, Open, Prose, Who
+from ledger.engine.secret_options import Sealable
 from ledger.engine.stored_types import without_empty
 from ledger.errors import Refused
 from ledger.game.core.model.character import Sheet
@@ -67,7 +68,7 @@ def _salary(decision: Decision, party: Party, typed: str) -> str:
     return str(salary_for(party["skills"].values(), decision.rules["courses"]) * int(found[2] or 1))
 
 
-class Pay(Paying, words="pay", since=2):
+class Pay(Paying, Sealable, words="pay", since=2):
     """WHO receives the amount, each member of a group in full. It may be `salary` or `salary x3`."""
 
     who: Open[Who]
@@ -95,7 +96,7 @@ def _pay(decision: Decision, command: Pay) -> None:
         make_payment(decision, payee, {**without_empty(payment), "amount": payment["amount"]})
 
 
-class Charge(Paying, words="charge", since=2):
+class Charge(Paying, Sealable, words="charge", since=2):
     _: KW_ONLY
     split: bool = False
     reason: Prose | None = None

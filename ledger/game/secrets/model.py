@@ -1,8 +1,9 @@
-"""The event that opens a secret to the players."""
+"""The events of sealed commands, and the one that opens a secret to the players."""
 
-from typing import TypedDict
+from typing import NotRequired, TypedDict
 
 from ledger.engine.topics import event
+from ledger.game.corrections.model import Fact
 
 
 @event("secret.revealed")
@@ -10,3 +11,18 @@ class SecretRevealed(TypedDict):
     secret: str
     # The entries whose hidden rows players may now see.
     entries: list[int]
+
+
+@event("command.sealed", since=3)
+class CommandSealed(TypedDict):
+    """What a sealed command would do to one character, ship or counter, if it were revealed at once."""
+
+    events: list[Fact]
+    of: NotRequired[str]
+
+
+@event("command.lapsed", since=3)
+class CommandLapsed(TypedDict):
+    """A sealed command is revealed after its subject has left play, and has no effect on them."""
+
+    of: str

@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from dataclasses import KW_ONLY
+from typing import ClassVar
 
 from ledger.deciding.decision import Decision, decides
 from ledger.deciding.steps import Task
 from ledger.engine.command import Command
 from ledger.engine.entry import Entry
 from ledger.engine.event import Event, each
+from ledger.engine.fields import Prose
 from ledger.engine.streams import CAMPAIGN, SECRET, WORDS, Stream, stream_named
 from ledger.errors import Refused
 from ledger.game.core.advantage import use_up
@@ -17,12 +20,17 @@ from ledger.game.core.free_rolls import after_table
 from ledger.game.core.model.character import OUT_OF_PLAY
 from ledger.game.core.model.rolls import CheckRolled, PanicRolled, TableRolled
 from ledger.game.core.panic import after_panic
-from ledger.game.secrets.model import SecretRevealed
+from ledger.game.secrets.model import CommandSealed, SecretRevealed
+from ledger.game.secrets.sealing import unseal
 from ledger.game.secrets.unhiding import Hideable, hideable, hideable_named, unhide
 
 
 class Reveal(Command, words="reveal"):
+    options_since: ClassVar = {"reason": 3}
     what: str | int
+    _: KW_ONLY
+    # It overrules a lack of credits or items that has arisen since a command was sealed.
+    reason: Prose | None = None
 
 
 @decides(Reveal)
@@ -52,6 +60,8 @@ def _reveal(decision: Decision, command: Reveal) -> None:
     else:
         _reveal_entry(decision, recorded, entry, [secret.id] if events else [])
         _take_effect(decision, events if standing else ())
+        if standing and any(event.kind is CommandSealed for event in events):
+            unseal(decision, entry, command.reason)
 
 
 def _share_words(decision: Decision, recorded: Entry) -> bool:

@@ -7,6 +7,7 @@ from dataclasses import KW_ONLY
 from ledger.deciding.decision import Decision, decides
 from ledger.engine.command import Command
 from ledger.engine.fields import Open, Own, Prose, Who
+from ledger.engine.secret_options import MayBeSecret
 from ledger.engine.stored_types import without_empty
 from ledger.engine.streams import CAMPAIGN
 from ledger.errors import Refused
@@ -14,12 +15,11 @@ from ledger.game.story.model import NoteWritten
 from ledger.words import comparable
 
 
-class Note(Command, words="note"):
+class Note(MayBeSecret, words="note"):
     word_fields = ("text", *Command.word_fields)
     text: Open[Prose]
     _: KW_ONLY
     who: Own[Who | None] = None
-    secret: bool = False
 
 
 class Say(Command, words="say", since=3):

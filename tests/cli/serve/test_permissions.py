@@ -30,6 +30,7 @@ OPEN = {
     "pay": {"who", "amount", "from_", *DICE},
     "roll": {"expr", *DICE},
     "note": {"text", "who"},
+    "whisper": {"who", "text"},
 }
 SAMPLES = {bool: True, int: 7, str: "Ana", Command: Note("x"), dict: {}}
 

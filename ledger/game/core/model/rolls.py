@@ -138,6 +138,8 @@ class AmountTerms(Sources, _For):
     bonus: NotRequired[int]
     # For credits: what the total counts, such as `kcr`.
     unit: NotRequired[Annotated[str, Since(2)]]
+    # In a sealed command: whom it is for.
+    of: NotRequired[Annotated[str, Since(3)]]
 
 
 @event("dice.rolled")

@@ -41,7 +41,7 @@ def test_any_secret_retyped_without_its_flag_stays_secret(crew, secret, retyped)
 
 def test_a_secret_is_not_amended_into_what_cannot_be_secret(crew):
     crew.do("save ana fear -d 85 --secret")
-    assert "reveal 4" in crew.refuse('amend 4 "stress ana 1" --reason x')
+    assert "reveal 4" in crew.refuse('amend 4 "damage ana 1" --reason x')
     crew.do("reveal 4", 'amend 4 "stress ana 4" --reason x --accept')
     assert crew.sheet("ana")["stress"] == 6
 
@@ -173,7 +173,7 @@ def test_a_roll_is_withheld_again_once_its_reveal_is_undone(tmp_path):
 )
 def test_what_was_secret_through_its_subject_stays_secret_whatever_it_becomes(crew, unseen, retyped):
     crew.do(*unseen)
-    assert "void it" in crew.refuse('amend 5 "stress ana 1" --reason x')
+    assert "void it" in crew.refuse('amend 5 "damage ana 1" --reason x')
     crew.do(f'amend 5 "{retyped}" --reason x')
     assert [entry["events"] for entry in crew.json("log --players")[3:]] == [[], [], []]
     assert "Doctor" not in crew.do("export") and crew.json("audit")["ok"]

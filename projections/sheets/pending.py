@@ -1,0 +1,22 @@
+"""Sealed commands that wait for `reveal`."""
+
+from ledger.engine.entry import Entry
+from ledger.engine.event import each
+from ledger.engine.streams import SECRET, Stream
+from ledger.game.corrections.model import EntryAmended
+from ledger.game.secrets.model import CommandSealed
+from ledger.history.corrected import History
+
+
+def pending(history: History, id: str) -> list[Entry]:
+    """Those that would change one character or ship, as corrections have left them, oldest first."""
+    found = {}
+    for indexed in history.marked("seals", id):
+        amended = [marker["entry"] for marker in each(history.entry(indexed).events, EntryAmended)]
+        number = amended[0] if amended else indexed
+        if history.is_revealed(Stream(SECRET, number).id):
+            continue
+        entry = history.corrected(history.entry(number))
+        if entry and any(sealed.get("of") == id for sealed in each(entry.events, CommandSealed)):
+            found[number] = entry
+    return [found[number] for number in sorted(found)]
