@@ -13,6 +13,7 @@ import pytest
 
 from ledger.words import catalogue, say
 from projections.verifier import CHECKING_SCRIPTS, source_of
+from tests.formats.test_open_format import agreed_verdict
 from tests.support.driver import Table, mledger
 from tests.support.exports import (
     PLAYERS,
@@ -86,6 +87,15 @@ def test_it_agrees_with_the_ledger_on_every_export(verifier):
     entries, raws = zip(*tampered(), strict=True)
     found = verdicts(verifier, [(raw, []) for raw in raws])
     assert tuple(verdict["first_bad_entry"] for verdict in found) == entries
+
+
+def test_all_three_verifiers_agree_on_one_readers_export(verifier, crew):
+    crew.do("whisper ana Marker", "stress bo 1 --secret", "give ana Key --to ana", "note shared", "reveal 5")
+    sound, tokens = crew.do("export --as ana"), [crew.json("checkpoint")["checkpoint"]]
+    files = [(text.encode(), tokens) for text in (sound, sound.replace("Marker", "Market"))]
+    found = verdicts(verifier, files)
+    assert found == [agreed_verdict(*file) for file in files]
+    assert [(one["first_bad_entry"], one["witnessed_through"]) for one in found] == [(None, 8), (4, 0)]
 
 
 def test_a_player_chooses_the_demo_and_pastes_a_message_from_the_chat(browser, tmp_path):
