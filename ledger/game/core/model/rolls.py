@@ -172,6 +172,7 @@ class Terms(Advantage, SkillBonus, _MaybeFor, total=False):
 
     stat: Rollable | ShipRollable
     helper: str
+    of: str
     base: int
     target: int
     mod: int
