@@ -27,6 +27,7 @@ from ledger.game.core.model.rolls import (
 from ledger.game.core.rules.dice import Amount, Die, parse_amount
 from ledger.game.corrections.model import Doubt, Question
 from ledger.game.ships.model import ShipRolled, ShipTerms
+from ledger.messages import Message
 from ledger.words import Term
 
 Roller = Callable[[Die], int]
@@ -122,7 +123,11 @@ def as_total(about: Mapping[str, object], typed: int) -> Summed:
 
 def _half_a_roll(about: Terms, shape: Sequence[Die], left: int) -> Refused:
     """The refusal for too few faces. It names any automatic [+] or [-] that called for a second die."""
-    short = Refused("half_a_roll", dice=[f"d{die.sides}" for die in shape[:20]], needed=len(shape), left=left)
+    dice, hint = (
+        [f"d{die.sides}" for die in shape[:20]],
+        Message("error.or_a_total") if "expr" in about else "",
+    )
+    short = Refused("half_a_roll", dice=dice, needed=len(shape), left=left, hint=hint)
     mode = about.get("mode")
     sources = about.get(mode, ()) if mode else ()
     automatic = [source_named(source) for source in sources if ":" in source or source == "class"]

@@ -36,6 +36,12 @@ counter set N904 9 --every 1d --secret
 counter set N905 2
 counter change N905 -1
 counter remove N905
+away Ed
+back Ed
+fight start --surprise --strict
+equip Cy revolver
+fire Cy --weapon revolver
+fight end
 hazard add Ed hunger
 hazard remove Ed hunger
 ship burn N902 1
