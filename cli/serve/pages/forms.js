@@ -69,8 +69,8 @@ export function openRoll(roll, { title = roll.title, before = [], act = (options
     bonuses.length > 0 && [label("skill"), skill],
     roll.command === "panic" && own.trauma && roll.first !== false && trauma,
     make("div.throwing", large,
-      roll.sum && [make("p.or", say("or_total")), form(typed, make("div.typed", total, submitButton("quiet", "record")))],
-      roll.dice.length > 0 && [make("p.or", say("or_faces")), form(typed, make("div.typed", faces, submitButton("quiet", "record")))]));
+      roll.dice.length > 0 && form(typed, roll.sum && [make("p.or", say("or_total")), make("div.typed", total)],
+        make("p.or", say("or_faces")), make("div.typed", faces, submitButton("quiet", "record")))));
 }
 
 export function openChoice(owed) {
