@@ -192,9 +192,13 @@ class View:
             if world is None or world.entry != entry.number - 1:
                 world = self.world_at(entry.number - 1)
             self.log.advance(world, [entry.for_players() if self.players else entry])
+            events = entry.events
             if self.history.shows_closed_secret(entry.number):
                 world = self.world_at(entry.number)
-            changed = [event.who for event in _personal(entry.events) if event.who and event.assigns]
+            elif self.players and entry.is_correction:
+                # The names that it restates are left out of the players' entry.
+                world, events = self.world_at(entry.number), self.log.entry(entry.number).for_players().events
+            changed = [event.who for event in _personal(events) if event.who and event.assigns]
             yield entry, world, [sheet for id in dict.fromkeys(changed) if (sheet := world.find(id))]
 
     def links(self, entry: Entry) -> tuple[list[int], list[int]]:

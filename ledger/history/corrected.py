@@ -68,12 +68,15 @@ class History:
         if not self._withholding:
             return entry
         from ledger.history.closed import without_closed
+        from ledger.history.struck_names import without_struck_names
 
         if entry.secret and not (self.is_whispered(entry) or self.is_open(entry.number)):
             entry = entry.for_players()
         elif entry.audience and not self.shows_words(entry):
             entry = entry.public_part()
-        return without_closed(entry, self._closed) if self._closed else entry
+        if self._closed:
+            entry = without_closed(entry, self._closed)
+        return without_struck_names(entry, self._latest.withdraws_words(entry))
 
     def _as_exported(self, number: int) -> Entry:
         return self.entry(number) if self._withholding else self.log.entry(number)

@@ -101,6 +101,8 @@ class EntryTeller(Vocabulary):
             lines += details(*(self.say("owed_settled", entry=call) for call in sorted(calls - {number})))
         if entry.withheld:
             lines += details(self.say("withheld_part" if lines else "withheld"))
+        elif entry.command is None:
+            lines += details(self.say("words_withdrawn"))
         elif not entry.events:
             lines.append(LogLine(self.say("nothing")))
         return lines
@@ -142,7 +144,7 @@ class EntryTeller(Vocabulary):
             return None
         if not history.players:
             return self.say("words_kept", entry=entry.number) if history.keeps_words(entry) else None
-        if entry.private or not any(each(entry.events, NoteWritten)):
+        if entry.private or entry.command is None or not any(each(entry.events, NoteWritten)):
             return None
         return self.say("withheld" if history.keeps_words(entry) else "words_withdrawn")
 

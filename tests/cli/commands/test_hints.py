@@ -1,4 +1,4 @@
-"""What an answer tells the Warden beyond the entry: the dice to type, and names that slipped out."""
+"""What an answer tells the Warden beyond the entry: the dice to type, and names that would slip out."""
 
 import pytest
 
@@ -73,8 +73,9 @@ def test_rules_names_what_a_file_added_and_replaced(crew):
         ('note "Ghost" --dry-run', "Ghost"),
     ],
 )
-def test_public_words_that_name_something_hidden_get_a_warning(hunted, line, name):
-    assert f"{WARNING}: {name}." in hunted.do(line)
+def test_public_words_that_name_something_hidden_are_refused(hunted, line, name):
+    assert f"{WARNING}: {name}." in hunted.refuse(line)
+    hunted.do(f"{line} --public")
     assert WARNING not in hunted.do("log --players") + hunted.do("log")
 
 
@@ -87,14 +88,14 @@ def test_public_words_that_name_something_hidden_get_a_warning(hunted, line, nam
         ["reveal ghost", 'note "The Ghost"'],
     ],
 )
-def test_words_that_name_nothing_hidden_get_no_warning(hunted, lines):
+def test_words_that_name_nothing_hidden_are_recorded(hunted, lines):
     assert WARNING not in hunted.do(*lines)
 
 
-def test_the_warning_outlasts_the_creature_and_stays_out_of_json(hunted):
-    assert WARNING in hunted.do("set stalker status dead --reason x", 'note "The Stalker is dead"')
-    result = hunted.run('note "The Ghost" --json')
-    assert (result.json["recorded"], result.err) == (True, "")
+def test_a_hidden_name_is_guarded_after_its_death_and_under_json(hunted):
+    hunted.do("set stalker status dead --reason x")
+    assert WARNING in hunted.refuse('note "The Stalker is dead"')
+    hunted.refuse('note "The Ghost" --json')
 
 
 def test_a_correction_names_the_weapon_that_it_brings(crew):
@@ -105,4 +106,4 @@ def test_a_correction_names_the_weapon_that_it_brings(crew):
 
 def test_a_pack_of_hidden_creatures_is_named_once(crew):
     crew.do('npc add Leech "C:10 I:10 W:1" --count 30 --hidden')
-    assert f"{WARNING}: Leech." in crew.do('note "A leech drops"')
+    assert f"{WARNING}: Leech." in crew.refuse('note "A leech drops"')

@@ -184,3 +184,29 @@ def test_merged_words_keep_their_audience(table):
     Table("other.mledger").do("note walrus --keep", "note narwhal", "undo", "note beluga --keep", "reveal 6")
     table.do("merge other.mledger --accept")
     assert [players_read(table, word) for word in ("walrus", "narwhal", "beluga")] == [False, False, True]
+
+
+@pytest.mark.parametrize("correction", CORRECTIONS)
+@pytest.mark.parametrize(
+    "line",
+    [
+        "counter set Walrus 3",
+        "condition add ana Walrus --custom",
+        "move ana Walrus",
+        "rename ana Walrus",
+        "give ana Walrus",
+        "npc add Walrus 'C:30 I:30 W:1'",
+    ],
+)
+def test_a_struck_name_is_in_no_players_view(table, line, correction):
+    table.do(line, f"{correction} --accept" if correction != "undo" else correction)
+    assert [line for line in READINGS[1:] if "walrus" in table.do(line).lower()] == []
+    assert "walrus" in table.do("log").lower()
+
+
+def test_a_superseded_amendment_shows_its_dice_and_not_its_names(table):
+    table.do("stress ana 1", "amend 3 'condition add ana Walrus --custom --for 1d10m -d 7' --reason x")
+    table.do("amend 3 'move ana Bridge' --reason x")
+    log = table.do("log --players")
+    assert ["walrus" in log.lower(), "rolled 7" in log, "Bridge" in log] == [False, True, True]
+    assert list(table.json("replay --players"))[-1]["sheets"][0]["place"] == "Bridge"

@@ -1,0 +1,55 @@
+"""The names in an entry that was struck, which may have been a secret typed by mistake.
+
+They changed sheets, so exports keep them. The players' views leave them out, and keep the entry's dice.
+"""
+
+from collections.abc import Sequence
+
+from ledger.engine.entry import Entry
+from ledger.engine.event import Event, each
+from ledger.engine.streams import COUNTER, stream_named
+from ledger.game.corrections.model import EntryAmended
+from ledger.game.secrets.model import SecretRevealed
+
+_NAMING_FIELDS = ("name", "place", "conditions", "items", "debts", "labels", "bio")
+# These repeat the name of an item that changes hands.
+_ECHOES = ("item.moved", "item.used", "credits.moved")
+
+
+def _names_something(event: Event) -> bool:
+    if event.whole_state or stream_named(event.originator_id).kind == COUNTER:
+        return True
+    if not (change := event.assignment):
+        return False
+    comes_or_goes = change.field == "weapons" and None in (change.before, change.after)
+    return change.field in _NAMING_FIELDS or comes_or_goes or (change.field, change.after) == ("void", True)
+
+
+def _without_names(events: Sequence[Event]) -> list[Event]:
+    if not any(map(_names_something, events)):
+        return list(events)
+    return [event for event in events if not (_names_something(event) or event.topic in _ECHOES)]
+
+
+def _amendment_without_names(event: Event) -> Event:
+    if not event.of(EntryAmended) or not any(map(_names_something, event.retold)):
+        return event
+    facts = [retold.fact() for retold in _without_names(event.retold)]
+    return event._replace(data={"entry": event.data["entry"], "events": facts})
+
+
+def without_struck_names(entry: Entry, struck: bool) -> Entry:
+    """A struck entry without its names, or a correction without the names that it takes off the sheets."""
+    if entry.is_correction:
+        events = [event for event in entry.events if not _names_something(event)]
+        events = list(map(_amendment_without_names, events)) if struck else events
+    elif struck and not any(each(entry.events, SecretRevealed)):
+        events = _without_names(entry.events)
+    else:
+        return entry
+    if not struck or events == entry.events:
+        return entry._replace(events=events)
+    public = entry.public.copy()
+    public.pop("command", None)
+    public.pop("read", None)
+    return entry._replace(command=None, events=events, public=public, private={})
