@@ -152,6 +152,15 @@ def test_a_reveal_that_is_struck_before_it_is_posted_stays_secret_until_it_stand
     assert numbers(text := posted(crew, discord)) == [7, 4] and "Hush" in text
 
 
+def test_withdrawn_words_are_never_posted_and_kept_ones_when_they_are_shared(crew, discord):
+    crew.do("note Walrus", "undo", "stress ana 1 --note Narwhal --keep", "note Beluga")
+    text = posted(crew, discord)
+    assert [word in text for word in ("Walrus", "Narwhal", "Beluga")] == [False, False, True]
+    crew.do("undo", "reveal 6")
+    text = posted(crew, discord)
+    assert [word in text for word in ("Walrus", "Narwhal", "Beluga")] == [False, True, False]
+
+
 def test_a_correction_is_posted_with_what_it_corrects(crew, discord):
     crew.do("save ana fear -d 64", "post", 'amend 4 "save ana fear -d 24" --reason Misread')
     discord.take()

@@ -322,6 +322,17 @@ def test_a_phone_that_slept_checks_all_that_it_missed(crew, phone, monkeypatch, 
         assert ana.checked(53) and "Hush" not in ana.text("#feed")
 
 
+def test_withdrawing_and_sharing_words_raises_no_alarm(host, crew, phone):
+    crew.do("note Walrus --keep", "note Narwhal")
+    ana = phone(host.url)
+    assert ana.checked(5) and "Walrus" not in ana.page.content()
+    ana.tap("Feed")
+    ana.sees("Narwhal", "#feed")
+    crew.do("undo", "reveal 4")
+    ana.sees("Walrus", "#feed")
+    assert ana.checked(7) and "Narwhal" not in ana.text("#feed")
+
+
 @pytest.mark.parametrize(("opened", "entry"), [("note Honest", 5), ("reveal 4", 4)])
 def test_the_phone_works_out_each_head_itself(host, crew, phone, monkeypatch, opened, entry):
     crew.do("note Honest --secret")

@@ -31,6 +31,6 @@ def test_an_amended_entry_without_dice_is_labelled(crew, typed, meant):
 
 @pytest.mark.parametrize("options", ["", "--warden"])
 def test_a_struck_entry_is_labelled_only_if_it_changed_a_sheet(crew, options):
-    crew.do("note x", "move ana Bridge", "undo", "undo")
+    crew.do("note x", "stress ana 1", "undo", "undo")
     assert lines_of(crew, 5, options)[-1] == LABEL
     assert not any("sheets below" in line for line in lines_of(crew, 4, options))

@@ -98,6 +98,8 @@ class Evening:
                 f"heal {who} 20",
                 f"damage {who} 2",
                 "note words",
+                f"note {self.word} --keep",
+                f"stress {who} 1 --note '{self.word} {self.own.random()}' --keep",
                 f"attack foe {who} --damage 1 -d {self.own.randint(1, 10)}",
                 f"attack {who} foe --weapon crowbar -d 12,3 --range long --reason {self.word}",
                 f"wait {pick(['5m', '3d', '2mo'])}",
@@ -134,7 +136,9 @@ class Evening:
     def step(self):
         rng = self.shared
         act = rng.choice(
-            ["public"] * 6 + ["kept"] * 3 + ["shown", "reveal", "fix", "fix", "fix secret", "undo", "script"]
+            ["public"] * 6
+            + ["kept"] * 3
+            + ["shown", "reveal", "fix", "fix", "fix secret", "undo", "slip", "script"]
         )
         if act == "kept":
             self.do(self.kept_secret(), self.kept)
@@ -148,6 +152,9 @@ class Evening:
         elif act == "fix secret" and self.kept:
             self.correct(rng.choice(self.kept), self.secret(self.own), self.word)
         elif act == "undo" and self.public:
+            self.do("undo")
+        elif act == "slip":
+            self.do(f"{rng.choice(['say', 'pay bo 1 --note'])} {self.word} --public")
             self.do("undo")
         elif act == "script":
             self.run_script()
