@@ -27,11 +27,15 @@ from ledger.game.core.harm import Damage
 from ledger.game.core.model.character import OwedCalled
 from ledger.game.core.rules.dice import DAY
 from ledger.game.corrections.decide import Undo
+from ledger.game.gear.model import ItemMoved
+from ledger.game.money.model import CreditsMoved
+from ledger.game.secrets.revealing import Reveal
 from ledger.store import locations
 from ledger.store.address import is_postgres
 from ledger.store.sqlite import SQLiteStore
 from ledger.words import Term, term
 from projections.sheets.as_json import entry_json
+from projections.sheets.pending import pending
 from projections.telling.command_lines import command_line, flags_in, with_faces
 from projections.telling.entries import EntryTeller
 from projections.telling.lines import LogLine, details
@@ -139,10 +143,22 @@ def _hint(ctx: Context, view: View, command: Command, entry: Entry) -> None:
         ctx.out.line(program_of(ctx) + command_line(waive, ctx.lang), "command", lead="  ")
     for due, count in [*folded(renumbered(view, entry))][:_MANY]:
         print_due(ctx, view.teller(ctx.lang), due, " " * len(lead_of(entry.number)), count=count)
+    _warn_of_spoilt_seals(ctx, view, entry)
     if isinstance(command, EndSession):
         _offer_to_waive(ctx, view)
     if first := forgotten_session(view, entry):
         ctx.out.line(ctx.say("session_hint", count=UNNOTICED, entry=first, program=ctx.program), "owed")
+
+
+def _warn_of_spoilt_seals(ctx: Context, view: View, entry: Entry) -> None:
+    """A sealed command reserves nothing, because refusing a player's spending would give it away."""
+    spenders = {moved["from"] for moved in each(entry.events, CreditsMoved, ItemMoved)}
+    for number in sorted({sealed.number for id in spenders if id for sealed in pending(view.history, id)}):
+        try:
+            ctx.ledger.record(Reveal(number), dry_run=True)
+        except Refused as refusal:
+            if refusal.key == "error.unseal_needs_reason":
+                ctx.out.line(f"{ctx.say('tell.secret')} {ctx.say('tell.spoilt', entry=number)}", "owed")
 
 
 def _offer_to_waive(ctx: Context, view: View) -> None:

@@ -106,7 +106,8 @@ def test_a_later_consequence_is_owed(table):
 def test_nothing_is_reserved_and_the_reveal_then_offers_a_way_out(table, lang):
     warning = {"en": "Nothing is reserved", "es": "No se reserva nada"}[lang]
     assert warning in table.do(f"--lang {lang} pay bo 80 --from ana --secret")
-    table.do("charge ana 50")
+    assert "#5" not in table.do("charge ana 20")
+    assert "#5" in table.do(f"--lang {lang} charge ana 30")
     refusal = table.refuse(f"--lang {lang} reveal 5")
     ways = {"en": ("reveal 5 --reason", "void 5"), "es": ("revelar 5 --motivo", "anular 5")}[lang]
     assert all(way in refusal for way in ways)

@@ -8,6 +8,7 @@ import pytest
 from ledger import Ledger, commands
 from projections import View
 from tests.support.driver import Table
+from tests.support.engines import engine, postgres, server  # noqa: F401
 
 WHISPERS = [
     "whisper ana Marker",
@@ -54,6 +55,28 @@ def test_a_view_holds_what_its_reader_was_told(table):
         ]
         assert read == [[], [4], [4, 5, 6]]
         assert [len(view.sheet("bo")["pending"]) for view in views] == [0, 0, 1]
+
+
+def test_each_store_indexes_whispers_and_sealed_commands(engine):  # noqa: F811
+    table = Table.new(engine.place())
+    table.add("Ana")
+    table.do(
+        "stress ana 2 --to ana", "whisper ana Marker", "amend 3 'stress ana 3 --to ana' --reason x", "rebuild"
+    )
+    assert table.sheet("ana")["pending"] == [{"entry": 3, "command": "stress ana 3 --secret --to ana"}]
+    assert "Marker" in table.do("export --as ana") and "Marker" not in table.do("export")
+    table.do("reveal 3", "verify", "audit")
+    assert table.sheet("ana")["stress"] == 5
+
+
+def test_sealed_words_open_with_the_secret_and_are_withdrawn_around_it(table):
+    table.do("say Gone", "stress ana 1 --secret --note Inside", "whisper ana Marker", "note Kept --keep")
+    table.do("void 4 --reason slip")
+    assert not any(word in copy_for(table, "ana") for word in ("Gone", "Inside", "Kept"))
+    assert Table("ana.jsonl").json("audit")["ok"]
+    table.do("reveal 5", "reveal 7")
+    assert all(word in copy_for(table, "ana") for word in ("Inside", "Marker", "Kept"))
+    assert "Marker" not in table.do("about ana --players") + table.do("log --players --grep marker")
 
 
 def test_a_players_whisper_looks_like_any_other_secret(table):
