@@ -98,7 +98,7 @@ def draw_board(view: View, lang: str, width: int, height: int, colour: bool, sec
     owed = in_brief(words, board.owed)
     pieces: list[str] = []
     screen = Screen(pieces.append, colour, width)
-    heading = f"── {' · '.join([*fight_heading(board, lang), heading_of(board, lang)])} "
+    heading = f"── {' · '.join([heading_of(board, lang), *fight_heading(board, lang)])} "
     screen.line(cut(heading + "─" * (width - 1 - width_of(heading)), width - 1), "detail")
     living = [row for row in board.crew if row.id not in board.out]
     if not living:

@@ -14,7 +14,7 @@ from ledger.game.story.notes import Note
 from projections import View
 from projections.telling.command_lines import flag_of
 
-DICE = {"dice", "roll"}
+DICE = {"dice", "total", "roll"}
 # As docs/serve.md lists them. Each also takes `note`.
 OPEN = {
     "check": {"who", "stat", "skill", *DICE},
@@ -23,6 +23,7 @@ OPEN = {
     "settle": {"who", "which", "choice", *DICE},
     "vitals": {"who", *DICE},
     "attack": {"who", "target", "weapon", "skill", *DICE},
+    "fire": {"who", "weapon", "shots"},
     "reload": {"who", "weapon"},
     "use": {"who", "item", "on", "weapon", *DICE},
     "drop": {"who", "item", "count"},
