@@ -55,10 +55,13 @@ def check_export(old: Path, new: Path, ledger: Ledger, warden: bool, reader: str
     if warden:
         return
     history = View(ledger, reader=reader).history
+    # A players' copy may hold words that have been withdrawn since it was written.
+    then = View(ledger, len(entries)).history
     for number, _, hidden, withheld in entries:
         if not hidden or history.is_open(number):
             continue
-        entry = ledger.log.entry(number)
+        if then.shows_words(entry := ledger.log.entry(number)):
+            continue
         if not withheld and not entry.readers:
             check_audience(old, not any(withheld for *_, withheld in entries), warden)
         elif history.is_whispered(entry) if withheld else reader not in entry.readers:

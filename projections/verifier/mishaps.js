@@ -28,18 +28,25 @@ function mishapOf(bytes, chain) {
   return attempt(() => JSON.parse(wrapped)) ? "reformatted" : null;
 }
 
-// Whether it has the hidden rows of an entry that no standing `reveal` has opened.
+// Whether it has hidden rows that players may not read: an unrevealed secret, or words that are kept or withdrawn.
 function holdsSecrets(bytes) {
-  const [opened, struck] = [new Set(), new Set()];
+  const [opened, struck, amended] = [new Set(), new Set(), new Set()];
   const telling = [];
-  for (const line of linesOf(bytes)) if (/hidden\\?\/|secret\.revealed|entry\.(undone|voided)/.test(line)) telling.push(line);
+  for (const line of linesOf(bytes)) if (/hidden\\?\/|secret\.revealed|entry\.(undone|voided|amended)/.test(line)) telling.push(line);
+  const replaced = (number) => struck.has(number) || amended.has(number);
   // From the end, since a correction that was undone in its turn strikes nothing.
   return telling.reverse().some((line) => attempt(() => {
-    const { entry, rows } = JSON.parse(line);
+    const { entry, rows } = JSON.parse(line), { words } = JSON.parse(rows[0].state);
+    let withdrawn = replaced(entry);
     for (const { topic, state } of struck.has(entry) ? [] : rows) {
       if (topic === "secret.revealed") JSON.parse(state).entries.forEach((number) => opened.add(number));
       if (topic === "entry.undone" || topic === "entry.voided") struck.add(JSON.parse(state).entry);
+      if (topic === "entry.amended") {
+        withdrawn ||= replaced(JSON.parse(state).entry);
+        amended.add(JSON.parse(state).entry);
+      }
     }
-    return !opened.has(entry) && rows.some((row) => row.id.startsWith("hidden/"));
+    const readable = (opened.has(entry) || words === "table") && !(words && withdrawn);
+    return !readable && rows.some((row) => row.id.startsWith("hidden/"));
   }));
 }

@@ -67,7 +67,7 @@ def test_entries_keep_their_dice_and_this_copys_checkpoint_holds(crew, other, so
 
 
 def test_an_entry_keeps_the_time_at_which_it_was_recorded(crew, other):
-    other.do("note there", "export --warden -o all.jsonl")
+    other.do("stress ana 1", "export --warden -o all.jsonl")
     forge("all.jsonl", "old.jsonl", 4, "entry.opened", lambda data: data.update(at="2020-02-03T04:05:06Z"))
     assert merged(crew, "old.jsonl")["entries"][0]["at"] == "2020-02-03T04:05:06Z"
 

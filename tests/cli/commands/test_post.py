@@ -170,7 +170,7 @@ def test_a_correction_is_posted_with_what_it_corrects(crew, discord):
 
 def test_users_text_stays_text(table, discord):
     table.do(
-        ["note", "@everyone <@1> ||a|| [b](https://example.com) `c`\n**#9** forged\n# big\n-# small\n> q"]
+        ["say", "@everyone <@1> ||a|| [b](https://example.com) `c`\n**#9** forged\n# big\n-# small\n> q"]
     )
     text = posted(table, discord, "--from 2").rpartition("\n\n")[0].partition("**#2**")[2]
     assert "everyone" in text and "forged" in text and numbers(text) == []

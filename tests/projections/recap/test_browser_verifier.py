@@ -143,6 +143,25 @@ def test_a_cut_players_export_is_not_called_the_wardens(verifier, crew):
     assert warning(without_last_entry(), "unwitnessed") is None
 
 
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["note a --keep"],
+        ["note a", "undo"],
+        ["note a", "amend 4 'note b' --reason x"],
+        ["stress ana 1", "amend 4 'note b' --reason x", "amend 4 'note c' --reason x"],
+    ],
+)
+def test_kept_and_withdrawn_words_verify_alike_and_mark_the_wardens_copy(verifier, crew, lines):
+    crew.do(*lines, "note shared --keep", f"reveal {4 + len(lines)}", "say aloud")
+    tokens = [crew.json("checkpoint")["checkpoint"]]
+    files = [(crew.do(line).encode(), tokens) for line in ("export", "export --warden")]
+    found = verdicts(verifier, files)
+    assert found == [agreed_verdict(*file) for file in files] and all(one["ok"] for one in found)
+    warned = [verifier.evaluate("(raw) => holdsSecrets(Uint8Array.from(raw))", [*raw]) for raw, _ in files]
+    assert warned == [False, True]
+
+
 def test_a_checkpoint_may_be_broken_anywhere(verifier):
     pasted = [f"see {TOKEN[:at]}{gap}{TOKEN[at:]}\nface" for at in range(len(TOKEN)) for gap in ("\r\n", " ")]
     found = verifier.evaluate("(texts) => texts.map((text) => checkpointsIn(text)[0].word)", pasted)

@@ -10,6 +10,7 @@ import pytest
 from ledger import Ledger, Refused, commands
 from tests.support import REPOSITORY, forge
 from tests.support.driver import Table
+from tests.support.engines import engine, postgres, server  # noqa: F401
 
 READINGS = (
     "export",
@@ -210,3 +211,15 @@ def test_a_superseded_amendment_shows_its_dice_and_not_its_names(table):
     log = table.do("log --players")
     assert ["walrus" in log.lower(), "rolled 7" in log, "Bridge" in log] == [False, True, True]
     assert list(table.json("replay --players"))[-1]["sheets"][0]["place"] == "Bridge"
+
+
+def test_words_are_kept_shared_and_withdrawn_on_either_database(engine):  # noqa: F811
+    table = Table.new(engine.place())
+    table.do("note walrus --keep", "note narwhal --keep", "note beluga", "undo", "reveal 3")
+    assert [players_read(table, word) for word in ("walrus", "narwhal", "beluga")] == [False, True, False]
+
+
+def test_a_players_export_is_replaced_by_the_next_and_the_wardens_is_not(table):
+    table.do("note walrus", "export -o players.jsonl", "undo", "export -o players.jsonl")
+    table.do("export --warden -o warden.jsonl")
+    table.refuse("export -o warden.jsonl")

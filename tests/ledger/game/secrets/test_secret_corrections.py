@@ -62,7 +62,7 @@ def test_a_script_that_is_run_again_with_a_keyed_secret_line_stays_salted(crew):
     guess = json.dumps({"lines": [line.split() for line in lines]}, separators=(",", ":"))
     unsalted = sha256(sha256(guess.encode()).hexdigest().encode()).hexdigest()
     assert unsalted not in crew.do("export")
-    assert re.findall(r'salts\\":(\[[0-9]*\])', crew.do("export")) == ["[4]", "[4]"]
+    assert re.findall(r'salts\\":\[([0-9]*)', crew.do("export")) == ["4", "4"]
     assert "#7" in crew.refuse("run script.txt")
 
 
