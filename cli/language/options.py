@@ -43,7 +43,7 @@ def application(name: str, fields: Sequence[str]) -> typer.Typer:
     def collect(**values: str | list[str] | bool | None) -> Typed:
         given = {field: [v] if isinstance(v, str) else v for field, v in values.items() if v or v == ""}
         return {
-            field: [text.removeprefix(_MASK) for text in texts] if isinstance(texts, list) else []
+            field: [text.removeprefix(_MASK) for text in texts] if isinstance(texts, list | tuple) else []
             for field, texts in given.items()
         }
 
@@ -55,7 +55,8 @@ def application(name: str, fields: Sequence[str]) -> typer.Typer:
 
 def _parameter(name: str, field: str) -> Parameter:
     if field in value_type(name).positional:
-        return Parameter(field, Parameter.KEYWORD_ONLY, default=typer.Argument(None), annotation=str)
+        takes = list[str] if fields_of(name)[field].many else str
+        return Parameter(field, Parameter.KEYWORD_ONLY, default=typer.Argument(None), annotation=takes)
     kind = bool if fields_of(name)[field].is_flag else list[str]
     option = typer.Option(None, *flags_of(field))
     return Parameter(field, Parameter.KEYWORD_ONLY, default=option, annotation=kind)

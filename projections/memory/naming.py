@@ -20,6 +20,10 @@ def key_words(text: str) -> list[str]:
     return words[1:] if words[1:] and words[0] in _ARTICLES else words
 
 
+def is_article(text: str) -> bool:
+    return text.casefold() in _ARTICLES
+
+
 def _same_word(one: str, other: str) -> bool:
     short, long = sorted((one, other), key=len)
     return short == long or (len(short) > 2 and short.isalpha() and long in (f"{short}s", f"{short}es"))

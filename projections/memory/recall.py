@@ -17,7 +17,7 @@ from ledger.history.search_index import needle_for
 from ledger.words import comparable, say
 from projections.memory import traces
 from projections.memory.model import About, Holder, Mention, Subject, Thread
-from projections.memory.naming import Names, key_words
+from projections.memory.naming import Names, is_article, key_words
 from projections.memory.subjects import Subjects
 from projections.search import words_of
 from projections.telling.entries import EntryTeller
@@ -26,6 +26,8 @@ from projections.view import involved
 # How many entries an answer shows unless all are asked for, and how many of those are the earliest.
 MOST_SHOWN = 20
 _EARLIEST = 5
+# In words, after its first.
+_LONGEST_NAME = 3
 # The first words of topics that only keep the score of a fight or a roll.
 _ROUTINE = frozenset(("check", "save", "dice", "stress", "health", "damage", "attack", "owed", "weapon"))
 
@@ -95,9 +97,15 @@ class Memory(Subjects):
     # ---- one subject
 
     def ask(self, subject: str, words: str | None = None) -> About:
-        """`about`, for typed text: the two parts may be one name that was typed without quotes."""
-        whole = self.find(f"{subject} {words}") if words and len(subject + words) < limits.NAME else None
-        return self.about(whole) if whole and whole.kind != "word" else self.about(subject, words)
+        """`about`, for typed text. The first of the words may be the rest of a name that has no quotes."""
+        rest = (words or "").split()
+        for taken in range(min(len(rest), _LONGEST_NAME), 0, -1):
+            name = " ".join([subject, *rest[:taken]])
+            if len(name) <= limits.NAME and (found := self.find(name)).kind != "word":
+                return self.about(found, " ".join(rest[taken:]))
+        if rest and is_article(subject):
+            subject = f"{subject} {rest.pop(0)}"
+        return self.about(subject, " ".join(rest))
 
     def about(self, subject: Subject | str, words: str | None = None) -> About:
         """What the record holds on a subject. `words` narrow its entries and threads."""

@@ -128,6 +128,7 @@ def quick_work(folder):
     (folder / "play.txt").write_text("check ana speed --roll --ruled success --reason bench\n" * PLAY_LINES)
     lines = ["save ana fear --roll", "undo", "sheet ana", "crew", "log --last 20"]
     past = ["show {n}", "sheet ana --at {n}", "replay --session {s}", "recap --session {s}"]
+    past += ["recap --brief", "about zeppelin", "log --grep zeppelin"]
     jobs = {"floor": lambda: measure(FLOOR)}
     for line in lines + past:
         for size, place in places.items():

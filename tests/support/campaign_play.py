@@ -58,6 +58,8 @@ dismiss N901
 rename N901 N906
 damage N906 9
 loot Di N906
+thread add N907 --about Ana
+thread close N907
 dice players
 """.strip().splitlines()
 ITEMS = (

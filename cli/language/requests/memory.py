@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import KW_ONLY
 from typing import Annotated
 
@@ -11,7 +12,7 @@ from ledger.engine.fields import Holds
 
 class ShowAbout(Viewing, words="about", handler="memory.show_about"):
     subject: Annotated[str, Holds("text", "SUBJECT")]
-    words: Annotated[str, Holds("text", "WORDS")] | None = None
+    words: Annotated[Sequence[str], Holds("text", "WORDS")] = ()
     _: KW_ONLY
     all: bool = False
 

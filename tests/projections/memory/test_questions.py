@@ -2,6 +2,8 @@
 
 import pytest
 
+from ledger import Ledger
+from projections import Memory, View
 from tests.support.driver import Table
 
 WORDS = {
@@ -91,6 +93,9 @@ def played(request, tmp_path_factory):
     [
         ("about {short}", "item", "found passed lost"),
         ("about {card}", "item", "found passed lost"),
+        ("about the {card} xiang", "item", "lost"),
+        ("about la {word}", "word", "hum"),
+        ("about dr xiang {card}", "person", "lost"),
         ("about {stimpak}", "item", "stims"),
         ("about bo {nightmares}", "person", "panic"),
         ("about {nightmares}", "condition", "panic"),
@@ -190,6 +195,21 @@ def test_players_know_a_hidden_creature_by_its_label_alone(crew):
     seen = crew.json("about shape --players")
     assert (seen["name"], seen["entries"]) == ("the shape", [4, 5])
     assert "Crawler" not in crew.do("about shape --players")
+
+
+def test_each_reader_finds_only_the_words_that_they_may_read(crew):
+    crew.do("npc add Hollis", "whisper ana 'Hollis lies.'", "note 'Hollis is armed.' --keep")
+    crew.do("note 'Hollis is an android.'", "undo", "note 'Hollis waves.'")
+    with Ledger.open(crew.where) as ledger:
+        readers = {
+            "warden": View(ledger),
+            **{id: View(ledger, players=True, reader=id) for id in ("c2", "c3")},
+        }
+        about = {name: Memory(view).about("hollis").to_json()["entries"] for name, view in readers.items()}
+        assert about == {"warden": [4, 5, 6, 9], "c2": [4, 5, 9], "c3": [4, 9]}
+        for name, view in readers.items():
+            assert [mention.entry for mention in Memory(view).search("hollis")] == about[name]
+    assert [entry["entry"] for entry in crew.json("log --grep hollis --players")] == [4, 9]
 
 
 @pytest.mark.parametrize("subject", ["", "?", "x" * 300])
