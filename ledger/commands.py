@@ -28,9 +28,10 @@ from ledger.game.downtime.recovery import Heal, Recover, Rest, Stabilize
 from ledger.game.downtime.shore_leave import ShoreLeave
 from ledger.game.downtime.treatments import Treat
 from ledger.game.gear.equipment import Equip, Reload
+from ledger.game.gear.stores import AddStash, CloseShop, OpenShop
 from ledger.game.gear.trade import Buy, Drop, Give, Loot, Sell
 from ledger.game.gear.using import Stimpak, Use
-from ledger.game.money.debts import AddDebt, PayDebt
+from ledger.game.money.debts import AddDebt, Lend, PayDebt
 from ledger.game.money.payments import Charge, Pay
 from ledger.game.secrets.revealing import Reveal
 from ledger.game.secrets.sealing import Whisper
@@ -48,6 +49,7 @@ __all__ = [
     "AddNpc",
     "AddShip",
     "AddSkill",
+    "AddStash",
     "AddThread",
     "Amend",
     "Attack",
@@ -59,6 +61,7 @@ __all__ = [
     "ChangeCounter",
     "Charge",
     "Check",
+    "CloseShop",
     "CloseThread",
     "Command",
     "Damage",
@@ -73,10 +76,12 @@ __all__ = [
     "Hire",
     "Jump",
     "Label",
+    "Lend",
     "Loot",
     "Maintain",
     "Move",
     "Note",
+    "OpenShop",
     "Panic",
     "Pay",
     "PayDebt",

@@ -11,7 +11,7 @@ from ledger.engine.world import World
 from ledger.game.core.model.character import OwedSettled
 from ledger.game.core.model.owed import Spending
 from ledger.game.money.model import CreditsMoved, DebtChanged
-from ledger.game.ships.model import Party
+from ledger.game.ships.model import Party, is_character
 from ledger.history.batches import Progress
 from ledger.history.corrected import History
 from ledger.history.schema import suspecting
@@ -185,7 +185,9 @@ def accounts_of(
     known = [party for id in books.accounts if (party := world.party(id))]
     if named is None:
         used = [p for p in known if books.accounts[p["id"]].is_used() or _pay_owed(p) or _lent(p, known)]
-        named = sorted(used, key=lambda party: (party["kind"] != "player", party["kind"] != "ship"))
+        named = sorted(
+            used, key=lambda party: (party["kind"] != "player", party["kind"] not in ("ship", "stash"))
+        )
     return [_account_json(party, books.accounts[party["id"]], _lent(party, known)) for party in named]
 
 
@@ -199,7 +201,7 @@ def _lent(creditor: Party, others: Sequence[Party]) -> list[LoanJson]:
 
 
 def _pay_owed(party: Party) -> int:
-    return 0 if party["kind"] == "ship" else max(0, party.get("wages", 0))
+    return max(0, party.get("wages", 0)) if is_character(party) else 0
 
 
 def _account_json(party: Party, account: _Account, lent: list[LoanJson]) -> AccountJson:

@@ -20,7 +20,7 @@ from ledger.game.core.model.character import Character, HighScoreChanged, OwedSe
 from ledger.game.core.rules import terms
 from ledger.game.corrections.model import EntryAmended
 from ledger.game.secrets.model import SecretRevealed
-from ledger.game.ships.model import Party, ShipSheet
+from ledger.game.ships.model import Party, ShipSheet, character_in, is_character
 from ledger.history.corrected import History
 from ledger.words import comparable
 from projections.sheets.as_json import (
@@ -99,12 +99,7 @@ class View:
         )
 
     def named(self, who: str) -> list[Sheet]:
-        sheets = []
-        for party in self.parties(who):
-            if party["kind"] == "ship":
-                raise Refused("is_a_ship", name=party["name"])
-            sheets.append(party)
-        return sheets
+        return [character_in(party) for party in self.parties(who)]
 
     def parties(self, who: str) -> list[Party]:
         """Characters and ships."""
@@ -123,7 +118,7 @@ class View:
     def dues_of(self, named: Sequence[Party]) -> list[Due]:
         """The rolls that are owed. For a ship, those that a character owes on its behalf."""
         ids = {party["id"] for party in named}
-        sheets = [party for party in named if party["kind"] != "ship"]
+        sheets = [party for party in named if is_character(party)]
         owed = (
             due
             for sheet in (sheets if len(sheets) == len(named) else self.sheets())

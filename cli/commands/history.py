@@ -6,9 +6,10 @@ from cli.commands.log import print_entry
 from cli.language.requests.reading import Replay, ShowEntry
 from cli.terminal.context import Context
 from cli.terminal.entries import lead_of
-from cli.terminal.sheets import house_rules, print_sheet, print_ship, vitals
+from cli.terminal.sheets import house_rules, print_party, vitals
 from ledger import Entry, Refused
-from ledger.game.ships.model import Party
+from ledger.game.core.model.character import Sheet
+from ledger.game.ships.model import ShipSheet
 from ledger.words import Cited
 from projections.sheets.board import balance, troubles
 from projections.telling.command_lines import command_line
@@ -49,10 +50,7 @@ def show_entry(ctx: Context, request: ShowEntry) -> None:
         ctx.out.line()
         ctx.out.line(ctx.say("show_before"), "detail")
     for party in parties:
-        if party["kind"] == "ship":
-            print_ship(ctx, teller, party, before, lead="  ")
-        else:
-            print_sheet(ctx, teller, party, before, lead="  ")
+        print_party(ctx, teller, party, before, lead="  ")
 
 
 def _dice(teller: EntryTeller, entry: Entry) -> list[str]:
@@ -84,14 +82,14 @@ def replay(ctx: Context, request: Replay) -> None:
         if index and request.step and ctx.script is None and not _go_on(ctx):
             return
         print_entry(ctx, view, teller, entry)
-        parties: list[Party] = [*sheets, *ships_in(entry, world)]
+        parties: list[Sheet | ShipSheet] = [*sheets, *ships_in(entry, world)]
         for party in parties:
             name = f"{party['name']} {teller.say('secret')}" if party["hidden"] else party["name"]
             state = ", ".join(_state(ctx, teller, party))
             ctx.out.line(f"= {name}: {state}", "title", "=", lead=" " * len(lead_of(entry.number)))
 
 
-def _state(ctx: Context, teller: EntryTeller, party: Party) -> list[str]:
+def _state(ctx: Context, teller: EntryTeller, party: Sheet | ShipSheet) -> list[str]:
     if party["kind"] == "ship":
         from projections.sheets.surroundings import ship_row
 

@@ -17,6 +17,7 @@ from cli.terminal.entries import (
 )
 from ledger import Entry, NeedsAccept, Receipt, Refused
 from ledger.application import begin
+from ledger.commands import ShoreLeave
 from ledger.engine.command import Command
 from ledger.engine.event import each
 from ledger.errors import NeedsDice
@@ -137,6 +138,8 @@ def _hint(ctx: Context, view: View, command: Command, entry: Entry) -> None:
     if isinstance(command, Attack) and command.skill is None and (skill := skill_left_out(view, entry)):
         word = term(ctx.lang, "skill", skill).lower()
         ctx.out.line(ctx.say("skill_hint", skill=Term("skill", skill), word=word), "detail")
+    if isinstance(command, ShoreLeave) and not command.pay:
+        _offer_to_charge(ctx, view, command)
     if isinstance(command, Damage) and (due := damage_still_owed(view, entry)):
         waive = {"do": "waive", "who": due.handle, "which": due.which, "reason": f"= #{entry.number}"}
         ctx.out.line(ctx.say("damage_owed_hint", name=due.name, entry=due.entry), "owed")
@@ -190,3 +193,11 @@ def _init(ctx: Context, command: Init) -> None:
         return
     print_lines(ctx, 1, EntryTeller(ctx.lang, receipt.names.get).entry(receipt.entry))
     ctx.out.line(ctx.say("dry_run" if ctx.dry_run else "created", path=locations.shown(place)), "detail")
+
+
+def _offer_to_charge(ctx: Context, view: View, leave: ShoreLeave) -> None:
+    port = leave.port.strip().upper()
+    price = view.world.rules["ports"][port]["price"]
+    charge = {"do": "charge", "who": leave.who, "amount": price, "note": ctx.say("tell.spent.shore_leave")}
+    ctx.out.line(ctx.say("leave_costs", port=port, price=price), "detail")
+    ctx.out.line(program_of(ctx) + command_line(charge, ctx.lang), "command", lead="  ")

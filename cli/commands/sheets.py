@@ -3,15 +3,16 @@
 from cli.language.requests.reading import ShowCounters, ShowCrew, ShowOwed, ShowRules, ShowSheet
 from cli.terminal.context import Context
 from cli.terminal.entries import folded, lead_of, print_due
-from cli.terminal.sheets import crew_cells, house_rules, print_sheet, print_ship
+from cli.terminal.sheets import crew_cells, house_rules, print_party, print_ship
 from ledger import Refused
 from ledger.engine.event import each
 from ledger.errors import excerpt
 from ledger.game.campaign.rules.options import OPTIONS
 from ledger.game.downtime.model import MotivationNoted
+from ledger.game.ships.model import is_character
 from ledger.words import Cited
 from projections.sheets.as_json import party_json
-from projections.sheets.board import board_of, crew_rows, other_rows
+from projections.sheets.board import board_of, crew_rows, other_rows, stash_row
 from projections.view import View
 
 _FORMATS = ("text", "html")
@@ -36,12 +37,9 @@ def show_sheet(ctx: Context, request: ShowSheet) -> None:
     for index, party in enumerate(parties):
         if index:
             ctx.out.line()
-        if party["kind"] == "ship":
-            print_ship(ctx, teller, party, view.world)
-        else:
-            print_sheet(ctx, teller, party, view.world)
-            if "contract" in party:
-                _print_motivation(ctx, view, party["contract"]["entry"])
+        print_party(ctx, teller, party, view.world)
+        if is_character(party) and "contract" in party:
+            _print_motivation(ctx, view, party["contract"]["entry"])
         for due, count in folded(view.dues_of([party])):
             print_due(ctx, teller, due, lead_of(due.entry), due.who != party["id"], count)
         for sealed in view.pending(party, ctx.lang):
@@ -115,6 +113,7 @@ def show_crew(ctx: Context, request: ShowCrew) -> None:
             ctx.out.line(ctx.say("no_ships"))
         return
     rows = crew_rows(words, view.sheets(request.all))
+    rows += (stash_row(words, stash, view.world) for stash in view.world.stashes())
     if rows := rows + other_rows(words, view.world, not view.players, wrecks=request.all):
         ctx.out.table(crew_cells(words, rows))
     else:

@@ -16,6 +16,7 @@ from ledger.game.core.model.owed import RULING_KINDS, lacks_wound_type, stat_of
 from ledger.game.core.rules import terms
 from ledger.game.core.rules.dice import parse_amount
 from ledger.game.core.rules.terms import plain
+from ledger.game.ships.model import is_character
 from ledger.messages import Spoken
 from projections.telling.command_lines import quoted, settling
 from projections.view import View
@@ -87,7 +88,7 @@ def _several(view: View, rolls: list[Due], rest: list[str]) -> Refused:
 
 def answer_in(view: View, who: str, rest: list[str]) -> list[str] | None:
     """The command that gives an owed choice or a Wound's type, if that is what the words after a name are."""
-    sheets = [party for party in view.parties(who) if party["kind"] != "ship"]
+    sheets = [party for party in view.parties(who) if is_character(party)]
     asked = ("choice", "wound")
     if not any(owed["kind"] in asked for sheet in sheets for owed in sheet["owed"].values()):
         return None

@@ -16,9 +16,12 @@ from ledger.game.core.model.harm import AttackMade
 from ledger.game.core.model.rolls import DiceRolled
 from ledger.game.core.rules.terms import item_term
 from ledger.game.core.settling import Settle
+from ledger.game.gear.described import described
 from ledger.game.gear.inventory import belongings, held
+from ledger.game.gear.trade import Buy
 from ledger.game.money.model import CreditsMoved
 from ledger.game.money.payments import Pay
+from ledger.game.ships.model import Party
 from ledger.words import Cited
 from projections.telling.command_lines import flag_of
 
@@ -39,12 +42,25 @@ def allowed(world: World, own: Sheet, command: Command) -> Command:
     for name in given:
         if fields[name].seat is None:
             raise Forbidden("cli.warden_only", command=Cited(f"{command.words} {flag_of(name)}"))
+    if isinstance(command, Buy) and "shop" not in world.campaign.state:
+        raise Forbidden("serve.no_shop")
     named = {name: _one_name(world, typed) for name, typed in given.items() if fields[name].names_someone}
     for name, field in fields.items():
-        must_be_own = field.seat is Seat.ACTOR or (field.seat is Seat.OWN and name in given)
+        if field.seat is Seat.SOURCE and _takes_from_store(world, own, named.get("who"), named.get(name)):
+            continue
+        must_be_own = field.seat in (Seat.ACTOR, Seat.SOURCE) or (field.seat is Seat.OWN and name in given)
         if must_be_own and named.get(name) != own["name"]:
             raise Forbidden("serve.not_yours", name=own["name"])
     return command.replace(**named)
+
+
+def stores_of(world: World, own: Sheet) -> list[Party]:
+    """The stashes and the ship that a player may take from."""
+    return [*world.stashes(), *(ship for ship in world.ships() if own in world.aboard(ship))]
+
+
+def _takes_from_store(world: World, own: Sheet, taker: str | None, giver: str | None) -> bool:
+    return taker == own["name"] and giver in [store["name"] for store in stores_of(world, own)]
 
 
 def _one_name(world: World, typed: str) -> str:
@@ -65,8 +81,15 @@ def check_outcome(world: World, own: Sheet, command: Command, decision: Decision
     lacking = [id for id in lacking if id not in own["weapons"] and not held(decision, own, id)]
     if lacking:
         raise Forbidden("serve.refusal.has_none", name=own["name"], item=item_term(lacking[0]))
+    if isinstance(command, Buy):
+        # Details after the name would give the item other figures at the list's price.
+        item = described(decision, command.item)
+        if item.weapon or item.armor or item.unread:
+            raise Forbidden("serve.as_listed")
     # Gear that comes from an owed roll, such as a ship's reward, was granted by the Warden.
-    if not isinstance(command, Settle) and (made := _gear(decision, decision.world) - _gear(decision, world)):
+    elif not isinstance(command, Settle) and (
+        made := _gear(decision, decision.world) - _gear(decision, world)
+    ):
         raise Forbidden("serve.makes_gear", item=item_term(min(made)))
     # A sum with dice would leave the payee a roll, and paying nothing counts as a contractor's missed payday.
     if isinstance(command, Pay) and (not any(each(events, CreditsMoved)) or any(each(events, DiceRolled))):

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Literal, NamedTuple, TypedDict
 
 from cli.seats.rehearsal import stage, strike_in
+from cli.serve.stores import Goods, Store, shop_for, stores_for
 from ledger.deciding.decision import Decision
 from ledger.deciding.dice import Dice
 from ledger.deciding.probing import probe
@@ -90,6 +91,8 @@ class OwnSheet(TypedDict):
     weapons: list[Arm]
     items: list[Item]
     credits: str | None
+    stores: list[Store]
+    shop: list[Goods]
 
 
 def own_sheet(view: View, lang: str, sheet: Sheet) -> OwnSheet:
@@ -128,6 +131,8 @@ class _OwnSheet(NamedTuple):
             "weapons": weapons,
             "items": items,
             "credits": money(words, sheet["credits"]) if "credits" in sheet else None,
+            "stores": stores_for(words, self.world, sheet),
+            "shop": shop_for(words, self.world, sheet),
         }
 
     def _probe(self, step: CheckStep | PanicStep) -> tuple[Terms, list[int]]:

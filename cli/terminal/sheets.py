@@ -134,6 +134,17 @@ def print_ship(ctx: Context, words: Vocabulary, ship: ShipSheet, world: World, l
     ctx.out.labelled(sections, f"{lead}  ")
 
 
+def print_party(ctx: Context, words: Vocabulary, party: Party, world: World, lead: str = "") -> None:
+    if party["kind"] == "ship":
+        print_ship(ctx, words, party, world, lead)
+    elif party["kind"] == "stash":
+        ctx.out.line(f"{party['name']} · {words.say('stash')}", "title", lead=lead)
+        held = holdings(words, party, world) or {"items": []}
+        ctx.out.labelled({words.term("field", field): lines for field, lines in held.items()}, f"{lead}  ")
+    else:
+        print_sheet(ctx, words, party, world, lead)
+
+
 def _secrecy(ctx: Context, words: Vocabulary, party: Party, world: World) -> list[str]:
     if not party["hidden"]:
         return []

@@ -18,7 +18,7 @@ from ledger.game.campaign.rules.options import Rules
 from ledger.game.core.model.character import OwedCalled
 from ledger.game.core.model.owed import lacks_wound_type
 from ledger.game.core.model.rolls import DiceRolled, PanicRolled
-from ledger.game.ships.model import ShipRolled
+from ledger.game.ships.model import ShipRolled, is_character
 from ledger.history.corrected import History
 from ledger.words import comparable
 
@@ -118,7 +118,7 @@ def _call_on_actors(decision: Decision, command: Rolling) -> None:
         acts = name == "who" and (isinstance(command, Judged) or command.fields[name].seat is Seat.ACTOR)
         for party in decision.parties(typed) if acts or name == "by" else ():
             # Bringing a creature back is public, which would give a secret roll away.
-            if party["kind"] != "ship" and not (party["kind"] == "creature" and vars(command).get("secret")):
+            if is_character(party) and not (party["kind"] == "creature" and vars(command).get("secret")):
                 decision.take_part(party)
 
 

@@ -15,7 +15,7 @@ from ledger.game.core.model.character import OUT_OF_PLAY, Sheet
 from ledger.game.core.model.owed import Closeness
 from ledger.game.core.rules import terms
 from ledger.game.core.rules.terms import Id
-from ledger.game.ships.model import Party
+from ledger.game.ships.model import Party, character_in
 from ledger.words import Term
 
 Meant = TypeVar("Meant", bound=Meaning)
@@ -97,12 +97,7 @@ class Resolver:
         return self.understand("who", typed, lambda: names.resolve_group(self.world, typed))
 
     def named(self, typed: str, in_play: bool = True) -> list[Sheet]:
-        sheets = []
-        for party in self.parties(typed, in_play):
-            if party["kind"] == "ship":
-                raise Refused("is_a_ship", name=party["name"])
-            sheets.append(party)
-        return sheets
+        return [character_in(party) for party in self.parties(typed, in_play)]
 
     def parties(self, typed: str, in_play: bool = True) -> list[Party]:
         """Characters and ships."""

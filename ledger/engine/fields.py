@@ -44,11 +44,14 @@ class Seat(Enum):
     ACTOR = "actor"
     # Their own character, or nobody.
     OWN = "own"
+    # Their own character or, if they are the one who receives, a stash or the ship that they are aboard.
+    SOURCE = "source"
 
 
 Open = Annotated[T, Seat.ANYTHING]
 Actor = Annotated[T, Seat.ACTOR]
 Own = Annotated[T, Seat.OWN]
+Source = Annotated[T, Seat.SOURCE]
 
 
 class Field(NamedTuple):

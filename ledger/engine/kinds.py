@@ -4,11 +4,12 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from ledger.engine.aggregate import Aggregate
-from ledger.engine.streams import CAMPAIGN, CHARACTER, COUNTER, SHIP, THREAD, stream_named
+from ledger.engine.streams import CAMPAIGN, CHARACTER, COUNTER, SHIP, STASH, THREAD, stream_named
 from ledger.game.campaign.model import Campaign, CampaignCreated
 from ledger.game.core.model.character import Character, CharacterAdded
 from ledger.game.corrections.model import CampaignCorrected, FieldCorrected, SheetCorrected
 from ledger.game.counters.model import Counter, CounterAdded, CounterCorrected
+from ledger.game.gear.model import Stash, StashAdded
 from ledger.game.ships.model import Ship, ShipAdded
 from ledger.game.threads.model import Thread, ThreadAdded, ThreadCorrected
 
@@ -29,6 +30,7 @@ KINDS = {
     CAMPAIGN: Kind(Campaign, CampaignCreated, CampaignCorrected),
     CHARACTER: Kind(Character, CharacterAdded, SheetCorrected),
     SHIP: Kind(Ship, ShipAdded, SheetCorrected, since=2),
+    STASH: Kind(Stash, StashAdded, SheetCorrected, since=3),
     COUNTER: Kind(Counter, CounterAdded, CounterCorrected, since=2),
     THREAD: Kind(Thread, ThreadAdded, ThreadCorrected, since=3),
 }

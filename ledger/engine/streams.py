@@ -8,6 +8,7 @@ HIDDEN = "hidden/"
 CAMPAIGN = "campaign"
 CHARACTER = "c"
 SHIP = "ship"
+STASH = "stash"
 COUNTER = "counter"
 THREAD = "thread"
 # The secret rolls, notes or correction markers of one entry. They assign nothing, so have no aggregate.

@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeVar, cast
 from ledger.engine.aggregate import Aggregate, State
 from ledger.engine.event import Event
 from ledger.engine.kinds import AnyAggregate, kind_of
-from ledger.engine.streams import CAMPAIGN, CHARACTER, HIDDEN, SECRET, SHIP, Named, stream_named
+from ledger.engine.streams import CAMPAIGN, CHARACTER, HIDDEN, SECRET, SHIP, STASH, Named, stream_named
 from ledger.engine.topics import NAMED, TOPIC_NAMED, WHOLE
 from ledger.game.campaign.model import Campaign, CampaignState
 from ledger.game.campaign.rules.options import BOOK, HouseRules, Rules, rules_with
@@ -16,6 +16,7 @@ from ledger.game.core.model.character import OUT_OF_PLAY, Character, Sheet
 from ledger.game.core.rules.dice import DAY, ROUND_SECONDS
 from ledger.game.core.rules.terms import plain
 from ledger.game.counters.model import Counter, CounterState
+from ledger.game.gear.model import Stash, StashSheet
 from ledger.game.ships.model import Party, Ship, ShipSheet
 
 T = TypeVar("T")
@@ -136,11 +137,17 @@ class World:
         return self.state_of(Character, id)
 
     def party(self, id: str) -> Party | None:
-        """The sheet of a character or a ship."""
-        return self.state_of(Ship, id) if stream_named(id).kind == SHIP else self.find(id)
+        """The sheet of a character, a ship or a stash."""
+        kind = stream_named(id).kind
+        if kind == STASH:
+            return self.state_of(Stash, id)
+        return self.state_of(Ship, id) if kind == SHIP else self.find(id)
 
     def ships(self) -> list[ShipSheet]:
         return self.all_of(Ship) if len(self.present) > len(self.characters) else []
+
+    def stashes(self) -> list[StashSheet]:
+        return self.all_of(Stash)
 
     def counters(self) -> list[CounterState]:
         return self.all_of(Counter) if len(self.present) > len(self.characters) else []
@@ -165,7 +172,7 @@ class World:
         return min(candidates, key=lambda sheet: "away" in sheet, default=None)
 
     def parties(self) -> list[Party]:
-        return [*self.sheets(), *self.ships()]
+        return [*self.sheets(), *self.ships(), *self.stashes()]
 
     def name_of(self, id: str) -> str | None:
         """The name of anything that this world has ever held, even if it was struck out."""

@@ -57,6 +57,8 @@ ERRATA = {
     "timely_endings": 3,
     # A typed item is read as `import` reads it.
     "item_details": 3,
+    # The reminder of a salary comes only for those who have been paid one.
+    "salaried": 3,
     # The Warden's words are sealed apart from the mechanics, so that a correction can withdraw them.
     "sealed_words": 3,
     # An amendment of a secret may put a sealed command in its place.
@@ -72,6 +74,7 @@ ADDITIONS = frozenset(
         "longer_sheets",
         "weapon_reminders",
         "sealed_commands",
+        "salaried",
         "called_marks",
         "sealed_words",
         "attack_starts_fight",

@@ -6,7 +6,7 @@ from ledger.engine.entry import Entry
 from ledger.engine.event import Event
 from ledger.game.core.model.character import ConditionAdded, ConditionRemoved, ConditionTimed, WeaponChanged
 from ledger.game.gear.model import ItemChanged, ItemMoved, ItemUsed
-from ledger.game.ships.model import Party
+from ledger.game.ships.model import Party, is_character
 from projections.view import involved
 
 # The fields of events that may hold the id of someone else who took part.
@@ -68,5 +68,5 @@ def hands_on(entry: Entry, item: str) -> Iterator[str]:
 
 def count_held(party: Party, item: str) -> int:
     stock = party.get("items", {}).get(item)
-    ready = party["kind"] != "ship" and item in (*party["weapons"], party["armor"])
+    ready = is_character(party) and item in (*party["weapons"], party["armor"])
     return (stock["count"] if stock else 0) + ready

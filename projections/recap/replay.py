@@ -11,7 +11,7 @@ from ledger.game.core.model import harm
 from ledger.game.core.model.character import GAUGES, Figure, Sheet, StatusChanged, in_order
 from ledger.game.core.rules.terms import SAVES, STATS
 from ledger.game.corrections.model import EntryAmended
-from ledger.game.ships.model import Party, ShipFigure, ShipSheet
+from ledger.game.ships.model import ShipFigure, ShipSheet
 from ledger.game.ships.rules import SHIP_STATS
 from ledger.words import catalogue
 from projections.plaintext import harmless
@@ -111,11 +111,11 @@ class _Cards:
 
     def __init__(self, wording: Wording) -> None:
         self.wording = wording
-        self._shown: dict[str, tuple[Party, Card]] = {}
+        self._shown: dict[str, tuple[Sheet | ShipSheet, Card]] = {}
         self._debts: object = None
         self._clock: tuple[int, int] | None = None
 
-    def _may_show(self, sheet: Party) -> bool:
+    def _may_show(self, sheet: Sheet | ShipSheet) -> bool:
         """A creature or a ship that was struck out may have been meant to be hidden."""
         known = sheet["kind"] == "player" or self.wording.now.party(sheet["id"]) is not None
         return known or not self.wording.history.players
@@ -126,7 +126,7 @@ class _Cards:
         clock = (world.clock, world.campaign.state["round"])
         ticked, self._clock = clock != self._clock, clock
         # A creature stays for the entry that kills it.
-        parties: list[Party] = [*world.sheets(), *changed, *world.ships()]
+        parties: list[Sheet | ShipSheet] = [*world.sheets(), *changed, *world.ships()]
         sheets = {sheet["id"]: sheet for sheet in parties if self._may_show(sheet)}
         changes: dict[str, Card | None] = dict.fromkeys(id for id in self._shown if id not in sheets)
         for id in changes:
@@ -143,7 +143,7 @@ class _Cards:
                     changes[id] = differing
         return changes
 
-    def _card(self, party: Party) -> Card:
+    def _card(self, party: Sheet | ShipSheet) -> Card:
         words = self.wording.words
         return {
             **(self._ship(party) if party["kind"] == "ship" else self._character(party)),

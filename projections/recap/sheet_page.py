@@ -67,6 +67,8 @@ def _page(wording: Wording, party: Party) -> _Page:
         gauges = [("hull", party["hull"], f"/{party['max_hull']}")]
         gauges += [(field, party[field], "") for field in ("megadamage", "fuel", "cores")]
         own = [(term("field", "damage"), [party["damage"]] if party["damage"] else [])]
+    elif party["kind"] == "stash":
+        facts, figures, gauges, own = [wording.words.say("stash")], {}, [], []
     else:
         facts = [fact for fact in (about(wording, party), *facts, party["place"]) if fact]
         figures = {key: [(field, party[field]) for field in fields] for key, fields in _DIALS.items()}

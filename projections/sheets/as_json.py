@@ -129,7 +129,9 @@ def ship_json(ship: ShipSheet, world: World) -> types.ShipJson:
     }
 
 
-def party_json(party: Party, world: World) -> SheetJson | types.ShipJson:
+def party_json(party: Party, world: World) -> SheetJson | types.ShipJson | types.StashJson:
+    if party["kind"] == "stash":
+        return {"id": party["id"], "name": party["name"], "kind": "stash", **holdings_json(party)}
     return ship_json(party, world) if party["kind"] == "ship" else sheet_json(party, world)
 
 

@@ -8,6 +8,7 @@ from ledger.engine.world import World
 from ledger.game.characters.rules.people import on_stage
 from ledger.game.core.dues import Due, dues
 from ledger.game.core.model.character import OUT_OF_PLAY, Sheet, in_order
+from ledger.game.gear.model import StashSheet
 from ledger.game.ships.model import ShipSheet
 from ledger.history.corrected import History
 from ledger.words import say
@@ -86,6 +87,13 @@ def _in_fighting_order(words: Vocabulary, rows: list[Row], fight: Standing) -> l
 
 def fight_title(lang: str, fight: Standing) -> str:
     return say(lang, "tell.round_in_order" if fight.strict else "tell.round_now", number=fight.round)
+
+
+def stash_row(words: Vocabulary, stash: StashSheet, world: World) -> Row:
+    from projections.sheets.holdings import holdings_of
+
+    held = [line for lines in holdings_of(words, stash, world).values() for line in lines if line]
+    return plain_row(stash["id"], stash["name"], held or [words.say("stash")], False)
 
 
 def other_rows(words: Vocabulary, world: World, secrets: bool, wrecks: bool = False) -> list[Row]:

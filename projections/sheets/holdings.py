@@ -1,7 +1,7 @@
 """What a sheet owns and owes, in words. It is loaded only for a sheet that has any."""
 
 from ledger.engine.world import World
-from ledger.game.ships.model import Party
+from ledger.game.ships.model import Party, is_character
 from projections.telling.sums import counted, money
 from projections.telling.vocabulary import Vocabulary
 
@@ -23,7 +23,7 @@ def holdings_of(words: Vocabulary, party: Party, world: World) -> dict[str, list
 
 
 def _items(words: Vocabulary, party: Party, world: World) -> list[str]:
-    ready = () if party["kind"] == "ship" else (*party["weapons"], party["armor"])
+    ready = (*party["weapons"], party["armor"]) if is_character(party) else ()
     told = []
     for id, stock in sorted(party.get("items", {}).items(), key=lambda item: words.item(item[0]).casefold()):
         if stock["count"]:

@@ -198,6 +198,12 @@ class CurrentShipJson(ShipJson):
     pending: list[PendingJson]
 
 
+class StashJson(HoldingsJson):
+    id: str
+    name: str
+    kind: str
+
+
 class CounterJson(TypedDict):
     name: str
     value: int

@@ -4,7 +4,15 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from ledger.game.gear.model import DoseTaken, ItemChanged, ItemMoved, ItemUsed, OverdoseRolled
+from ledger.game.gear.model import (
+    DoseTaken,
+    ItemChanged,
+    ItemMoved,
+    ItemUsed,
+    OverdoseRolled,
+    ShopChanged,
+    StashAdded,
+)
 from projections.telling.lines import LogLine
 from projections.telling.registry import Weight, in_log, in_log_with_who, in_story
 from projections.telling.sums import counted
@@ -17,6 +25,10 @@ if TYPE_CHECKING:
 # ---- the log
 
 in_log(DoseTaken)(lambda words, data: [])
+in_log(StashAdded)(lambda words, data: [LogLine(words.say("stash_added"))])
+in_log(ShopChanged)(
+    lambda words, data: [LogLine(words.say("shop_opens" if data["after"] else "shop_closes"))]
+)
 
 
 @in_log_with_who(ItemMoved)
@@ -66,6 +78,11 @@ def _overdose(words: Vocabulary, data: OverdoseRolled) -> list[LogLine]:
 @in_story(ItemChanged, DoseTaken)
 def _bookkeeping_clauses(draft: BeatDraft, data: object) -> None:
     """The event beside it tells it."""
+
+
+@in_story(StashAdded, ShopChanged)
+def _store_clauses(draft: BeatDraft, data: object) -> None:
+    draft.small_print()
 
 
 @in_story(ItemMoved)

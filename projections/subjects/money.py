@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from ledger.engine.event import each
 from ledger.game.gear.model import ItemMoved
-from ledger.game.money.model import CreditsMoved, DebtChanged, DebtWeighed
+from ledger.game.money.model import CreditsMoved, DebtChanged, DebtWeighed, SalaryBegun
 from projections.telling.changes import changed
 from projections.telling.lines import LogLine, because
 from projections.telling.registry import Weight, in_log, in_log_with_who, in_story
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 # ---- the log
 
-in_log(DebtWeighed)(lambda words, data: [])
+in_log(DebtWeighed, SalaryBegun)(lambda words, data: [])
 
 
 @in_log_with_who(CreditsMoved)
@@ -63,6 +63,9 @@ def _bills(draft: BeatDraft, payer: str | None) -> list[CreditsMoved]:
 def _credits_clauses(draft: BeatDraft, moved: CreditsMoved) -> None:
     purpose, payer, payee, name = moved["for"], moved["from"], moved["to"], draft.wording.name
     sum_ = money(draft.words, moved["amount"])
+    if purpose == "loan":
+        # The debt beside it tells the sum and the lender.
+        return
     if purpose in ("start", "set"):
         after = money(draft.words, moved["after"] or 0)
         draft.say("balance", Weight.CLERICAL, sum=after)
@@ -103,11 +106,13 @@ def _debt_clauses(draft: BeatDraft, change: DebtChanged) -> None:
     paid, creditor = draft.said("pays.to"), draft.wording.creditor(change["key"])
     if after < before and (draft.entry.command or {"do": ""}).get("free"):
         key, sum_ = "is_forgiven", money(draft.words, before - after)
+    elif (draft.entry.command or {"do": ""})["do"] == "lend":
+        key = "is_lent"
     elif paid and paid.fields["other"] == creditor:
         key = f"{key}.them"
     draft.say(key, Weight.NOTABLE, sum=sum_, creditor=creditor)
 
 
-@in_story(DebtWeighed)
+@in_story(DebtWeighed, SalaryBegun)
 def _weighed_clauses(draft: BeatDraft, data: object) -> None:
-    """The change to Stress beside it tells it."""
+    """The change to Stress or the payment beside it tells it."""

@@ -60,6 +60,12 @@ damage N906 9
 loot Di N906
 thread add N907 --about Ana
 thread close N907
+stash add N930
+lend Cy 300 --from Bank
+pay all 101 --split
+give N930 stimpak --from Di --all
+shop open
+shop close
 dice players
 """.strip().splitlines()
 ITEMS = (
@@ -90,7 +96,11 @@ def campaign_line(rng, world, secrets):
 
     fresh = f"N{world.entry}"
     living = [sheet for sheet in world.sheets() if sheet["status"] not in ("dead", "retired")]
-    who, anyone, other = name_of(world.crew()), name_of([*living, *world.ships()]), name_of(world.parties())
+    who, anyone, other = (
+        name_of(world.crew()),
+        name_of([*living, *world.ships(), *world.stashes()]),
+        name_of(world.parties()),
+    )
     ship, foe, counter = name_of(world.ships()), name_of(world.ships()), name_of(world.counters())
     stocked = [(p, id) for p in world.parties() for id, stock in p.get("items", {}).items() if stock["count"]]
     armed = [(sheet, id) for sheet in world.sheets() for id in sheet["weapons"]]
@@ -119,6 +129,12 @@ def campaign_line(rng, world, secrets):
         *[f"give {anyone} {pick(ITEMS)} --count {pick([1, 2])}"] * 2,
         *[f"give {anyone} {held} --from {holder}"] * 3,
         f"give {pick([anyone, 'all'])} {held} --from {holder} --count 2 {reason}",
+        f"give {anyone} {held} --from {holder} --all",
+        f"pay all {amount} --split {pick(['', f'--from {rich}'])}",
+        f"pay {who} salary",
+        f"lend {anyone} {amount} --from {pick(['Bank', rich])} {reason}",
+        f"stash add {fresh}",
+        f"shop {'close' if 'shop' in world.campaign.state else 'open'}",
         f'rules load "{RULES_FILE}"',
         f'roll "Cargo hold" {pick(["", f"--who {who}"])} {secret}',
         f"drop {holder} {held}",

@@ -4,8 +4,8 @@ import { button, complain, confirmFirst, make, openDrawer, say } from "./dom.js"
 import { lineOf, send } from "./sending.js";
 import { table } from "./table.js";
 
-const me = () => table.state.own.name;
-const label = (key) => make("h3.label", say(key));
+export const me = () => table.state.own.name;
+export const label = (key) => make("h3.label", say(key));
 const nameOf = (id, things) => things.find((thing) => thing.id === id).name;
 
 // A row of choices, of which at most one is on. `chosen` is its value.
@@ -23,9 +23,9 @@ function chips(options, changed = () => {}, first = null) {
   return row;
 }
 
-const form = (submit, ...children) => make("form", { novalidate: "", onsubmit: (event) => { event.preventDefault(); submit(); } }, ...children);
-const submitButton = (classes, key) => make(`button.${classes}`, { type: "submit" }, say(key));
-const digits = (options) => make("input", { inputmode: "numeric", autocomplete: "off", ...options });
+export const form = (submit, ...children) => make("form", { novalidate: "", onsubmit: (event) => { event.preventDefault(); submit(); } }, ...children);
+export const submitButton = (classes, key) => make(`button.${classes}`, { type: "submit" }, say(key));
+export const digits = (options) => make("input", { inputmode: "numeric", autocomplete: "off", ...options });
 
 export function aim(roll, bonus = 0) {
   const goal = roll.under !== null ? ["under", roll.under + bonus] : roll.above !== null ? ["above", roll.above] : null;
@@ -106,7 +106,11 @@ export function openAttack(weapon, combat) {
   });
 }
 
-const someone = (changed) => byName(others("player", "contractor", "ship", "creature"), null, changed);
+const someone = (changed) => {
+  const cards = others("player", "contractor", "ship", "creature");
+  const stashes = table.state.own.stores.filter((store) => !cards.some(({ name }) => name === store.name));
+  return byName([...cards, ...stashes], null, changed);
+};
 const needing = (who, act) => () => (who.chosen ? act() : complain(say("need_someone")));
 
 // The buttons that use an item: on whoever is chosen, or else on each weapon that it may be for.

@@ -3,6 +3,7 @@
 import { facts, gauges, tags } from "./crew.js";
 import { button, draw, make, rubric, say } from "./dom.js";
 import { aim, openAttack, openChoice, openDice, openItem, openNote, openPay, openRoll, reload, sendRoll } from "./forms.js";
+import { storeRows } from "./stores.js";
 import { unreadWhisper, whispersButton } from "./whispers.js";
 
 const MOST_OWED = 6, LONG_TITLE = 22;
@@ -66,6 +67,7 @@ export function drawSheet(state, show) {
       ...(own.credits ? [button("thing", openPay, thing({ name: say("credits") }, make("span.shots", own.credits)))] : []),
       ...own.items.map(itemRow),
     ]),
+    list("stores", storeRows(own)),
     list("skills", own.skills.map(({ name, about }) => make("div.thing.fact", make("b", name), make("span.about", about)))),
     list("details", facts(own.facts)),
   ]);

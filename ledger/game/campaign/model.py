@@ -46,6 +46,8 @@ class CampaignState(TypedDict):
     fight: NotRequired[Annotated[Fight, Since(3)]]
     # What players call hidden creatures, by id.
     labels: NotRequired[Annotated[dict[str, str], Since(2)]]
+    # While it is set, players may buy at list price.
+    shop: NotRequired[Annotated[bool, Since(3)]]
 
 
 class Campaign(Aggregate[CampaignState]):

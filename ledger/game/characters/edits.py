@@ -113,7 +113,7 @@ class Rename(Command, words="rename", since=2):
 
 @decides(Rename)
 def _rename(decision: Decision, command: Rename) -> None:
-    sheet = decision.one(command.who, in_play=False)
+    sheet = decision.one_party(command.who, in_play=False)
     name = names.check_free(decision.world, command.name, sheet["id"])
     decision.emit(sheet, CharacterRenamed, before=sheet["name"], after=name)
     rename_creditor(decision, sheet["id"], name)

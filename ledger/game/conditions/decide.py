@@ -32,7 +32,7 @@ from ledger.game.core.rules.dice import net_mode, parse_duration
 from ledger.game.core.rules.effects import ConditionEffect
 from ledger.game.core.rules.tables import COUNTDOWNS, SCOPES
 from ledger.game.core.rules.terms import Status, one_of
-from ledger.game.ships.model import Party
+from ledger.game.ships.model import Party, character_in
 from ledger.words import Term
 
 # For each Condition that goes with a status, the character's status once it is removed.
@@ -119,7 +119,10 @@ def _whole_crew(decision: Decision) -> list[Sheet]:
 def _exposed(decision: Decision, typed: str) -> list[Sheet]:
     """A hazard does not spare the unconscious, so `all` is the whole crew. A ship is everyone aboard."""
     parties: list[Party] = [*_whole_crew(decision)] if names.is_everyone(typed) else decision.parties(typed)
-    groups = [decision.world.aboard(party) if party["kind"] == "ship" else [party] for party in parties]
+    groups = [
+        decision.world.aboard(party) if party["kind"] == "ship" else [character_in(party)]
+        for party in parties
+    ]
     if not any(groups):
         raise Refused("nobody_there", text=excerpt(typed))
     return list({sheet["id"]: sheet for group in groups for sheet in group}.values())

@@ -51,8 +51,7 @@ def pass_time(decision: Decision, waited: int) -> None:
             decision.remind(sheet, "unstable")
     months = decision.world.clock // MONTH - since // MONTH
     for sheet in in_play(decision):
-        # Salaries are announced only for sheets that track credits.
-        if months and sheet["kind"] == "player" and sheet["skills"] and "credits" in sheet:
+        if months and sheet["kind"] == "player" and sheet["skills"] and _draws_salary(decision, sheet):
             salary = salary_for(sheet["skills"].values(), decision.rules["courses"])
             decision.emit(sheet, FellDue, what="salary", times=months, credits=months * salary)
         study_for(decision, sheet, waited)
@@ -64,6 +63,10 @@ def pass_time(decision: Decision, waited: int) -> None:
     for ship in decision.world.ships():
         _age(decision, ship, since, ship in kept)
     move_counters(decision, since)
+
+
+def _draws_salary(decision: Decision, sheet: Sheet) -> bool:
+    return "salaried" in sheet if decision.applies("salaried") else "credits" in sheet
 
 
 def _age(decision: Decision, ship: ShipSheet, since: int, is_the_crews: bool) -> None:

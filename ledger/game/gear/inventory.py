@@ -17,7 +17,7 @@ from ledger.game.core.rules import terms
 from ledger.game.gear.model import ItemChanged
 from ledger.game.gear.rules.armory import Weapon, Worn
 from ledger.game.gear.rules.items import ListedItem
-from ledger.game.ships.model import Party
+from ledger.game.ships.model import Party, is_character
 from ledger.words import LANGUAGES, comparable, term
 
 UNARMORED: Worn = {"armor": None, "ap": 0, "max_ap": 0, "dr": 0}
@@ -57,12 +57,12 @@ def in_hand(decision: Decision, sheet: Sheet, id: str) -> bool:
 
 
 def held(decision: Decision, party: Party, id: str) -> int:
-    ready = party["kind"] != "ship" and (in_hand(decision, party, id) or party["armor"] == id)
+    ready = is_character(party) and (in_hand(decision, party, id) or party["armor"] == id)
     return in_stock(party, id) + ready
 
 
 def belongings(decision: Decision, party: Party) -> list[str]:
-    ready = [] if party["kind"] == "ship" else [*party["weapons"], *filter(None, [party["armor"]])]
+    ready = [*party["weapons"], *filter(None, [party["armor"]])] if is_character(party) else []
     return [id for id in sorted({*party.get("items", ()), *ready}) if held(decision, party, id)]
 
 
@@ -139,7 +139,7 @@ def _restock(
             or id in decision.rules["weapons"]
             or id in decision.rules["armor"]
         )
-        ready = party["kind"] != "ship" and id in (*party["weapons"], party["armor"])
+        ready = is_character(party) and id in (*party["weapons"], party["armor"])
         after = {"count": 0} if is_gear or ready or figures or id in _SPENT else None
     if after != party.get("items", {}).get(id):
         decision.put(party, ItemChanged, id, after, cause)
@@ -162,7 +162,7 @@ def take(decision: Decision, party: Party, id: str, count: int, cause: str) -> l
     """Remove up to `count` of an item: the spare ones first, then the one in hand or worn."""
     spare = min(count, in_stock(party, id))
     lots = [take_from_stock(decision, party, id, spare, cause)] if spare else []
-    if spare < count and party["kind"] != "ship" and held(decision, party, id):
+    if spare < count and is_character(party) and held(decision, party, id):
         lots.append(_put_down(decision, party, id, cause))
         _restock(decision, party, id, {"count": 0}, cause, is_gear=True)
     return lots
@@ -214,7 +214,7 @@ def _stow(decision: Decision, party: Party, id: str, lot: Stock, cause: str) -> 
 def receive(decision: Decision, party: Party, id: str, lot: Stock, cause: str) -> None:
     """Give a party some items. A weapon is taken in hand and armor is put on, if that place is free."""
     count = lot["count"]
-    if party["kind"] != "ship" and count:
+    if is_character(party) and count:
         weapon, armor = weapon_in(decision, id, lot), armor_in(decision, id, lot)
         if weapon and not in_hand(decision, party, id):
             decision.put(party, WeaponChanged, id, weapon, cause)

@@ -1,9 +1,11 @@
-"""Items changing hands, and being used."""
+"""The Stash aggregate, and the events of items and shops."""
 
 from typing import Literal, TypedDict
 
-from ledger.engine.topics import ItemChange, event
-from ledger.game.core.model.holdings import Stock
+from ledger.engine.aggregate import Aggregate
+from ledger.engine.topics import WHOLE, Change, ItemChange, event
+from ledger.game.core.model.character import Condition
+from ledger.game.core.model.holdings import Holdings, Stock
 from ledger.game.core.model.rolls import Thrown
 from ledger.game.money.model import Ends
 
@@ -44,3 +46,31 @@ class OverdoseRolled(Thrown):
     drug: str
     doses: int
     overdosed: bool
+
+
+class StashSheet(Holdings):
+    """A place that holds items and credits, such as a locker."""
+
+    # `stash` and the number of the entry that added it.
+    id: str
+    name: str
+    kind: Literal["stash"]
+    # A stash is never hidden, out of play or affected. It has these fields because every `Party` does.
+    hidden: bool
+    void: bool
+    status: Literal["active"]
+    conditions: dict[str, Condition]
+
+
+class Stash(Aggregate[StashSheet]):
+    declaration = StashSheet
+
+
+@event("stash.added", WHOLE, since=3)
+class StashAdded(TypedDict):
+    state: StashSheet
+
+
+@event("shop.changed", "shop", since=3)
+class ShopChanged(Change[bool | None]):
+    """True while the shop is open."""

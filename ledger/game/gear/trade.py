@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import re
 from dataclasses import KW_ONLY
-from typing import Literal
+from typing import ClassVar, Literal
 
 from ledger import limits
 from ledger.deciding.decision import Decision, decides
 from ledger.engine.command import Command
-from ledger.engine.fields import Actor, Credits, ItemName, Open, Prose, Target, Who
+from ledger.engine.fields import Actor, Credits, ItemName, Open, Prose, Source, Target, Who
 from ledger.engine.secret_options import Sealable
 from ledger.errors import Refused
 from ledger.game.core.model.holdings import Stock
@@ -117,9 +117,12 @@ class Handling(Command):
 class Give(Handling, Sealable, words="give", since=2):
     """WHO receives the items. Each member of a group gets the full count."""
 
+    options_since: ClassVar = {"all": 3}
     who: Open[Who]
     _: KW_ONLY
-    from_: Actor[Who | None] = None
+    from_: Source[Who | None] = None
+    # Everything that the giver has of the item.
+    all: Open[bool] = False
 
 
 @decides(Give)
@@ -133,6 +136,10 @@ def _give(decision: Decision, command: Give) -> None:
         else inventory.item_named(decision, item.name)
     )
     takers = [taker for taker in takers if taker is not giver] or takers
+    if command.all:
+        if not giver or len(takers) > 1 or item.number > 1:
+            raise Refused("give_all")
+        item = item._replace(number=inventory.held(decision, giver, id) or 1)
     if giver:
         inventory.check_shares(decision, giver, id, item.number, len(takers), command.reason)
         inventory.check_shares(decision, giver, "magazine", item.magazines, len(takers), command.reason)
@@ -177,6 +184,7 @@ def _loot(decision: Decision, command: Loot) -> None:
 class Buy(Handling, words="buy", since=2):
     """The count and the price are of packs, for what is sold in packs."""
 
+    who: Actor[Who]
     _: KW_ONLY
     price: Credits | None = None
     # Who pays, if not the buyer.

@@ -25,7 +25,7 @@ from ledger.game.gear.described import single_item
 from ledger.game.gear.equipment import reload, weapon_named
 from ledger.game.gear.model import DoseTaken, ItemUsed, OverdoseRolled
 from ledger.game.gear.rules.armory import Weapon
-from ledger.game.ships.model import Party
+from ledger.game.ships.model import Party, is_character
 from ledger.words import Term
 
 
@@ -64,7 +64,7 @@ def _use(decision: Decision, command: Use) -> None:
         item = inventory.listed(decision, id)
         if _is_gear(decision, party, id):
             raise Refused("not_for_using", item=terms.item_term(id))
-        targets = named or ([] if party["kind"] == "ship" or item.get("aimed") else [party])
+        targets = named or ([party] if is_character(party) and not item.get("aimed") else [])
         needs_target = item.get("effects") or "bonus" in item or id == "magazine"
         wasted = needs_target and not targets and inventory.held(decision, party, id)
         if wasted and decision.applies("wasted_spending"):

@@ -64,7 +64,7 @@ def _called_now(decision: Decision, party: Party, creditor: str) -> str:
     return creditor
 
 
-def add_debt(decision: Decision, party: Party, creditor: str, amount: int) -> None:
+def add_debt(decision: Decision, party: Party, creditor: str, amount: int) -> Debt:
     creditor = _called_now(decision, party, creditor)
     # The creditor of a failed Bankruptcy Save was not typed, so match it to a known one here.
     creditor = _as_known(decision, creditor) if party["kind"] == "ship" else creditor
@@ -80,6 +80,7 @@ def add_debt(decision: Decision, party: Party, creditor: str, amount: int) -> No
     if party["kind"] == "ship" and not party["hidden"] and party in (decision.world.crews_ships() or [party]):
         debt["crew"] = [sheet["id"] for sheet in decision.world.crew()]
     _put_debt(decision, party, creditor, debt)
+    return debt
 
 
 def rename_creditor(decision: Decision, id: str, name: str) -> None:
@@ -102,7 +103,7 @@ def _put_debt(decision: Decision, party: Party, creditor: str, debt: Debt | None
 
 def _is_to_crewmate(decision: Decision, debt: Debt) -> bool:
     holder = decision.world.party(debt["holder"]) if "holder" in debt else None
-    return bool(holder and holder["kind"] == "player" and decision.applies("crewmate_debts"))
+    return bool(holder and holder["kind"] in ("player", "stash") and decision.applies("crewmate_debts"))
 
 
 def _weigh(decision: Decision, sheet: Sheet) -> None:
@@ -128,10 +129,36 @@ class AddDebt(Paying, words="debt add", since=2):
 @decides(AddDebt)
 def _add_debt(decision: Decision, command: AddDebt) -> None:
     creditor = creditor_named(decision, command.to)
-    for party in decision.parties(command.who):
-        if creditor == party["name"]:
-            raise Refused("to_themselves", name=creditor)
+    for party in _debtors(decision, command.who, creditor):
         add_debt(decision, party, creditor, roll_sum_now(decision, party, command.amount))
+
+
+def _debtors(decision: Decision, who: str, creditor: str) -> list[Party]:
+    parties = decision.parties(who)
+    if creditor in [party["name"] for party in parties]:
+        raise Refused("to_themselves", name=creditor)
+    for party in parties:
+        if party["kind"] == "stash":
+            raise Refused("is_a_stash", name=party["name"])
+    return parties
+
+
+class Lend(Paying, words="lend", since=3):
+    """WHO receives the amount and owes it. The lender may be someone outside the ledger."""
+
+    _: KW_ONLY
+    from_: Creditor
+    reason: Prose | None = None
+
+
+@decides(Lend)
+def _lend(decision: Decision, command: Lend) -> None:
+    creditor = creditor_named(decision, command.from_)
+    for party in _debtors(decision, command.who, creditor):
+        amount = roll_sum_now(decision, party, command.amount)
+        debt = add_debt(decision, party, creditor, amount)
+        lender = decision.party(debt["holder"]) if "holder" in debt else None
+        move_credits(decision, lender, party, amount, "loan", reason=command.reason)
 
 
 def _owed_to(decision: Decision, party: Party, typed: str | None) -> str:

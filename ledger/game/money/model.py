@@ -31,3 +31,8 @@ class DebtChanged(ItemChange[Debt]):
 @event("debt.weighed", "debt_stress", since=2)
 class DebtWeighed(Change[int | None]):
     """How much of Minimum Stress is due to debts. This is bookkeeping, and the log does not show it."""
+
+
+@event("salary.begun", "salaried", since=3)
+class SalaryBegun(Change[bool | None]):
+    """A first salary was paid, so later ones fall due. This is bookkeeping, and the log does not show it."""

@@ -1,16 +1,18 @@
 """The Ship aggregate and its events. Most fields and Conditions use the same events as a character's."""
 
-from typing import Annotated, Literal, NotRequired, TypedDict
+from typing import Annotated, Literal, NotRequired, TypedDict, TypeGuard
 
 from ledger.engine.aggregate import Aggregate
 from ledger.engine.stored_types import Since
 from ledger.engine.topics import WHOLE, Change, event
+from ledger.errors import Refused
 from ledger.game.core.model.character import Condition, Sheet
 from ledger.game.core.model.holdings import Holdings
 from ledger.game.core.model.owed import Reward
 from ledger.game.core.model.rolls import Advantage, SkillBonus, TableRow, Thrown
 from ledger.game.core.rules.effects import Caused
 from ledger.game.core.rules.terms import Outcome
+from ledger.game.gear.model import StashSheet
 from ledger.game.ships.rules import ShipRollable
 
 ShipStatus = Literal["active", "destroyed"]
@@ -61,7 +63,18 @@ class Ship(Aggregate[ShipSheet]):
 
 
 # A character or a ship: anything that can hold credits and items.
-Party = Sheet | ShipSheet
+Party = Sheet | ShipSheet | StashSheet
+
+
+def is_character(party: Party) -> TypeGuard[Sheet]:
+    return party["kind"] not in ("ship", "stash")
+
+
+def character_in(party: Party) -> Sheet:
+    """The sheet, for a command that takes no ship or stash."""
+    if not is_character(party):
+        raise Refused("is_a_ship" if party["kind"] == "ship" else "is_a_stash", name=party["name"])
+    return party
 
 
 @event("ship.added", WHOLE, since=2)

@@ -27,7 +27,7 @@ OPEN = {
     "reload": {"who", "weapon"},
     "use": {"who", "item", "on", "weapon", *DICE},
     "drop": {"who", "item", "count"},
-    "give": {"who", "item", "count", "from_"},
+    "give": {"who", "item", "count", "from_", "all"},
     "pay": {"who", "amount", "from_", *DICE},
     "roll": {"expr", *DICE},
     "note": {"text", "who"},

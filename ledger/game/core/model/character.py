@@ -147,6 +147,8 @@ class Sheet(_Classed, Holdings):
     contract: NotRequired[Annotated[Contract, Since(2)]]
     # The pay that a contractor is owed. Below zero, it was paid ahead.
     wages: NotRequired[Annotated[int, Since(2)]]
+    # They have been paid a salary, so one falls due each month.
+    salaried: NotRequired[Annotated[bool, Since(3)]]
 
 
 class Character(Aggregate[Sheet]):

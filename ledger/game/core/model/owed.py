@@ -169,7 +169,7 @@ class ImproveStep(Caused):
 Spending = Literal[
     "start", "pay", "charge", "set", "buy", "sell", "loot", "debt", "repair", "treatment", "training",
     "shore_leave", "heir", "fuel", "cores", "windfall",
-]  # fmt: skip
+] | Annotated[Literal["loan"], Since(3)]  # fmt: skip
 
 
 class PaymentStep(Caused):
