@@ -81,13 +81,15 @@ def fight_heading(board: Board, lang: str) -> list[str]:
     return [fight_title(lang, board.fight), *[say(lang, "tell.no_foes")] * beaten]
 
 
-def row_cells(words: Vocabulary, board: Board, rows: list[Row]) -> list[list[str]]:
-    """In a fight, each name has a tick before it once they have acted."""
-    cells = [[cut(row[0], _NAME_WIDTH), *row[1:]] for row in crew_cells(words, rows)]
+def row_cells(
+    words: Vocabulary, board: Board, rows: list[Row], name_width: int = _NAME_WIDTH
+) -> list[list[str]]:
+    """In a fight, each name has a tick after it once they have acted."""
+    cells = [[cut(row[0], name_width), *row[1:]] for row in crew_cells(words, rows)]
     if board.fight:
         acted = {one.id for one in board.fight.order if one.acted}
         for id, row in zip([None, *(row.id for row in rows)], cells, strict=True):
-            row[0] = f"{'✓' if id in acted else ' '} {row[0]}"
+            row[0] = f"{row[0]} {'✓' if id in acted else ' '}"
     return cells
 
 
@@ -108,10 +110,10 @@ def draw_board(view: View, lang: str, width: int, height: int, colour: bool, sec
     needed = len(board.fight.order) if board.fight else len(living) - len(board.aside)
     owed_room = min(len(owed), max(2, height - 2 - needed - (needed < len(living))))
     shown, left_out = _kept_rows(board, max(2, height - 2 - owed_room))
-    rows = row_cells(words, board, shown)
+    rows = row_cells(words, board, shown, width // 5 if width < _NARROW else _NAME_WIDTH)
     if width < _NARROW:
         # When space is short, drop credits and armor to keep the Conditions.
-        rows = [[cut(row[0], width // 5), *row[1:4], row[-1]] for row in rows]
+        rows = [[*row[:4], row[-1]] for row in rows]
     taken = sum(max(width_of(row[column]) for row in rows) + 2 for column in range(len(rows[0]) - 1))
     spare = height - 2 - owed_room - len(shown) - bool(left_out)
     names = max(width_of(row[0]) for row in rows) + 2
