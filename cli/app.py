@@ -3,16 +3,17 @@
 import os
 import sys
 from collections.abc import Sequence
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from importlib import import_module
 
-from cli.language.parser import Call, common_options, find_command, needs_campaign, parse
-from cli.language.requests.base import Request
+from cli.language.parser import Call, common_options, find_command, is_full_command, needs_reader, parse
+from cli.language.requests.base import Request, Viewing
+from cli.language.requests.sharing import WriteRecap
 from cli.language.signatures import STANDALONE, VERSION_FLAGS
 from cli.terminal import streams
 from cli.terminal.context import Context
 from cli.terminal.screen import Screen
-from ledger import LedgerError, Refused, read_rules
+from ledger import LedgerError, NeedsAccept, Refused, read_rules
 from ledger.engine.command import Command
 from ledger.game.core.rules import terms
 from ledger.messages import Message
@@ -53,7 +54,19 @@ def _answer(ctx: Context, words: Sequence[str]) -> int:
         from cli.commands.completion import answer_shell
 
         return answer_shell(ctx, instruction)
-    return carry_out(ctx, words)
+    try:
+        return carry_out(ctx, words)
+    except Refused as refusal:
+        from cli.language.choices import Unsure
+
+        if not (isinstance(refusal, Unsure) and ctx.interactive):
+            raise
+        from cli.commands.choices import carry_out_choice
+        from cli.terminal.menu import ask
+
+        if (choice := ask(ctx, refusal)) is None:
+            raise
+    return carry_out_choice(ctx, choice)
 
 
 def _complain(ctx: Context, error: Message, status: int) -> int:
@@ -77,7 +90,7 @@ def run_process() -> int:
 
 
 def carry_out(ctx: Context, words: Sequence[str]) -> int:
-    """Parse and run a line, and return its exit status. Bad input raises a `LedgerError`."""
+    """Read and run a line, and return its exit status. Bad input raises a `LedgerError`."""
     common = common_options(words)
     if not ctx.nested:
         ctx.campaign = common.get("campaign")
@@ -93,39 +106,44 @@ def carry_out(ctx: Context, words: Sequence[str]) -> int:
             ctx.chosen_lang, ctx.json, ctx.dry_run = lang, json, dry_run
 
 
-def _carry_out(ctx: Context, typed: Sequence[str]) -> int:
-    """A line is taken as a full command or a short line, and only if that is refused as a phrase."""
-    call, words = None, typed
+def _carry_out(ctx: Context, words: Sequence[str]) -> int:
+    """A plain full command is run at once. Any other line goes to the reader, as does one that is refused."""
+    call, refusal = None, None
     try:
-        call = None if ctx.nested else _full_command(ctx, typed)
-        if call is None:
-            from cli.language.understanding import as_short_line
-
-            with ctx.ledger.reading():
-                words = as_short_line(View(ctx.ledger), typed)
+        if is_full_command(words) or not _has_campaign(ctx):
             call = _parse(ctx, words)
-        return _run(ctx, call)
-    except Refused as refusal:
-        from cli.language.understanding import as_phrase, may_be_phrase
+            if _needs_terminal(call.name) or not needs_reader(call, words) or not _has_campaign(ctx):
+                return _run(ctx, call)
+    except Refused as error:
+        if isinstance(error, NeedsAccept) or not _may_be_reread(ctx, words, call):
+            raise
+        refusal = error
+    from cli.language.choices import Unsure
+    from cli.language.reader import read
 
-        if not may_be_phrase(typed, call, refusal) or not _has_campaign(ctx):
-            raise
-        with ctx.ledger.reading():
-            words = as_phrase(View(ctx.ledger), typed, refusal)
-        if (second := _parse(ctx, words)) == call:
-            raise
+    with ctx.ledger.reading():
+        reading = read(View(ctx.ledger), words, ctx.interactive)
+    if refusal and call and isinstance(reading.refusal, Unsure):
+        raise Unsure(reading.choices, refusal)
+    second = _parse(ctx, reading.only())
+    if refusal and second == call:
+        raise refusal
     return _run(ctx, second)
 
 
-def _full_command(ctx: Context, words: Sequence[str]) -> Call | None:
-    """Parse a full command without opening the campaign. None if the line's meaning depends on it."""
-    try:
-        call = _parse(ctx, words)
-    except Refused:
-        if _has_campaign(ctx):
-            return None
-        raise
-    return None if needs_campaign(call, words) and _has_campaign(ctx) else call
+def _needs_terminal(name: str) -> bool:
+    """These read a file or ask questions, which the reader cannot."""
+    return name in ("rules load", _ASKING)
+
+
+def _may_be_reread(ctx: Context, words: Sequence[str], call: Call | None) -> bool:
+    """Only a line about the game may be a phrase. One that names a file, say, means what it says."""
+    if call and call.value and not isinstance(call.value, Command | Viewing | WriteRecap):
+        return False
+    with suppress(Refused):
+        if _needs_terminal(name := find_command(words)[0]) or (call and name in STANDALONE):
+            return False
+    return _has_campaign(ctx)
 
 
 def _has_campaign(ctx: Context) -> bool:

@@ -11,9 +11,8 @@ from functools import partial
 
 from cli.commands.choices import carry_out_choice
 from cli.commands.serve import announcing, closing_on_hangup, invite, served
-from cli.language.choices import Choice, Unsure
+from cli.language.choices import Choice
 from cli.language.lines import split
-from cli.language.reader import read
 from cli.language.requests.playing import Play
 from cli.language.verbs import spelt
 from cli.terminal.board import BoardSetting, draw_board
@@ -63,25 +62,15 @@ def answer(ctx: Context, board: BoardSetting, line: str | Choice) -> bool:
                 return False
             if ctx.interactive:
                 ctx.out.clear()
-        elif not board.take(ctx, line):
-            _carry_out(ctx, split("help" if line.strip() == "?" else line, numbered=True))
+        elif not board.take(ctx, line) and (
+            words := split(re.sub(r"^\s*\?\s*$", "help", line), numbered=True)
+        ):
+            ctx.carry_out(ctx, words)
     except KeyboardInterrupt:
         ctx.complain(Message("cli.interrupted"))
     finally:
         sys.stdout.flush()
     return True
-
-
-def _carry_out(ctx: Context, words: list[str]) -> None:
-    try:
-        if words:
-            ctx.carry_out(ctx, words)
-    except Refused as refusal:
-        if isinstance(refusal, Unsure) or not ctx.moves_cursor:
-            raise
-        with ctx.ledger.reading():
-            reading = read(View(ctx.ledger), words)
-        raise (reading.refusal if reading.choices and reading.refusal else refusal) from None
 
 
 def _open_table(ctx: Context, request: Play, running: ExitStack) -> News | None:

@@ -6,11 +6,11 @@ from contextlib import ExitStack, contextmanager, suppress
 
 from cli.language.lines import split
 from cli.language.parser import find_command
+from cli.language.reader import read
 from cli.language.requests.base import REQUESTS
 from cli.language.requests.upkeep import Run
 from cli.language.signatures import HELP_FLAGS, all_commands
 from cli.language.translation import english_name
-from cli.language.understanding import understand
 from cli.language.verbs import FACES, action_in, command_in, groups
 from cli.terminal.context import Context
 from cli.terminal.screen import Screen, one_line
@@ -92,7 +92,7 @@ def _lines(view: View, text: str) -> Iterator[Line]:
         if name in REQUESTS or not (name or FACES.fullmatch(words[-1]) or unread >= limits.BAD_LINES):
             # It may be a phrase: `crew takes 1 stress`, `oops`, `thing hp`.
             try:
-                name = find_command(understand(view, words))[0]
+                name = find_command(read(view, words, can_ask=False).only())[0]
             except Refused:
                 unread += 1
         yield Line(number, typed, words, records=name not in REQUESTS or name == "import")

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from cli.language.parser import parse
+from cli.language.parser import find_command, parse
 from cli.language.translation import typed_in
 from ledger import Refused
 from ledger.engine.command import Command
@@ -32,7 +32,8 @@ class Choice(NamedTuple):
 
     def lines(self, lang: str = "en") -> list[str]:
         """The commands as a speaker of `lang` would type them."""
-        return [typed_in(lang, words) for words in self.words]
+        named = (find_command(words) for words in self.words)
+        return [typed_in(lang, [*name.split(), *rest]) for name, rest in named]
 
 
 class Unsure(Refused):

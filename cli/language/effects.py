@@ -2,16 +2,19 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import groupby
 from typing import Literal, NamedTuple
 
 from cli.language.choices import Choice
 from cli.language.parser import parse
 from cli.language.trial import Outcome, outcomes
-from ledger import Refused
+from ledger import Entry, Refused
 from ledger.engine.command import Command
+from ledger.engine.event import each
 from ledger.engine.value import Value
 from ledger.game.core.model.character import OwedSettled
-from ledger.game.corrections.model import CORRECTIONS
+from ledger.game.corrections.decide import Undo
+from ledger.game.corrections.model import CORRECTIONS, EntryUndone
 from ledger.words import say
 from projections.telling.command_lines import name_in
 from projections.view import View
@@ -51,9 +54,15 @@ def effect_of(view: View, choice: Choice, lang: str, secrets: bool = False) -> E
     if hidden and not secrets:
         text = say(lang, "reader.veiled", commands=[name_in(lang, call.name) for call in calls])
         return Effect(text, audience, refusal is not None, veiled=True)
+    if any(call.dry_run for call in calls):
+        audience = "screen"
     if refusal:
         return Effect(refusal.text(lang).partition("\n")[0], audience, refused=True)
-    texts = (_text(view, *each, lang) for each in zip(choice.lines(lang), tried, strict=True))
+    if isinstance(values[0], Undo):
+        struck = _corrected_by(view, values[0])
+        what = view.teller(lang, hints=False).headline(struck)
+        return Effect(say(lang, "reader.undoes", entry=struck.number, what=what), audience)
+    texts = (_text(view, *pair, lang) for pair in zip(choice.lines(lang), tried, strict=True))
     return Effect("; ".join(texts), audience)
 
 
@@ -66,21 +75,35 @@ def _text(view: View, line: str, outcome: Outcome | None, lang: str) -> str:
     events = [event for event in outcome.decision.events if event.kind is not OwedSettled]
     # Someone who is only now being added has no name in the view.
     if any(event.whole_state for event in events):
-        return line
-    told = [each.text for each in teller.events(events) if each.tone != "detail"]
-    return ", ".join(told) or line
+        return say(lang, "reader.adds", line=line)
+    # Those to whom the same thing happens are named together.
+    names: dict[str, list[str]] = {}
+    for who, own in groupby(events, lambda event: event.who):
+        name = teller.name(who) if who else ""
+        told = ", ".join(part.text for part in teller.events(list(own)) if part.tone != "detail")
+        names.setdefault(told.replace(f"{name} · ", "", 1) if name else told, []).append(name)
+    parts = (
+        " · ".join(filter(None, (", ".join(filter(None, who)), told))) for told, who in names.items() if told
+    )
+    return "; ".join(parts) or line
 
 
 def _audience(view: View, value: Value | None, outcome: Outcome | None) -> Audience:
     if not isinstance(value, Command):
         return "screen"
     if outcome is None:
-        number = getattr(value, "entry", view.at)
-        corrects = value.words in CORRECTIONS and 0 < number <= view.at
-        return "part" if corrects and view.history.entry(number).secret else "public"
+        return "part" if value.words in CORRECTIONS and _corrected_by(view, value).secret else "public"
     if not outcome.decision.secret:
         return "public"
     return "secret" if all(event.hidden for event in outcome.decision.events) else "part"
+
+
+def _corrected_by(view: View, correction: Command) -> Entry:
+    """`undo` passes over the entries that have been undone already."""
+    entry = view.history.entry(max(1, min(view.at, getattr(correction, "entry", view.at))))
+    while isinstance(correction, Undo) and (undone := next(iter(each(entry.events, EntryUndone)), None)):
+        entry = view.history.entry(min(undone["entry"], entry.number) - 1)
+    return entry
 
 
 def _hidden_names(view: View) -> Iterator[str]:

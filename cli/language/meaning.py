@@ -2,8 +2,8 @@
 
 from cli.language.lines import split
 from cli.language.parser import parse
+from cli.language.reader import read
 from cli.language.signatures import STANDALONE, holds_names
-from cli.language.understanding import understand
 from ledger import Refused
 from ledger.engine import names
 from ledger.engine.command import Command
@@ -16,7 +16,7 @@ from projections.view import View
 
 
 def command_meant(view: View, line: str) -> Command:
-    call = parse(understand(view, split(line, numbered=True)))
+    call = parse(read(view, split(line, numbered=True), can_ask=False).only())
     if not isinstance(call.value, Command):
         raise Refused("cli.records_nothing", text=excerpt(line))
     # A command cannot carry these, and to drop them would record what was not meant.

@@ -1,13 +1,9 @@
-"""Lines that answer what is owed, and the shortest line that does."""
+"""Readings that answer what is owed, and the shortest line that does."""
 
 import re
 from collections.abc import Sequence
 
-from cli.language.bare_words import place_words
-from cli.language.names import someone
-from cli.language.translation import typed_in
-from cli.language.trial import works
-from cli.language.verbs import FACES, is_option, spoken
+from cli.language.verbs import FACES, spoken
 from ledger import Refused
 from ledger.engine import names
 from ledger.errors import excerpt
@@ -21,104 +17,145 @@ from ledger.messages import Spoken
 from projections.telling.command_lines import quoted, settling
 from projections.view import View
 
+Fields = dict[str, str]
 # A Death Save waits, often for a whole fight, until someone checks the vitals.
 _NOT_FACES = ("choice", "death_save")
 # The owed steps whose faces could be taken for the amount of each command.
-LOOKALIKES = {
-    "damage": ("damage", "strike"),
-    "stress": ("stress",),
-    "heal": ("heal",),
-    "wound": ("wound_roll",),
-}
+_LOOKALIKES = {"damage": ("damage", "strike"), "stress": ("stress",), "heal": ("heal",)}
 
 
-def _full(view: View, name: str, rest: list[str], first: Sequence[str]) -> list[str]:
-    return [name, *place_words(name, rest, first, view)]
+def given_what_is_owed(view: View, fields: Fields, has_verb: bool = False) -> list[Fields]:
+    """What a reading can mean now. There are several if it may be for more than one roll, or for a new one.
+
+    A line that `has_verb`, as `ana takes 6 damage` does, is about something new.
+    """
+    command = fields["do"]
+    if command == "settle" and "_named" not in fields and "choice" not in fields:
+        return _settled(view, fields)
+    if has_verb or not any(sheet["owed"] for sheet in view.world.sheets()):
+        return [fields]
+    if command == "wound":
+        return _wound_or_its_roll(view, fields)
+    if command in _LOOKALIKES and not fields.keys() - {"do", "who", "amount", "dice", "_named"}:
+        owed = (due for due in view.dues(fields["who"]) if due.step["do"] in _LOOKALIKES[command])
+        for due in owed:
+            if faces := _faces_for(due, fields):
+                return [*_faces_or_total(due, {"dice": faces}), fields]
+    return [fields]
 
 
-def settled_by_faces(view: View, who: str | None, rest: list[str]) -> list[str]:
-    """The command for the one roll that these faces can be meant for, or for one roll each."""
+def _settled(view: View, fields: Fields) -> list[Fields]:
+    """A line with only faces, which are for the one roll that is owed, or for one roll each."""
+    who = fields.get("who")
     owed = view.dues(who)
     rolls = [due for due in owed if due.kind not in _NOT_FACES]
+    if "total" in fields:
+        rolls = [due for due in rolls if "expr" in due.roll]
+    if "type" in fields:
+        return [_settling(due, fields) for due in rolls if lacks_wound_type(due.step)][: 1 if who else None]
+    if not rolls and owed:
+        raise Refused("play.no_roll_but", commands=_commands_for(owed))
     if not rolls:
-        if owed:
-            raise Refused("play.no_roll_but", commands=_commands_for(owed))
-        raise Refused("play.no_roll", text=excerpt(rest[0]), who=someone(view.world))
+        crew = (quoted(names.handle(view.world, s["id"], s["name"])) for s in view.world.crew())
+        raise Refused(
+            "play.no_roll", text=excerpt(fields.get("dice") or fields.get("total")), who=next(crew, "ana")
+        )
+    if len(rolls) == 1 and "expr" in rolls[0].roll:
+        return _faces_or_total(rolls[0], fields)
+    if len(rolls) == 1 or (who and _one_each(rolls)):
+        return [_together(view, rolls, fields)]
+    group = [_together(view, rolls, fields)] if _one_each(rolls) and "," in fields.get("dice", "") else []
+    each = (
+        _faces_or_total(due, fields) if "expr" in due.roll else [_together(view, [due], fields)]
+        for due in rolls[:8]
+    )
+    return [*group, *(reading for readings in each for reading in readings)]
+
+
+def _faces_or_total(due: Due, fields: Fields) -> list[Fields]:
+    """One number for several dice is their total. For `1d10+1` it may be the face or the total."""
+    number, amount = fields.get("dice", ""), parse_amount(due.roll["expr"])
+    if not number.isdigit() or (len(due.dice) == 1 and not amount.constant and amount.times == 1):
+        return [_settling(due, fields)]
+    faces = [fields] * (len(due.dice) == 1 and int(number) <= due.dice[0])
+    total = [as_total(fields)] * (amount.can_give(int(number)) or not faces)
+    return [_settling(due, each) for each in faces + total]
+
+
+def as_total(fields: Fields) -> Fields:
+    """The same reading, with its last face taken for a total."""
+    faces, _, total = fields["dice"].rpartition(",")
+    others = {field: text for field, text in fields.items() if field != "dice"}
+    return {**others, **({"dice": faces} if faces else {}), "total": total}
+
+
+def _together(view: View, rolls: list[Due], fields: Fields) -> Fields:
     first = rolls[0]
-    if len(rolls) > 1 and not (who is not None and _one_each(rolls)):
-        raise _several(view, rolls, rest)
-    if first.kind not in RULING_KINDS:
-        return _settling(view, first, rest)
+    if first.kind not in RULING_KINDS or not (first.first or rolls[1:]):
+        return _settling(first, fields)
     owing = {due.who: due.handle for due in rolls}
-    order = names.resolve_group(view.world, who) if who else list(owing)
-    group = ",".join(owing[id] for id in order if id in owing)
+    order = names.resolve_group(view.world, fields["who"]) if "who" in fields else list(owing)
+    group = {**fields, "who": ",".join(owing[id] for id in order if id in owing)}
     if len({(due.kind, stat_of(due.step)) for due in rolls}) > 1:
-        return _full(view, "settle", rest, [group])
-    return _full(view, first.kind, rest, [group, *filter(None, [stat_of(first.step)])])
+        return group
+    return {**group, "do": first.kind, **({"stat": stat} if (stat := stat_of(first.step)) else {})}
 
 
 def _one_each(rolls: list[Due]) -> bool:
     """Faces go round a group only if they are for dice of one sort."""
     alike = len({due.kind == "panic" for due in rolls}) == 1
-    return (
-        alike
-        and all(due.kind in RULING_KINDS for due in rolls)
-        and len({due.who for due in rolls}) == len(rolls)
-    )
+    one_each = len({due.who for due in rolls}) == len(rolls)
+    return alike and one_each and all(due.kind in RULING_KINDS for due in rolls)
 
 
-def _several(view: View, rolls: list[Due], rest: list[str]) -> Refused:
-    handles = list(dict.fromkeys(due.handle for due in rolls))
-    if len(handles) == 1:
-        return Refused("play.several_own_rolls", count=len(rolls), commands=_commands_for(rolls))
-    faces = sum(len(re.findall("[0-9]+", word)) for word in rest if FACES.fullmatch(word))
-    alone = [due.handle for due in reversed(rolls) if [other.who for other in rolls].count(due.who) == 1]
-    group = [",".join(handles)] if _one_each(rolls) and faces >= len(rolls) else []
-    for who in (*group, *alone[:8]):
-        try:
-            if works(view, settled_by_faces(view, who, rest)):
-                line = " ".join(map(quoted, [who, *rest]))
-                return Refused(
-                    "play.several_rolls", count=len(rolls), commands=_commands_for(rolls), line=line
-                )
-        except Refused:
-            continue
-    return Refused("play.several_own_rolls", count=len(rolls), commands=_commands_for(rolls))
+def _settling(due: Due, fields: Fields) -> Fields:
+    return {**fields, "do": "settle", "who": due.handle, **({} if due.first else {"which": str(due.which)})}
 
 
-def answer_in(view: View, who: str, rest: list[str]) -> list[str] | None:
-    """The command that gives an owed choice or a Wound's type, if that is what the words after a name are."""
+def _wound_or_its_roll(view: View, fields: Fields) -> list[Fields]:
+    """`bo wound 4` while Bo owes a roll on the Wounds table must not deal him another Wound."""
+    owed = [due for due in view.dues(fields["who"]) if due.step["do"] == "wound_roll"]
+    if owed and "dice" in fields and ("type" in fields) == lacks_wound_type(owed[0].step):
+        return [_settling(owed[0], fields)]
+    for due in owed:
+        if lacks_wound_type(due.step):
+            return [_settling(due, fields), fields]
+        if "dice" in fields and due.step.get("type") == fields.get("type"):
+            return [_settling(due, {"dice": fields["dice"]}), fields]
+    return [fields]
+
+
+def _faces_for(due: Due, fields: Fields) -> str:
+    """The line's numbers, if they could be an owed amount's faces or total."""
+    amount, named = fields.get("amount", ""), fields.get("amount", "").lower() == due.roll.get("expr")
+    faces = re.findall(r"[0-9]+", f"{'' if named else amount} {fields.get('dice', '')}")
+    if not faces or not due.dice or not (named or amount.isdigit()):
+        return ""
+    if len(faces) == 1 and not named:
+        limits = parse_amount(due.roll["expr"])
+        return amount if int(amount) <= max(limits.most, -limits.least, *due.dice) else ""
+    return ",".join(faces) if len(faces) >= len(due.dice) and int(faces[0]) <= max(due.dice) else ""
+
+
+def choices_made(view: View, who: str, words: Sequence[str]) -> list[Fields]:
+    """The readings of the words after a name as an owed choice, such as the Save to improve."""
     sheets = [party for party in view.parties(who) if is_character(party)]
-    asked = ("choice", "wound")
-    if not any(owed["kind"] in asked for sheet in sheets for owed in sheet["owed"].values()):
-        return None
-    bare = rest[: next((place for place, word in enumerate(rest) if is_option(word)), len(rest))]
-    options, owed = rest[len(bare) :], view.dues(who)
-    untyped = [due for due in owed if lacks_wound_type(due.step)]
-    if (
-        untyped
-        and len(sheets) == 1
-        and terms.known("wound", " ".join(w for w in bare if not FACES.fullmatch(w)))
-    ):
-        return _settling(view, untyped[0], rest)
-    choices = list({due.who: due for due in reversed(owed) if due.kind == "choice"}.values())
-    choice = _choice(choices[0], bare) if choices and bare else None
-    if not choice or {"-d", "--dice", "--roll", "--dados", "--tirar"} & set(options):
-        return None
-    settle = ["settle", ",".join(due.handle for due in reversed(choices)), "--choice", choice, *options]
+    if not any(sheet["owed"] for sheet in sheets):
+        return []
+    owed = list({due.who: due for due in reversed(view.dues(who)) if due.kind == "choice"}.values())
+    choice = _choice(owed[0], words) if owed and words else None
+    improves = bool(owed) and owed[0].step["do"] == "improve"
+    # `all fear` calls for a Save, even if one of them has a Save to improve.
+    if not choice or (improves and len(owed) < len(sheets)):
+        return []
+    settle = {"do": "settle", "who": ",".join(due.handle for due in reversed(owed)), "choice": choice}
     # `fear 2` may give two points to Fear, or be a Save that came up 2.
-    doubtful = bool(re.fullmatch(r"[^,]+:[0-9]+", choice)) and FACES.fullmatch(bare[-1])
-    if choices[0].step["do"] == "improve" and len(choices) < len(sheets):
-        # `all fear` calls for a Save, even if one of them has a Save to improve.
-        return None
-    if choices[0].step["do"] == "improve" and doubtful:
-        raise owed_or_new(
-            view, settle, _full(view, "save", bare[1:] + options, [who, choice.partition(":")[0]])
-        )
-    return settle
+    if improves and re.fullmatch(r"[^,]+:[0-9]+", choice) and FACES.fullmatch(words[-1]):
+        return [settle, {"do": "save", "who": who, "stat": choice.partition(":")[0], "dice": words[-1]}]
+    return [settle]
 
 
-def _choice(due: Due, words: list[str]) -> str | None:
+def _choice(due: Due, words: Sequence[str]) -> str | None:
     if due.step["do"] != "improve":
         typed = " ".join(words)
         skill = terms.known("skill", typed) or typed
@@ -133,53 +170,6 @@ def _choice(due: Due, words: list[str]) -> str | None:
     return ",".join(
         ":".join(filter(None, [save, *points[place : place + 1]])) for place, save in enumerate(saves)
     )
-
-
-def owed_or_new(view: View, settle: list[str] | Due, anew: list[str]) -> Refused:
-    lines = [words for words in (settle, anew) if isinstance(words, Due) or works(view, words)]
-    return Refused(
-        "play.owed_or_new",
-        commands=Spoken(
-            lambda lang: "".join(
-                f"\n  {settling(line, lang) if isinstance(line, Due) else typed_in(lang, line)}"
-                for line in lines
-            )
-        ),
-    )
-
-
-def instead_of(view: View, action: str, who: str, rest: list[str]) -> list[str] | None:
-    """`bo wound 4` while Bo owes a roll on the Wounds table must not deal him another Wound."""
-    faces = [face for word in rest if FACES.fullmatch(word) for face in re.findall(r"[0-9]+", word)]
-    others = [word for word in rest if not FACES.fullmatch(word)]
-    owed = [due for due in view.dues(who) if due.step["do"] in LOOKALIKES[action]]
-    if action == "wound":
-        # Its face if it has a type; its type and face if it has none.
-        if owed and faces and len(others) == lacks_wound_type(owed[0].step):
-            return _settling(view, owed[0], rest)
-        types = {terms.known("wound", word) for word in others}
-        owed = [
-            due for due in owed if lacks_wound_type(due.step) or (faces and due.step.get("type") in types)
-        ]
-    else:
-        owed = [due for due in owed if _could_be_for(due, faces, others)]
-    if owed:
-        raise owed_or_new(view, owed[0], _full(view, action, rest, [who]))
-    return None
-
-
-def _could_be_for(due: Due, faces: list[str], others: list[str]) -> bool:
-    """Whether the words could be an owed amount's faces or total, with or without its dice named."""
-    if not faces or not due.dice or any(word.lower() != due.roll.get("expr") for word in others):
-        return False
-    if len(faces) == 1 and not others:
-        amount = parse_amount(due.roll["expr"])
-        return int(faces[0]) <= max(amount.most, -amount.least, *due.dice)
-    return len(faces) >= len(due.dice) and int(faces[0]) <= max(due.dice)
-
-
-def _settling(view: View, due: Due, rest: list[str]) -> list[str]:
-    return [*_full(view, "settle", rest, [due.handle]), *([] if due.first else ["--which", str(due.which)])]
 
 
 def short_line(lang: str, due: Due, owed: Sequence[Due]) -> str:

@@ -38,6 +38,10 @@ RulesReader = Callable[[str, str | None], LoadRules]
 _BY_DEFAULT = {"rules": "rules show", "seats": "seats list"}
 
 
+class MissingOption(Refused):
+    """The command has its arguments, but lacks an option that it requires."""
+
+
 class Call(NamedTuple):
     """A parsed line. `value` is None when it only asks for help."""
 
@@ -90,6 +94,17 @@ def find_command(words: Sequence[str]) -> tuple[str, list[str]]:
     return name, rest
 
 
+def is_full_command(words: Sequence[str]) -> bool:
+    """Whether the line begins as a full command in English does, or has only options."""
+    bare = (
+        w
+        for before, w in zip(["", *words], words, strict=False)
+        if w[:1] != "-" and before not in TAKE_VALUES
+    )
+    first = next(bare, "help")
+    return first in all_commands() or bool(_subcommands(first))
+
+
 def _subcommands(group: str) -> list[str]:
     return [name for name in all_commands() if name.startswith(f"{group} ")]
 
@@ -115,24 +130,23 @@ def parse(words: Sequence[str], read_rules: RulesReader | None = None) -> Call:
         values.update({"lang": lang} if "lang" in values else {})
     if missing := [field for field in kind.fields if field not in values and not hasattr(kind, field)]:
         what = [spoken_field(name, field) for field in missing]
-        raise Refused("cli.missing", command=spoken_name(name), what=what, usage=spoken_usage(name))
+        error = Refused if set(missing) & set(kind.positional) else MissingOption
+        raise error("cli.missing", command=spoken_name(name), what=what, usage=spoken_usage(name))
     return Call(name, kind(**values), _once(typed, "campaign"), "json" in typed, lang, "dry_run" in typed)
 
 
-def needs_campaign(call: Call, words: Sequence[str]) -> bool:
-    """Whether a line that parses may mean something else to someone who knows the names at the table.
+def needs_reader(call: Call, words: Sequence[str]) -> bool:
+    """Whether a line that parses, and that the rules take, may still mean something else.
 
-    A Spanish word for a command may be somebody's name, a replacement may be a short line, and a small
-    word may be an article. A comma after a word is no part of it.
+    A Spanish word for a command may be somebody's name, a replacement may be a short line, a number after
+    `round` may be its name, and a name, an item or a place may be an article or a sum.
     """
     if not isinstance(call.value, Command) or call.name in STANDALONE:
         return False
-    arguments = [str(getattr(call.value, field)) for field in call.value.positional]
-    small = call.value.since > 1 and any(
-        len(word) < 5 or word[0].isdigit() or word[-1] in "?," for word in arguments
-    )
-    # What is given may be no item.
-    return small or call.name in ("amend", "give") or call.name.partition(" ")[0] not in words
+    kinds = {call.value.fields[field].holds.kind for field in call.value.positional}
+    asks = any(word.endswith(("?", ",")) for word in words)
+    loose = bool(kinds & {"item", "place", "name"}) or call.name in ("amend", "round")
+    return loose or asks or call.name.partition(" ")[0] not in words
 
 
 def _once(typed: Typed, field: str) -> str | None:

@@ -1,19 +1,108 @@
-"""The one way from a typed line to commands, for every front end."""
+"""The one way from a typed line to commands, for every front end.
 
+The line is tried as a full command, in the short form, and against the patterns. It is sure only if one of
+those gives one reading and nothing was guessed. Otherwise the best candidates are offered.
+"""
+
+import re
 from collections.abc import Sequence
+from contextlib import suppress
 
+from cli.language.arguments import are_well_typed, look_like_a_phrase
 from cli.language.choices import Choice, Reading, Unsure
-from cli.language.offers import Offers
-from cli.language.understanding import understand
+from cli.language.lines import split
+from cli.language.parser import parse
+from cli.language.signatures import TAKE_VALUES, takes_value
+from cli.language.trial import refusal_of
+from cli.language.unquoted import amend_quoted, name_apart, split_options, values_joined
+from cli.language.verbs import FACES, begins_command, command_in, is_called, is_option
 from ledger import Refused
+from ledger.engine.command import Command
+from ledger.engine.value import Value
+from ledger.errors import NeedsDice
+from ledger.game.combat.rounds import Round
+from ledger.game.core.free_rolls import Roll
+from ledger.messages import Message
+from ledger.words import say
+from projections.telling.command_lines import quoted
 from projections.view import View
 
 
 def read(view: View, words: Sequence[str], can_ask: bool = True) -> Reading:
-    """What a line means to the view's reader. It records and rolls nothing, and raises no refusal."""
+    """What a line means to the view's reader. It records and rolls nothing, and raises no refusal.
+
+    A front end that `can_ask` is also asked about `round 3` and `roll 1d10`. Elsewhere they are commands.
+    """
+    words = _options_last(words)
     try:
-        return Reading(True, [Choice.of(understand(view, words))])
+        full = _full_command(view, words)
+        if can_ask:
+            _check_no_doubt(view, words, full)
+    except Unsure as unsure:
+        return Reading(False, unsure.choices, unsure)
     except Refused as refusal:
-        offers = (field for field in refusal.fields.values() if isinstance(field, Offers))
-        choices = [Choice.of(full) for offer in offers for full in offer.commands][:3]
-        return Reading(False, choices, Unsure(choices) if choices else refusal)
+        return Reading(False, (), refusal)
+    return Reading(True, [Choice.of(full)])
+
+
+def _options_last(words: Sequence[str]) -> list[str]:
+    """`--json ana fear` as `ana fear --json`."""
+    start = 0
+    while start < len(words) and is_option(words[start]) and "--" not in words:
+        start += 2 if words[start] in TAKE_VALUES else 1
+    return [*words[start:], *words[:start]]
+
+
+def _full_command(view: View, words: list[str]) -> list[str]:
+    # Dice bots begin a command with `/` or `!`, and a name with `@`. Their `!init` is not our `init`.
+    if words and re.match(r"[/!@]\w", words[0]):
+        words = ["initiative" if words[0][1:] == "init" else words[0][1:], *words[1:]]
+    bare, _ = split_options(words)
+    if not bare or "--" in words:
+        parse(words)
+        return words
+    words = _with_replacement_read(view, name_apart(words))
+    # A Spanish word for a command may be somebody's name, and the short form weighs both.
+    if begins_command(bare[0]) and not (is_called(view.world, bare[0]) and not begins_command(bare[0], "en")):
+        with suppress(Refused):
+            if _is_exact(view, parse(words).value):
+                return words
+    # Imported late, so that a full command does not load the matcher.
+    from cli.language.matcher.stages import Stages
+
+    return Stages(view, words).full_command()
+
+
+def _is_exact(view: View, value: Value | None) -> bool:
+    """Whether a line that parses means what it parses as. `stress 2 ana` and `buy a revolver` do not."""
+    if value is None or look_like_a_phrase(view.world, value):
+        return value is None
+    return are_well_typed(view.world, value) or (isinstance(value, Command) and not refusal_of(view, value))
+
+
+def _check_no_doubt(view: View, typed: list[str], full: list[str]) -> None:
+    value = parse(full).value
+    if isinstance(value, Round) and value.count > 1 and split_options(typed)[0][1:] == [str(value.count)]:
+        choices = [Choice.of(["round", *split_options(typed)[1]]), Choice.of(full)]
+        raise Unsure(choices, Message("reader.which_round", count=value.count))
+    if (
+        isinstance(value, Roll)
+        and isinstance(refusal := refusal_of(view, value), NeedsDice)
+        and not value.dice
+    ):
+        raise Unsure([Choice.of([*full, "--roll"])], refusal)
+
+
+def _with_replacement_read(view: View, words: list[str]) -> list[str]:
+    """The command inside `amend` may be any line, with or without quotes."""
+    if (command_in(words) or ("",))[0] != "amend":
+        return words
+    words = values_joined(words)
+    words = amend_quoted(words, say(view.lang, "play.said")) or words
+    flags = takes_value("amend")
+    places = [n for n in range(1, len(words)) if not (is_option(words[n]) or flags.get(words[n - 1]))]
+    inner = split(words[places[1]]) if len(places) == 2 else []
+    # What is owed now was not owed then, so faces alone answer nothing.
+    if len(inner) > 1 and (command_in(inner) or not FACES.fullmatch(inner[1])):
+        words[places[1]] = " ".join(map(quoted, _full_command(view, inner)))
+    return words

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 
-from cli.language.bare_words import TERM_OPTIONS
 from cli.language.signatures import (
     COMMON,
     LANG_FLAGS,
@@ -15,7 +14,7 @@ from cli.language.signatures import (
     value_type,
 )
 from cli.language.translation import english_name, english_options
-from cli.language.verbs import PERSONAL, ROLLED, action_in, command_in, is_option, spoken
+from cli.language.verbs import PERSONAL, ROLLED, TERM_OPTIONS, action_in, command_in, is_option, spoken
 from ledger import LedgerError
 from ledger.engine import names
 from ledger.engine.command import COMMANDS

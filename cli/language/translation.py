@@ -108,6 +108,8 @@ def typed_in(lang: str, words: Sequence[str]) -> str:
     """A full command in English words, as a speaker of `lang` would type it."""
     count = 2 if " ".join(words[:2]) in all_commands() else 1
     name = " ".join(words[:count])
+    if name not in all_commands():
+        return " ".join(map(quoted, words))
     fields = {flag_of(field): field for field in fields_of(name)}
     arguments = iter(value_type(name).positional)
     typed, field = [name_in(lang, name)], ""
@@ -115,7 +117,7 @@ def typed_in(lang: str, words: Sequence[str]) -> str:
         if not field and (word in fields or word == "-d"):
             option = fields.get(word, "dice")
             typed.append("-d" if option == "dice" else flags_in(lang, name, option)[0])
-            field = option if takes_value(name)[word] else ""
+            field = option if takes_value(name).get(word) else ""
             continue
         kind = _TERMS.get(field or next(arguments, ""))
         known = kind and f"{kind}.{word}" in catalogue(lang, "term")

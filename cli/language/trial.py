@@ -45,6 +45,19 @@ def outcomes(view: View, values: Sequence[Value | None]) -> list[Outcome | None]
     return found
 
 
+def consequences(view: View, values: Sequence[Value | None]) -> object:
+    """Equal for two lists of commands that do the same, however they spell it. The rules may refuse them."""
+    found: list[object] = []
+    for value, outcome in zip(values, outcomes(view, values), strict=True):
+        if outcome:
+            found += outcome.decision.events
+        elif value and "who" in vars(value):
+            found.append((type(value), view.parties(vars(value)["who"]), {**vars(value), "who": None}))
+        else:
+            found.append(value)
+    return found
+
+
 def refusal_of(view: View, command: Command) -> Refused | None:
     """What the rules would say against a command."""
     try:

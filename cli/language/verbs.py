@@ -5,7 +5,9 @@ from collections.abc import Sequence
 from functools import cache
 
 from cli.language.signatures import all_commands
+from cli.language.translation import english_name
 from ledger.engine.command import COMMANDS
+from ledger.engine.world import World
 from ledger.game.core.rules import terms
 from ledger.game.core.rules.terms import SAVES, STATS, plain
 from ledger.words import LANGUAGES, catalogue, comparable, term
@@ -25,13 +27,15 @@ PERSONAL = (
     *("note", "sheet", "owed", "log", "stats", "odds", "accounts"),
 )
 
+# The options whose value may be typed alone, with the kind of term that each takes.
+TERM_OPTIONS = {"skill": "skill", "weapon": "weapon", "type": "wound", "range": "range", "cover": "cover"}
 # `give ana explosives` teaches her nothing.
 ALSO_THINGS = ("explosives", "firearms", "computers", "art", "industrial_equipment")
 
 
 @cache
 def spelt(kind: str) -> dict[str, str]:
-    """The shorthand's own words of one kind, in every language, with what each stands for."""
+    """The short form's own words of one kind, in every language, with what each stands for."""
     return {
         plain(word): key.partition(".")[2]
         for lang in LANGUAGES
@@ -39,6 +43,11 @@ def spelt(kind: str) -> dict[str, str]:
         if key.startswith(f"{kind}.")
         for word in words.split("|")
     }
+
+
+def verb_kind(command: str) -> str:
+    """The kind of token that names a command."""
+    return "do_" + command.replace(" ", "_").replace("-", "_")
 
 
 def is_option(word: str) -> bool:
@@ -83,12 +92,28 @@ def command_in(words: Sequence[str]) -> tuple[str, list[str]] | None:
     return spelt_first(words, command_words())
 
 
+def begins_command(word: str, lang: str | None = None) -> bool:
+    """Whether a full command can begin with this word, in English alone or by default in any language."""
+    return (
+        word.lower() in all_commands()
+        or word.lower() in groups()
+        or bool(not lang and english_name("", word))
+    )
+
+
 def action_in(words: Sequence[str]) -> tuple[str, list[str]] | None:
     """The command, Stat or Save that the words after a name spell or uniquely begin."""
     if found := spelt_first(words, action_words()):
         return found
     begun = actions_begun(words[0]) if words else []
     return (begun[0], list(words[1:])) if len(begun) == 1 else None
+
+
+def is_called(world: World, text: str) -> bool:
+    """Whether these are whole words of someone's name."""
+    wanted = " ".join(re.findall(r"\w+", comparable(text)))
+    spelt_out = (" ".join(re.findall(r"\w+", comparable(sheet["name"]))) for sheet in world.parties())
+    return bool(wanted) and any(f" {wanted} " in f" {name} " for name in spelt_out)
 
 
 def is_no_item(text: str) -> bool:

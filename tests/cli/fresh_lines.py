@@ -1,21 +1,18 @@
 """Model-written lines, each with the full command that it means, and what the program makes of them.
 
-`python -m tests.cli.fresh_lines SUBJECT` prints the rate for a subject, such as `gear`, and each failure.
-A file has one `line => command` for each case. `-` means that nothing may be recorded, a reason of `*` is any
-reason, and lines before a `;;` are recorded first.
+A file has one `line => command` for each case. `-` means that nothing may be recorded, `&&` parts several
+commands, and lines before a `;;` are recorded first.
 """
 
-import sys
-import tempfile
 from contextlib import suppress
 from pathlib import Path
 
 from cli.language.lines import split
 from cli.language.parser import parse
-from cli.language.understanding import understand
-from ledger import Ledger, Refused
-from ledger.engine.command import Command
+from cli.language.reader import read
+from ledger import Ledger
 from projections.view import View
+from tests.cli.language.score import grade
 from tests.support.driver import Table
 
 FOLDER = Path(__file__).with_name("lines")
@@ -63,6 +60,11 @@ def set_scene(path):
     return table
 
 
+def understand(view, words):
+    """The one full command that a script would take the words for."""
+    return read(view, words, can_ask=False).only()
+
+
 def cases(name):
     for case in (FOLDER / f"{name}.txt").read_text(encoding="utf-8").splitlines():
         *before, case = case.split(" ;; ")
@@ -76,75 +78,17 @@ def sample(lang, count):
     return lines[:: len(lines) // count]
 
 
-def _effect(ledger, words, any_reason):
-    """What a full command does, however it spells it."""
-    call = parse(words)
-    if not isinstance(call.value, Command):
-        fields = dict(vars(call.value)) if call.value else {}
-        if fields.get("who"):
-            fields["who"] = [sheet["id"] for sheet in View(ledger).parties(fields["who"])]
-        return call.name, fields
-    command = call.value
-    if getattr(command, "reason", None) and (any_reason or call.name != "void"):
-        command = command.replace(reason="*")
-    entry = ledger.record(command, dry_run=True).entry
-    return entry.secret, entry.events
-
-
-def _same_command(ledger, line, meant):
-    with suppress(Refused):
-        given, wanted = (parse(words) for words in (understand(View(ledger), split(line)), split(meant)))
-        return given.name == wanted.name and str(vars(given.value)).lower() == str(vars(wanted.value)).lower()
-    return False
-
-
 class _Undone(Exception):
     pass
 
 
 def verdict(ledger, before, line, meant):
-    """`right`, `misread`, or the refusal."""
-    any_reason = meant.endswith("--reason *")
-    with suppress(_Undone), ledger.transaction():
+    """The line's grade and its reading, once the lines `before` it are recorded."""
+    if meant == "session end" and not before:
+        before = ["session start"]
+    with suppress(_Undone), ledger.transaction() if before else ledger.reading():
         for earlier in before:
             ledger.record(parse(split(earlier)).value)
-        if meant == "session end" and not before:
-            ledger.record(parse(["session", "start"]).value)
-        try:
-            expected = None if meant == "-" else _effect(ledger, split(meant), any_reason)
-        except Refused as refusal:
-            # The scene does not allow it, or it needs dice. The line is right if it is told the same.
-            found = (
-                "right"
-                if _same_command(ledger, line, meant)
-                else f"refused, and so is its command: {refusal}"
-            )
-            raise _Undone from None
-        try:
-            words = understand(View(ledger), split(line, numbered=True))
-            harmless = expected is None and not isinstance(parse(words).value, Command)
-            found = (
-                "right"
-                if harmless or _effect(ledger, words, any_reason) == expected
-                else f"misread as {words}"
-            )
-        except Refused as refusal:
-            found = "right" if expected is None else f"refused: {refusal}"
+        found = grade(View(ledger), line, [] if meant == "-" else meant.split(" && "))
         raise _Undone
     return found
-
-
-def main(subject):
-    with tempfile.TemporaryDirectory() as folder, Ledger.open(set_scene(Path(folder, "c")).where) as ledger:
-        for lang in ("en", "es"):
-            verdicts = []
-            for case in cases(f"{subject}-{lang}"):
-                verdicts.append(verdict(ledger, *case))
-                if verdicts[-1] != "right":
-                    print(f"{case[1]}\n    {' '.join(verdicts[-1].split())[:200]}")
-            misread = sum(found.startswith("misread") for found in verdicts)
-            print(f"== {lang}: {verdicts.count('right')} of {len(verdicts)} right, {misread} misread")
-
-
-if __name__ == "__main__":
-    main(sys.argv[1])

@@ -84,3 +84,9 @@ class ShowOdds(Viewing, words="odds", handler="statistics.show_odds"):
     mod: int = 0
     straight: bool = False
     by: Who | None = None
+
+
+class Preview(Lookup, words="preview", handler="preview.preview"):
+    line: Annotated[str, Holds("text", "LINE")]
+    _: KW_ONLY
+    secrets: bool = False

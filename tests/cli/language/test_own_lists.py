@@ -5,10 +5,9 @@ import pytest
 from cli.language.lines import split
 from cli.language.parser import parse
 from cli.language.suggest import suggest
-from cli.language.understanding import understand
 from ledger import Ledger, Refused
 from projections.view import View
-from tests.cli.fresh_lines import set_scene
+from tests.cli.fresh_lines import set_scene, understand
 
 RULES = """
 [[tables."Cargo hold"]]

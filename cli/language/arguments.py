@@ -1,0 +1,62 @@
+"""Whether a command's arguments are what their fields' types ask for."""
+
+import re
+
+from cli.language.verbs import ROLLED, is_called, is_no_item, spelt
+from ledger import Refused
+from ledger.engine import names
+from ledger.engine.fields import Holds
+from ledger.engine.value import Value
+from ledger.engine.world import World
+from ledger.game.core.rules import terms
+from ledger.game.core.rules.dice import parse_duration
+from ledger.game.gear.trade import Give
+
+_QUANTITY = re.compile(r"(?i)[+-]?d?[0-9%][^=]*")
+_SUM = re.compile(r"(?i)[+0-9][0-9.,dx]*(?:[kmb]?cr|k)?")
+_FREE = ("who", "name", "item", "place", "counter")
+
+
+def _arguments(value: Value) -> list[tuple[Holds, str]]:
+    fields = dict.fromkeys((*value.positional, "who"))
+    return [(value.fields[f].holds, str(vars(value)[f])) for f in fields if f in vars(value)]
+
+
+def are_well_typed(world: World, value: Value) -> bool:
+    """If so, the line means this command, even when the rules refuse it."""
+    try:
+        return all(_is_well_typed(world, *argument) for argument in _arguments(value))
+    except Refused:
+        return False
+
+
+def _is_well_typed(world: World, holds: Holds, text: str) -> bool:
+    match holds.kind:
+        case "who":
+            return bool(names.resolve_group(world, text))
+        case "amount" | "sum":
+            return bool(_QUANTITY.fullmatch(text))
+        case "duration":
+            return bool(parse_duration(text))
+        case "term":
+            kinds = {source.partition(".")[0] for source in (*holds.terms, holds.held)}
+            id = next(filter(None, (terms.known(kind, text) for kind in kinds)), None)
+            return bool(id) and (kinds != {"field", ""} or id in ROLLED)
+    return True
+
+
+def look_like_a_phrase(world: World, value: Value) -> bool:
+    """The `a` of `buy a revolver` is not the start of Ana, and in `give ana 500cr` the sum is no item."""
+    arguments = _arguments(value)
+    for place, (holds, text) in enumerate(arguments):
+        if holds.kind not in _FREE or is_called(world, text):
+            continue
+        # As the first argument, `an` may well be short for Ana.
+        before_a_noun = place or any(later.kind == "item" for later, _ in arguments[1:])
+        if text.endswith("?" if holds.kind == "who" else ("?", ",")) or (
+            text in spelt("lead") and (holds.kind != "who" or before_a_noun)
+        ):
+            return True
+        if holds.kind == "item" and (_SUM.fullmatch(text) or (isinstance(value, Give) and is_no_item(text))):
+            return True
+    return False

@@ -1,0 +1,109 @@
+"""The patterns: those in `patterns/`, and those generated from each command's fields."""
+
+import os
+import re
+from collections.abc import Iterator, Mapping
+from functools import cache
+
+from cli.language.matcher.known_names import weapons_called
+from cli.language.matcher.matching import Completion, Fields, Pattern
+from cli.language.signatures import value_type
+from cli.language.verbs import PERSONAL, verb_kind
+from ledger import Refused
+from ledger.engine import names
+from ledger.engine.fields import Holds
+from ledger.engine.world import World
+from ledger.game.core.rules import terms
+from ledger.words import say
+from projections.telling.command_lines import flag_of
+
+_FOLDER = os.path.join(os.path.dirname(__file__), "patterns")
+# The tokens that can stand for an argument of each type. `word`, `words` and `rest` are the short form's.
+_TOKENS = {
+    "who": "name|word@-,to,of,for",
+    "name": "word|title",
+    "counter": "counter|word",
+    "place": "rest_place|place|known_place@-,to",
+    "text": "rest|text",
+    "item": "item|the_item|held_item|detailed_item|word",
+    "number": "number|plus|minus",
+    "entry": "entry",
+    "amount": "number|dice|plus|minus|word@-,by,for,of",
+    "sum": "money|number|grouped|word@-,for,of",
+    "duration": "duration|word|words@-,for",
+}
+
+
+def _lines(name: str) -> list[str]:
+    with open(os.path.join(_FOLDER, name), encoding="utf-8") as file:
+        return [line for line in file.read().splitlines() if line and not line.startswith("#")]
+
+
+def subjects() -> list[str]:
+    return sorted(set(os.listdir(_FOLDER)) - {"slots.txt", "short.txt"})
+
+
+def written(name: str, completions: Mapping[str, Completion]) -> Iterator[Pattern]:
+    """The patterns in one file."""
+    shared = dict(line.split(" = ") for line in _lines("slots.txt"))
+    for line in _lines(name):
+        command, _, rest = line.removeprefix("? ").partition(": ")
+        slots, _, after = re.sub(r"[A-Z][A-Z_]+", lambda word: shared[word[0]], rest).partition(" => ")
+        fixed = dict(part.split("=") for part in after.split() if "=" in part)
+        steps = [completions[part] for part in after.split() if "=" not in part]
+        yield Pattern(command, slots, steps, fixed, guess=line.startswith("?"))
+
+
+@cache
+def generated(command: str) -> list[Pattern]:
+    """`verb ARGUMENTS`, and `WHO verb ARGUMENTS` for a command that can follow a name."""
+    kind = value_type(command)
+    slots = {
+        field: f"{field}={_tokens(kind.fields[field].holds)}" + "?" * hasattr(kind, field)
+        for field in kind.positional
+    }
+    orders = [[verb_kind(command), *slots.values()]]
+    if command in PERSONAL:
+        slots.pop("who", None)
+        orders.append(["who=name|word", verb_kind(command), *slots.values()])
+    return [Pattern(command, " > ".join(order), fixed={"_named": ""}) for order in orders]
+
+
+def _tokens(holds: Holds) -> str:
+    if holds.kind != "term":
+        return _TOKENS.get(holds.kind, "word")
+    kinds = {source.partition(".")[0] for source in (*holds.terms, holds.held)} - {""}
+    also = {"field": ["stat"], "condition": ["held_condition", "words", *["hazard"] * bool(holds.added)]}
+    return "|".join(["word", *(kind for each in sorted(kinds) for kind in (each, *also.get(each, ())))])
+
+
+def written_out(world: World, fields: Fields) -> list[str]:
+    """The full command for a reading, or nothing if the command has no place for one of its fields."""
+    command = fields["do"]
+    kind = value_type(command)
+    given = {field: text for field, text in fields.items() if field != "do" and not field.startswith("_")}
+    if given.keys() - kind.fields.keys():
+        return []
+    if given.get("reason") == "":
+        # The line itself is not used as the reason, because it may name something hidden.
+        given["reason"] = say(world.campaign.state["lang"], "play.said")
+    if "note" in given and "keep" in kind.fields:
+        # A remark was not typed as a note for the players, so it waits for the Warden.
+        given["keep"] = ""
+    if "weapon" in given and "who" in given:
+        given["weapon"] = _weapon(world, given["who"], given["weapon"])
+    words = [*command.split(), *(given.pop(field) for field in kind.positional if field in given)]
+    for field, text in sorted(given.items()):
+        if (field, text) != ("count", "1") or command == "npc add":
+            words += [flag_of(field)] if kind.fields[field].is_flag else [flag_of(field), text]
+    return words
+
+
+def _weapon(world: World, who: str, word: str) -> str:
+    """The one that they carry, if the word is enough for it."""
+    try:
+        sheets = filter(None, map(world.find, names.resolve_group(world, who)))
+    except Refused:
+        return word
+    carried = {id for sheet in sheets for id in weapons_called(sheet, word)}
+    return carried.pop() if len(carried) == 1 else terms.known("weapon", word) or word

@@ -1,0 +1,88 @@
+"""The words of one campaign: who is in it, what they carry, and what its rules file added."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+
+from cli.language.matcher.vocabulary import Meaning, Vocabulary, key_of
+from ledger.engine.world import World
+from ledger.game.campaign.rules.options import added_rows
+from ledger.game.core.model.character import Sheet
+from ledger.game.core.rules import terms
+from ledger.words import LANGUAGES, comparable, term
+
+
+def _runs(name: str) -> Iterator[str]:
+    """Each run of whole words in a name."""
+    words = re.findall(r"[^\W_]+", comparable(name))[:8]
+    return ("".join(words[start:end]) for end in range(1, len(words) + 1) for start in range(end))
+
+
+@lru_cache(maxsize=1024)
+def words_for(kind: str, id: str) -> frozenset[str]:
+    """What is enough for something that a character has, as `rifle` is for a pulse rifle."""
+    names = [id, *(term(lang, kind, id) for lang in LANGUAGES)]
+    return frozenset((*map(key_of, names), *(run for name in names for run in _runs(name) if len(run) > 3)))
+
+
+def weapons_called(sheet: Sheet, word: str) -> list[str]:
+    return [id for id in sheet["weapons"] if key_of(word) in words_for("weapon", id)]
+
+
+def the_ship(world: World) -> str | None:
+    """What `the ship` is called: the only one in sight, or the only one with any of the crew aboard."""
+    ships = [ship for ship in world.ships() if not ship["hidden"]]
+    if len(ships) > 1:
+        crew = [sheet for sheet in world.crew() if not sheet["hidden"]]
+        ships = [ship for ship in ships if any(sheet in crew for sheet in world.aboard(ship))]
+    return ships[0]["name"] if len(ships) == 1 else None
+
+
+def campaign_words(world: World) -> Vocabulary:
+    found: dict[str, dict[Meaning, None]] = {}
+    for spelling, meaning in _entries(world):
+        found.setdefault(spelling, {})[meaning] = None
+    return {spelling: list(meanings) for spelling, meanings in found.items()}
+
+
+def _entries(world: World) -> Iterator[tuple[str, Meaning]]:
+    yield from ((key_of(name), Meaning("name")) for name in world.gone().values())
+    for party in world.parties():
+        called = filter(None, (party["name"], world.label_of(party["id"])))
+        yield from ((run, Meaning("name")) for name in called for run in _runs(name))
+        yield key_of(party["name"]), Meaning("whole_name")
+        # Unit-7 is `u7`.
+        if numbered := re.fullmatch(r"([^\W\d])\D+([0-9]+)", key_of(party["name"])):
+            yield numbered[1] + numbered[2], Meaning("short_name", party["name"])
+        yield from (
+            (run, Meaning("creditor", to))
+            for to in party.get("debts", ())
+            for run in _runs(to)
+            if len(run) > 3 or run == key_of(to)
+        )
+        for condition in party["conditions"].values():
+            yield key_of(condition["id"]), Meaning("held_condition", condition["id"])
+        for id in party.get("items", ()):
+            yield from _held(id)
+    for kind, ids in added_rows(world.rules).items() if world.house_rules else ():
+        meant = "item" if kind in ("gear", "weapon", "armor") else kind
+        yield from ((key_of(id), Meaning(meant, id)) for id in ids)
+    for counter in world.counters():
+        yield key_of(counter["name"]), Meaning("counter", counter["name"])
+    for sheet in world.sheets():
+        yield from ((run, Meaning("name")) for run in _runs(sheet["player"] or ""))
+        if sheet["place"]:
+            yield key_of(sheet["place"]), Meaning("known_place", sheet["place"])
+        yield from ((key_of(id), Meaning("skill", id)) for id in sheet["skills"])
+        for id in sheet["weapons"]:
+            yield from ((word, Meaning("held_weapon", word)) for word in words_for("weapon", id))
+        for id in (*sheet["weapons"], *filter(None, [sheet["armor"]])):
+            yield from _held(id)
+
+
+@lru_cache(maxsize=1024)
+def _held(id: str) -> tuple[tuple[str, Meaning], ...]:
+    """A word that spells a listed item in full means that item, whatever anyone holds."""
+    words = (word for word in words_for(*terms.item_term(id)) if not terms.known("belonging", word))
+    # `combat` is the Stat, and no combat shotgun.
+    return tuple((word, Meaning("held_item", id)) for word in words if not terms.known("field", word))

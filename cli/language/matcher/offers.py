@@ -1,0 +1,85 @@
+"""The choices to offer for a line that needs a guess."""
+
+from collections.abc import Iterator, Sequence
+
+from cli.language.matcher.candidates import Candidate, candidates
+from cli.language.matcher.mentions import Mentions
+from cli.language.matcher.phrases import sentences_of
+from cli.language.matcher.tokens import Sentence
+from cli.language.matcher.typos import respelt
+from cli.language.secrecy import may_be_secret, wish_in
+from cli.language.signatures import value_type
+from ledger.game.secrets.wishes import wishes_secrecy
+from ledger.words import LANGUAGES
+
+# No candidate that explains this much less than the best is worth a row.
+_WINDOW = 3.2
+
+
+def likeliest(lines: Sequence[Sentence]) -> Sentence:
+    """The line with its typos mended, in the language that knows most of its words."""
+    own = lines[0].world.campaign.state["lang"]
+    fewest = min(len(line.unknown()) for line in lines)
+    mended = [respelt(line) for line in lines if len(line.unknown()) <= fewest + (len(line.words) < 6)]
+    return min(mended, key=lambda line: (len(line.unknown()) * 2 + len(line.respelt), line.lang != own))
+
+
+def offers(line: Sentence, typed: Sequence[str]) -> Iterator[Candidate]:
+    """Best first. A wish for secrecy gets only secret ones. `typed` are the words for a note."""
+    if (wish := _wish(line)) or wishes_secrecy(" ".join(line.typed)):
+        yield from _in_secret(line, wish)
+        return
+    yield from _best(line)
+    if len(typed) > 1 and not line.asks and not Mentions(line).doubts:
+        named = (token.value for tokens in line.tokens for token in tokens if token.kind == "name")
+        words = {word.lower() for name in named for word in name.replace(",", " ").split()}
+        hidden = (party["name"].lower() for party in line.world.parties() if party["hidden"])
+        secret = any(part.startswith(word) for name in hidden for part in name.split() for word in words)
+        yield _note(typed, secret)
+
+
+def _best(line: Sentence) -> list[Candidate]:
+    found = list(candidates(line))
+    return [each for each in found if each.score >= found[0].score - _WINDOW]
+
+
+def _note(words: Sequence[str], secret: bool) -> Candidate:
+    return Candidate(0, [{"do": "note", "text": " ".join(words), **({"secret": ""} if secret else {})}], True)
+
+
+def _wish(line: Sentence) -> range:
+    """The words that ask for secrecy, up to the comma or colon that ends their clause."""
+    last = len(line.words)
+    opening = max((token.end for token in line.of(0, "secret_note")), default=0)
+    flags = (range(at, t.end) for at in range(last) for t in line.tokens[at] if t.kind == "flag_secret")
+    wish = wish_in(line.typed) or range(opening) or next(flags, range(0))
+    if not wish and may_be_secret(line.typed):
+        wish = range(last - 1, last)
+    stops = (
+        at + 1 for at in range(wish.stop - 1, min(last - 1, wish.stop + 2)) if line.typed[at][-1:] in ",:"
+    )
+    return range(wish.start, next(stops, wish.stop)) if wish and wish.start < 2 else wish
+
+
+def _in_secret(line: Sentence, wish: range) -> Iterator[Candidate]:
+    noted = max((token.end for token in line.of(0, "note", "secret_note")), default=0)
+    # A spoiler's bars enclose the secret itself.
+    wish = range(0) if "||" in line.typed[wish.start] else wish
+    kept = [word for place, word in enumerate(line.typed) if place >= noted and place not in wish]
+    words = " ".join(kept).strip("|,:-–— ").split()
+    if not words:
+        return
+    rest = respelt(sentences_of(line.world, words)[LANGUAGES.index(line.lang)])
+    found = []
+    for candidate in _best(rest):
+        flags = [
+            {"secret", "hidden"} & value_type(fields["do"]).fields.keys() for fields in candidate.commands
+        ]
+        if all(flags) and not candidate.lacking and candidate.commands[0]["do"] != "note":
+            commands = [
+                {**fields, min(flag): ""} for fields, flag in zip(candidate.commands, flags, strict=True)
+            ]
+            found.append(candidate._replace(commands=commands))
+    # Without a number or a roll, the words are more likely story than something for a sheet.
+    first = 2 * bool(rest.kinds & {"number", "plus", "minus", "money", "stat"} and not line.of(0, "note"))
+    yield from (*found[:first], _note(words, True), *found[first:])

@@ -1,0 +1,85 @@
+"""Words that were run together or mistyped."""
+
+import re
+from collections.abc import Sequence
+from functools import cache
+
+from cli.language.matcher.spelling import Spelling
+from cli.language.matcher.tokens import Sentence, is_quantity
+from cli.language.matcher.vocabulary import key_of, vocabulary
+from ledger.words import comparable
+
+_PIECES = re.compile(
+    r"[0-9]*d[0-9]+|\[[+-]\]|[+-]?[0-9]+(?:[.,][0-9]{3})*|[^\W\d_]+(?:['’][^\W\d_]+)?|[+=]", re.I
+)
+_MARKS = re.compile(r"[0-9+=]|\w:\w")
+# When a typo is as near to several words, these are likelier than the rest.
+_LIKELY = ("name", "counter", "stat", "stress", "damage", "everyone", "item", "skill", "condition", "undo")
+_SHORTEST, _LONGEST = 4, 30
+# Spanish spellings that sound alike.
+_SOUNDS = str.maketrans("vzkjy", "bscgi", "h")
+
+
+def parted(line: Spelling) -> list[str]:
+    """The line with digits parted from letters: `tres+1stress` as `tres +1 stress`."""
+    words = []
+    for place, typed in enumerate(line.typed):
+        # In `2d10 (3+5) = 8`, the faces in brackets only explain the total.
+        if re.fullmatch(r"[(\[][0-9]+(?:[+,][0-9]+)+[)\]]", typed) and line.typed[place + 1 : place + 2] == [
+            "="
+        ]:
+            continue
+        whole = line.spelt[place] or is_quantity(line.lower[place]) or " " in typed or len(typed) > _LONGEST
+        pieces = _PIECES.findall(typed) if _MARKS.search(typed) and not whole else []
+        words += [*pieces[:-1], pieces[-1] + "," * typed.endswith(",")] if pieces else [typed]
+    return [word for word in _without_target(line, words) if word not in ("/", "–", "—")] or words
+
+
+def _without_target(line: Spelling, words: list[str]) -> list[str]:
+    """Forums and bots write a roll beside the Stat that it is against: `Speed 37 vs. 12`."""
+    stats = {token.value for tokens in line.spelt for token in tokens if token.kind == "stat"}
+    named = [
+        sheet for sheet in line.world.sheets() if set(comparable(sheet["name"]).split()) & set(line.lower)
+    ]
+    targets = {str(dict(sheet).get(stat)) for sheet in named for stat in stats}
+    for at in range(1, len(words) - 1):
+        pair = [words[at - 1], words[at + 1].strip(",.)")]
+        faces = [number for number in pair if number not in targets]
+        if key_of(words[at]) in ("vs", "versus", "contra") and "".join(pair).isdigit() and len(faces) == 1:
+            return [*words[: at - 1], *faces, *words[at + 2 :]]
+    return words
+
+
+@cache
+def _spellings(lang: str) -> list[str]:
+    return list(vocabulary(lang))
+
+
+def nearest(line: Spelling, key: str) -> str:
+    """The known spelling that `key` is a slip for, or nothing."""
+    if not _SHORTEST <= len(key) <= _LONGEST:
+        return ""
+    # Imported late, because it takes longer to load than most lines take to read.
+    from rapidfuzz.distance import OSA
+    from rapidfuzz.process import extract
+
+    def distance(word: str) -> int:
+        by_sound = OSA.distance(key.translate(_SOUNDS), word.translate(_SOUNDS))
+        return min(OSA.distance(key, word), by_sound) if line.lang == "es" else OSA.distance(key, word)
+
+    def is_likely(word: str) -> bool:
+        return any(meaning.kind in _LIKELY for meaning in line.meanings(word))
+
+    def is_slip(word: str) -> bool:
+        allowed = 2 if len(key) > 7 or (len(key) > 5 and is_likely(word)) else 1
+        return distance(word) <= allowed and (word[0] == key[0] or not distance(word) or len(key) > 6)
+
+    known: Sequence[str] = [*line.own, *_spellings(line.lang)]
+    near = (word for word, _, _ in extract(key, known, scorer=OSA.distance, score_cutoff=3, limit=30))
+    return min(filter(is_slip, near), key=lambda w: (distance(w), not is_likely(w), -len(w)), default="")
+
+
+def respelt(line: Sentence) -> Sentence:
+    """The line with the nearest known word in place of each unknown one."""
+    slips = {place: word for place in line.unknown() if (word := nearest(line, key_of(line.lower[place])))}
+    return Sentence(line.world, line.own, line.typed, line.lang, slips) if slips else line
