@@ -113,6 +113,8 @@ def _answer(ctx: Context, view: View, receipt: Receipt, with_checkpoint: bool = 
         waive += f" {flags_in(ctx.lang, 'waive', 'reason')[0]} …"
         ctx.out.line(ctx.say("many_owed", roll=roll, waive=waive), "detail", lead=" " * len(lead))
     if token:
+        # The checkpoint stays last, where a script finds it.
+        _offer_to_waive(ctx, view)
         ctx.out.line(ctx.say("checkpoint"))
         ctx.out.line(token, "command")
 
@@ -147,8 +149,6 @@ def _hint(ctx: Context, view: View, command: Command, entry: Entry) -> None:
     for due, count in [*folded(renumbered(view, entry))][:_MANY]:
         print_due(ctx, view.teller(ctx.lang), due, " " * len(lead_of(entry.number)), count=count)
     _warn_of_spoilt_seals(ctx, view, entry)
-    if isinstance(command, EndSession):
-        _offer_to_waive(ctx, view)
     if first := forgotten_session(view, entry):
         ctx.out.line(ctx.say("session_hint", count=UNNOTICED, entry=first, program=ctx.program), "owed")
 
