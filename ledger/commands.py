@@ -9,6 +9,7 @@ from ledger.game.campaign.decide import EndSession, ResetRules, SetDice, SetRule
 from ledger.game.characters.creation import AddCharacter, RollCharacter
 from ledger.game.characters.creatures import AddNpc, Label
 from ledger.game.characters.edits import AddSkill, Move, RemoveSkill, Rename, Set
+from ledger.game.characters.newcomers import RollAhead
 from ledger.game.characters.training import Train
 from ledger.game.combat.absence import Away, Back
 from ledger.game.combat.attacks import Attack, Fire
@@ -99,6 +100,7 @@ __all__ = [
     "Reveal",
     "RewardShip",
     "Roll",
+    "RollAhead",
     "RollCharacter",
     "Round",
     "Save",

@@ -25,5 +25,7 @@ CREDITS = 1_000_000_000_000
 # The most hourly Saves against one hazard that one wait rolls, or that a sheet can owe.
 HOURLY_SAVES = 24
 COUNTERS = 100
+# Players whose dice are kept for a character that has not joined yet.
+NEWCOMERS = 50
 OPEN_THREADS = 500
 THREAD_TEXT = 500

@@ -11,9 +11,10 @@ from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, TypedDict
 
 from cli.language.requests.playing import FreeSeat, Listening, ListSeats, ResetSeats, Serve
+from cli.seats.applications import Applications
 from cli.seats.register import Register, Seating
 from cli.terminal.context import Context
-from cli.terminal.news import News
+from cli.terminal.news import News, print_application
 from ledger import Ledger, Refused
 from ledger.game.core.model.character import OUT_OF_PLAY
 from ledger.store.locations import export_at
@@ -139,8 +140,11 @@ def _seats_json(ctx: Context, seating: Seating) -> list[_SeatJson]:
 
 def _show(ctx: Context, seating: Seating) -> None:
     seats = _seats_json(ctx, seating)
+    applications = Applications(ctx.ledger)
+    waiting = applications.waiting()
     if ctx.json:
-        ctx.out.json({"url": next(iter(seating.urls), None), "seats": seats})
+        names = {"waiting": [application.name for application in waiting]} if waiting else {}
+        ctx.out.json({"url": next(iter(seating.urls), None), "seats": seats, **names})
         return
     if seating.urls:
         _print_link(ctx, seating)
@@ -149,6 +153,8 @@ def _show(ctx: Context, seating: Seating) -> None:
     if seats:
         states = {True: ctx.say("serve.seat_taken"), False: ctx.say("serve.seat_free")}
         ctx.out.table([[seat["character"], states[seat["taken"]]] for seat in seats], heading=False)
+    for application in waiting:
+        print_application(ctx, application, applications.summary(application, ctx.lang))
 
 
 def list_seats(ctx: Context, request: ListSeats) -> None:

@@ -26,6 +26,7 @@ _TABLES = (
     "CREATE TABLE IF NOT EXISTS seats "
     "(character TEXT PRIMARY KEY, name TEXT, origin TEXT, token TEXT, key TEXT)",
     "CREATE TABLE IF NOT EXISTS claims (character TEXT PRIMARY KEY, key TEXT, code TEXT, made REAL)",
+    "CREATE TABLE IF NOT EXISTS applications (key TEXT PRIMARY KEY, answers BLOB, status TEXT, changed REAL)",
 )
 _TOKEN_BYTES = 16
 _CLAIM_SECONDS = 600
@@ -112,7 +113,7 @@ class Register:
         self.path = Path(folder).expanduser() / f"{sha256(self.campaign.encode()).hexdigest()[:32]}.sqlite"
 
     @contextmanager
-    def _connection(self, write: bool = True) -> Iterator[sqlite3.Connection]:
+    def connection(self, write: bool = True) -> Iterator[sqlite3.Connection]:
         try:
             if write:
                 self.path.parent.mkdir(0o700, parents=True, exist_ok=True)
@@ -129,12 +130,12 @@ class Register:
     def read(self) -> Seating:
         if not os.path.exists(self.path):
             return Seating()
-        with self._connection(write=False) as db:
+        with self.connection(write=False) as db:
             return _seating(db)
 
     def announce(self, addresses: Sequence[str]) -> Seating:
         """Note where the campaign is being served. Its link stays what it was."""
-        with self._connection() as db:
+        with self.connection() as db:
             token = _seating(db).link or secrets.token_hex(_TOKEN_BYTES)
             db.execute("DELETE FROM link")
             db.execute("INSERT INTO link VALUES (?, ?)", (token, " ".join(addresses)))
@@ -143,10 +144,13 @@ class Register:
     def take(self, view: View, who: str, key: str | None = None, leaving: Seat | None = None) -> Seat:
         """Seat someone for a living player character, and free the seat that they are `leaving`."""
         sheet = _playable(view, who)
-        with self._connection() as db:
+        with self.connection() as db:
             for seat in _seating(db).seats:
                 if seat.character == sheet["id"] and seat.sheet(view):
-                    if seat == leaving or (key and seat.key and _same(key, seat.key)):
+                    if seat == leaving:
+                        return seat
+                    if key and seat.key and _same(key, seat.key):
+                        db.execute("DELETE FROM seats WHERE token = ?", (leaving and leaving.token,))
                         return seat
                     raise Taken("serve.taken", name=sheet["name"])
             seat = Seat(
@@ -160,13 +164,13 @@ class Register:
     def claim(self, view: View, who: str, key: str) -> Claim:
         """Ask the Warden for a seat that is taken. It replaces any earlier claim to that seat."""
         claim = Claim(_playable(view, who)["id"], key, f"{secrets.randbelow(10_000):04}")
-        with self._connection() as db:
+        with self.connection() as db:
             db.execute("REPLACE INTO claims VALUES (?, ?, ?, ?)", (*claim, time.time()))
         return claim
 
     def grant(self, claim: Claim) -> None:
         """End the seat's old token. Only the claim's key can `take` the new one."""
-        with self._connection() as db:
+        with self.connection() as db:
             if claim in _seating(db).claims:
                 db.execute("DELETE FROM claims WHERE character = ?", (claim.character,))
                 db.execute(
@@ -175,16 +179,17 @@ class Register:
                 )
 
     def free(self, seat: Seat) -> None:
-        with self._connection() as db:
+        with self.connection() as db:
             db.execute("DELETE FROM seats WHERE token = ?", (seat.token,))
 
     def reset(self) -> Seating:
         """Free every seat, and replace the link."""
         if self.read().link is None:
             return Seating()
-        with self._connection() as db:
+        with self.connection() as db:
             db.execute("DELETE FROM seats")
             db.execute("DELETE FROM claims")
+            db.execute("DELETE FROM applications")
             db.execute("UPDATE link SET token = ?", (secrets.token_hex(_TOKEN_BYTES),))
             return _seating(db)
 

@@ -38,6 +38,8 @@ REQUESTS = Rate("requests", 1_000, 100)
 LINES = Rate("lines", 200, 5)
 ENTRIES = Rate("entries", 60, 1)
 SEATS = Rate("seats", 30, 0.5)
+# The answers of everyone who is making a character.
+ANSWERS = Rate("answers", 300, 5)
 FILES = Rate("files", 20, 0.2)
 
 

@@ -14,6 +14,8 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from cli.seats.acting import Unseated, act, recorded_with
+from cli.seats.applications import Applications
+from cli.seats.interview import LONGEST_ANSWER
 from cli.seats.permissions import Forbidden
 from cli.seats.register import Seat, Seating
 from cli.serve import feed, files, limits
@@ -70,6 +72,9 @@ class Routes:
             ("POST", "/api/seats", self._sit),
             ("DELETE", "/api/seats", self._leave),
             ("POST", "/api/claims", self._claim),
+            ("POST", "/api/newcomer", self._newcomer),
+            ("POST", "/api/newcomer/answers", self._newcomer_answer),
+            ("POST", "/api/newcomer/back", self._newcomer_back),
             ("POST", "/api/lines", self._line),
             ("POST", "/api/withdrawals", self._withdraw),
             ("GET", "/files/{name}", self._file),
@@ -185,6 +190,28 @@ class Routes:
         await self._caller(request)
         claim = await self._live.read(lambda view: self._live.register.claim(view, given["character"], key))
         return json({"code": claim.code})
+
+    async def _applicant(self, request: Request, **more: int) -> tuple[str, str, dict[str, str]]:
+        """The key and the language of someone who is making a character, and the request's other fields."""
+        await self._caller(request)
+        given = await fields(request, "key", {"key": limits.KEY, **more})
+        if len(given["key"]) < _SHORTEST_SEAT_KEY:
+            raise Refused("serve.short_key", least=_SHORTEST_SEAT_KEY)
+        await self._caller(request, limits.ANSWERS)
+        return given["key"], self._guard.lang(request), given
+
+    async def _newcomer(self, request: Request) -> Response:
+        key, lang, _ = await self._applicant(request)
+        return json(await self._live.apart(lambda ledger: Applications(ledger).page(key, lang)))
+
+    async def _newcomer_answer(self, request: Request) -> Response:
+        key, lang, given = await self._applicant(request, step=limits.KEY, text=LONGEST_ANSWER)
+        answer = key, lang, given.get("step", ""), given.get("text", "")
+        return json(await self._live.apart(lambda ledger: Applications(ledger).answer(*answer), writes=True))
+
+    async def _newcomer_back(self, request: Request) -> Response:
+        key, lang, _ = await self._applicant(request)
+        return json(await self._live.apart(lambda ledger: Applications(ledger).back(key, lang), writes=True))
 
     async def _seat(self, request: Request, rate: limits.Rate = limits.REQUESTS) -> Seat:
         if (seat := (await self._caller(request, rate)).seat) is None:

@@ -8,11 +8,15 @@ from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING
 
+from cli.seats.applications import Application, Applications
+from cli.seats.draft_sheet import Fact
 from cli.seats.register import Claim, Register
 from cli.seats.watcher import Watcher
 from cli.terminal.context import Context
 from cli.terminal.entries import lead_of, print_lines
 from ledger import Ledger, LedgerError
+from ledger.engine.event import each
+from ledger.game.characters.model import NewcomerChanged
 from projections.telling.command_lines import name_in, quoted
 from projections.view import View
 
@@ -24,6 +28,22 @@ _LATEST = 12
 _LONELY_SECONDS = 90
 
 Printing = Callable[[], None]
+
+
+def print_application(
+    ctx: Context, application: Application, sheet: list[Fact], has_key: bool = False
+) -> None:
+    name = application.name
+    admit, decline = (
+        f"{ctx.program}{name_in(ctx.lang, command)} {quoted(name)}"
+        for command in ("seats admit", "seats decline")
+    )
+    ctx.out.line(ctx.say("cli.new.waits", name=name), "title")
+    *choices, numbers, dice = (f"{label}: {text}" for label, text in sheet)
+    for line in (" · ".join(choices), numbers, dice):
+        ctx.out.line(line, lead="  ")
+    key = "cli.new.admit_key" if has_key else "cli.new.admit_line"
+    ctx.out.line(ctx.say(key, name=name, admit=admit, decline=decline), "owed")
 
 
 class News:
@@ -38,6 +58,9 @@ class News:
         # The claim that was announced last, and whether a prompt has a key that grants it.
         self.claim: Claim | None = None
         self.has_key = False
+        # The new characters that have been announced, and the one that the prompt's key admits.
+        self._announced: list[Application] = []
+        self.application: Application | None = None
         self._started = False
         self._watcher.changed()
         with ledger.reading():
@@ -59,8 +82,35 @@ class News:
         # A campaign that is out of reach is reported by the next line or request that needs it.
         with suppress(LedgerError), self._ledger.reading():
             view = View(self._ledger, players=True)
-            news += self._joins(view) + self._entries(view, others) + self._claims(view)
+            news += (
+                self._joins(view) + self._entries(view, others) + self._claims(view) + self._applications()
+            )
         return news
+
+    def admit(self) -> None:
+        application, self.application = self.application, None
+        try:
+            if application:
+                entry = Applications(self._ledger).admit(application).entry
+                with self._ledger.reading():
+                    text = View(self._ledger).teller(self._ctx.lang).headline(entry)
+                self._ctx.out.line(text, lead=lead_of(entry.number), lead_tone="title")
+                if self._entry == entry.number - 1:
+                    self._entry, self._head = entry.number, entry.head
+        except LedgerError as error:
+            self._ctx.complain(error)
+
+    def _applications(self) -> list[Printing]:
+        """With a key to admit them, they are announced one at a time, so that the key is unambiguous."""
+        applications = Applications(self._ledger)
+        waiting = applications.waiting()[: 1 if self.has_key else None]
+        new = [application for application in waiting if application not in self._announced]
+        self._announced, self.application = waiting, next(iter(waiting), None)
+        lang = self._ctx.lang
+        return [
+            partial(print_application, self._ctx, one, applications.summary(one, lang), self.has_key)
+            for one in new
+        ]
 
     def grant_claim(self) -> None:
         claim, self.claim = self.claim, None
@@ -128,6 +178,9 @@ class News:
         for entry in view.history.entries(max(known, view.at - _LATEST) + 1):
             if entry.by:
                 news.append(partial(print_lines, ctx, entry.number, teller.entry(entry)))
+            elif any(each(entry.events, NewcomerChanged)) and (others or not self.has_key):
+                text = teller.headline(entry)
+                news.append(partial(ctx.out.line, text, lead=lead_of(entry.number), lead_tone="title"))
             elif others:
                 text = ctx.say("play.elsewhere", text=teller.headline(entry))
                 news.append(

@@ -192,6 +192,10 @@ class _Prompt:
         def hand_seat_back(event: KeyPressEvent) -> None:
             self.above(self._news.grant_claim)
 
+        @keys.add("c-o", filter=Condition(lambda: self._news.application is not None))
+        def admit(event: KeyPressEvent) -> None:
+            self.above(self._news.admit)
+
         @keys.add("tab", filter=typing)
         def complete(event: KeyPressEvent) -> None:
             if self.buffer.complete_state:

@@ -6,6 +6,7 @@ import re
 
 from ledger import limits
 from ledger.errors import excerpt
+from ledger.game.campaign.rules.options import BOOK
 from ledger.game.core.rules import terms
 from ledger.game.gear.rules.armory import ARMOR, WEAPONS
 from ledger.game.gear.rules.item_text import (
@@ -50,6 +51,11 @@ def _whole_items(reading: FileReading, cell: str, kind: str) -> list[str]:
         else:
             items.append(item)
     return items
+
+
+def gear_in(text: str, lang: str) -> list[str]:
+    """The items of a loadout that someone has read out."""
+    return _whole_items(FileReading("", BOOK["skill_bonuses"], lang), text, "item")
 
 
 def _is_weapon(thing: Thing) -> bool:

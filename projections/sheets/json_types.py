@@ -6,11 +6,11 @@ from typing import Literal, NotRequired, TypedDict
 from ledger.engine.stored_command import StoredCommand
 from ledger.game.campaign.rules.options import HouseRules, Options
 from ledger.game.core.model.owed import OwedKind
-from ledger.game.core.rules.terms import ClassName, Mode, Rollable, Scope, Status, Tier
+from ledger.game.core.rules.terms import Mode, Rollable, Scope, Status, Tier
 from ledger.game.gear.rules.armory import Weapon
 from ledger.game.ships.model import ShipStatus
 
-Heading = TypedDict("Heading", {"name": str, "class": ClassName | None, "status": Status})
+Heading = TypedDict("Heading", {"name": str, "class": str | None, "status": Status})
 
 
 class Stats(TypedDict):

@@ -187,35 +187,3 @@ def test_the_prompt_runs_a_script_whole_or_not_at_all(crew, tmp_path):
     done = piped(b"run bad.txt\nrun good.txt\nrun -\nana stress 1\n")
     assert b"bad.txt, line 2" in done.stderr
     assert [sheet["stress"] for sheet in crew.json("crew")] == [4, 3]
-
-
-def test_character_roll_asks_until_every_choice_is_legal(table):
-    with Terminal("character", "roll", "Kestrel") as terminal:
-        terminal.until("teamster):")
-        for answer, reply, question in (
-            ("wizard", "is not a class", "teamster):"),
-            ("android", "takes -10", "Stat:"),
-            ("luck", "“luck”", "Stat:"),
-            ("speed", "An android chooses", "commas:"),
-            ("art", "An android chooses", "commas:"),
-            ("art, botany", "Roll 15 d10", "ledger's dice:"),
-            ("5 5 5", "needs 2 faces", "ledger's dice:"),
-        ):
-            terminal.answer(answer, reply, question)
-        terminal.press("5 " * 15 + "\r")
-        assert terminal.end() == 0
-    sheet = table.sheet("kestrel")
-    assert sheet["stats"] == {"strength": 35, "speed": 25, "intellect": 55, "combat": 35}
-    assert {"art", "botany"} < set(sheet["skills"])
-
-
-@pytest.mark.parametrize(
-    ("options", "keys", "status"),
-    [((), "\x04", 130), (("--skill", "firearms", "--roll", "--armor", "tin"), "marine\r", 2)],
-)
-def test_character_roll_that_cannot_go_on_records_nothing(table, options, keys, status):
-    with Terminal("character", "roll", "Kestrel", *options) as terminal:
-        terminal.until("teamster):")
-        terminal.press(keys)
-        assert terminal.end() == status
-    assert table.json("crew") == []

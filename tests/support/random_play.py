@@ -136,6 +136,8 @@ def random_line(rng, view, secrets=True, campaign=0.0):
             [
                 new_character(fresh, pick(list(CREW.values())), rng),
                 f"character roll {fresh} --class marine --skill firearms",
+                f"character dice {pick(['Kim', 'Lee'])} {pick(['', '', '--kit marine', '--discard'])}",
+                f"character roll {fresh} --class marine --skill firearms --rolled {pick(['Kim', 'Lee'])}",
             ]
         ),
     ]

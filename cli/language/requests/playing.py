@@ -6,7 +6,7 @@ from dataclasses import KW_ONLY
 from typing import Annotated
 
 from cli.language.requests.base import Request
-from ledger.engine.fields import Encoding, Holds, Who
+from ledger.engine.fields import Encoding, Holds, NewName, Who
 
 
 class Listening(Request):
@@ -32,6 +32,14 @@ class ListSeats(Request, words="seats list", handler="serve.list_seats"):
 
 class FreeSeat(Request, words="seats free", handler="serve.free_seat"):
     who: Who
+
+
+class Admit(Request, words="seats admit", handler="newcomers.admit"):
+    name: NewName | None = None
+
+
+class Decline(Request, words="seats decline", handler="newcomers.decline"):
+    name: NewName | None = None
 
 
 class ResetSeats(Request, words="seats reset", handler="serve.reset_seats"):

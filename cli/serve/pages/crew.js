@@ -1,6 +1,7 @@
 // The crew's cards, which are also where a seat is taken.
 
 import { button, draw, make, rubric, say, storage } from "./dom.js";
+import { drawNewcomer, newcomerButton } from "./newcomer.js";
 import { once } from "./sending.js";
 import { ask, newKey, tokens } from "./server.js";
 import { refresh, table } from "./table.js";
@@ -47,8 +48,10 @@ export function followClaim(state) {
   if (!state.claims.includes(made.code) || !state.taken.includes(card.id)) sit(card, made.key);
 }
 
-export function drawCrew({ crew, taken, own }) {
+export function drawCrew(state) {
+  const { crew, taken, own } = state;
   const choosing = !own || crew.find((card) => card.id === own.id).out;
+  if (drawNewcomer(state, choosing)) return;
   const seat = (card) => {
     if (!choosing || card.kind !== "player" || card.out) return null;
     const retrying = storage.get("sitting")?.id === card.id;
@@ -66,6 +69,7 @@ export function drawCrew({ crew, taken, own }) {
     rubric("crew"),
     !players.length ? make("p.hint", say("no_crew")) : !own && make("p.hint.seat", say("pick")),
     make("div.cards", players.map(cardOf)),
+    choosing && newcomerButton(players.some((card) => !card.out && !taken.includes(card.id)) ? "quiet" : "main"),
     others.length > 0 && [rubric("others"), make("div.cards", others.map(cardOf))],
   ]);
 }

@@ -129,7 +129,8 @@ def _change_rules(decision: Decision, rules: Mapping[str, RuleValue | None]) -> 
         decision.emit(CAMPAIGN, RuleChanged, **changed)
     fragile, decision.rules = decision.rules["fragility"], decision.world.rules
     for sheet in decision.world.crew() if fragile != decision.rules["fragility"] else ():
-        decision.change_field(sheet, "max_wounds", max_wounds_of(sheet["class"], not fragile), "fragility")
+        wounds = max_wounds_of(decision.rules["classes"], sheet["class"], not fragile)
+        decision.change_field(sheet, "max_wounds", wounds, "fragility")
     for sheet in decision.world.sheets():
         keep_in_bounds(decision, sheet)
 

@@ -30,6 +30,15 @@ class Fight(TypedDict):
     strict: NotRequired[bool]
 
 
+class KeptDice(TypedDict):
+    """What a player has rolled for a character who has not joined yet."""
+
+    # By Stat, Save or part of the kit, before any class modifier.
+    totals: dict[str, int]
+    # Whether any came from the table's own dice.
+    typed: bool
+
+
 class CampaignState(TypedDict):
     id: str
     name: str
@@ -48,6 +57,8 @@ class CampaignState(TypedDict):
     labels: NotRequired[Annotated[dict[str, str], Since(2)]]
     # While it is set, players may buy at list price.
     shop: NotRequired[Annotated[bool, Since(3)]]
+    # By the name of whoever rolled.
+    newcomers: NotRequired[Annotated[dict[str, KeptDice], Since(3)]]
 
 
 class Campaign(Aggregate[CampaignState]):

@@ -24,14 +24,18 @@ from ledger.engine.fields import (
     Stat,
     WeaponName,
 )
-from ledger.engine.streams import CHARACTER, SHIP, Stream, stream_named, stream_of
+from ledger.engine.streams import CAMPAIGN, CHARACTER, SHIP, Stream, stream_named, stream_of
 from ledger.errors import Refused
+from ledger.game.characters.model import NewcomerChanged
+from ledger.game.characters.newcomers import KIT_TABLES, PlayerName, dice_of, kit_row
 from ledger.game.core.checks import remind_of
+from ledger.game.core.effects import effects_of
 from ledger.game.core.model.character import TEXTS, CharacterAdded, Figure, Sheet, blank_sheet
 from ledger.game.core.model.owed import PaymentStep
 from ledger.game.core.model.rolls import DiceRolled
 from ledger.game.core.rules import skills, terms
-from ledger.game.core.rules.skills import CLASSES, SKILLS, TIERS
+from ledger.game.core.rules.dice import parse_amount
+from ledger.game.core.rules.skills import SKILLS, TIERS
 from ledger.game.core.rules.terms import STATS, STATS_AND_SAVES, Id, Tier
 from ledger.game.gear.described import described
 from ledger.game.gear.equipment import armor_fields
@@ -121,6 +125,10 @@ def _join(decision: Decision, command: NewCharacter, sheet: Sheet) -> Sheet:
     return sheet
 
 
+def _starting_credits(command: NewCharacter) -> str:
+    return STARTING_CREDITS[bool(command.item or command.weapon or command.armor)]
+
+
 def _outfit(decision: Decision, command: NewCharacter, sheet: Sheet) -> None:
     if len(command.item) > limits.ITEMS:
         raise Refused("too_many_items", name=command.name, limit=limits.ITEMS)
@@ -133,7 +141,7 @@ def _outfit(decision: Decision, command: NewCharacter, sheet: Sheet) -> None:
     if command.credits is not None:
         amount = str(command.credits)
         if terms.known("setting", amount) == "roll":
-            amount = STARTING_CREDITS[bool(command.item or command.weapon or command.armor)]
+            amount = _starting_credits(command)
         make_payment(
             decision, sheet, PaymentStep(do="payment", amount=amount, purpose="start", payee=sheet["id"])
         )
@@ -227,12 +235,13 @@ class AddCharacter(NewCharacter, words="character add"):
 def _add(decision: Decision, command: AddCharacter) -> None:
     if len(command.skill) > limits.ITEMS:
         raise Refused("too_many_items", name=command.name, limit=limits.ITEMS)
-    class_ = None if command.class_ is None else decision.term("class", command.class_, CLASSES)
+    classes = decision.rules["classes"]
+    class_ = None if command.class_ is None else decision.term("class", command.class_, classes)
     start = min(skills.START_STRESS, decision.rules["max_stress"])
     minimum = command.min_stress
     if minimum is None:
         minimum = start if command.stress is None else max(0, min(start, command.stress))
-    max_wounds = skills.max_wounds_of(class_, decision.rules["fragility"])
+    max_wounds = skills.max_wounds_of(classes, class_, decision.rules["fragility"])
     sheet: Sheet = {
         **_blank(decision, command.name),
         "class": class_,
@@ -267,18 +276,21 @@ def roll_up(decision: Decision, newcomer: str, amounts: Mapping[Id, str]) -> dic
 
 
 class RollCharacter(NewCharacter, words="character roll"):
-    options_since: ClassVar = _KIT
+    options_since: ClassVar = {**_KIT, "rolled": 3}
     _: KW_ONLY
     class_: ClassWord
     stat: Stat | None = None
+    # Whose dice to use, of those that `character dice` has kept.
+    rolled: PlayerName | None = None
 
 
 @decides(RollCharacter)
 def _roll(decision: Decision, command: RollCharacter) -> None:
     names.check_free(decision.world, command.name)
-    class_ = decision.term("class", command.class_, CLASSES)
-    modifiers: Counter[str] = Counter(CLASSES[class_]["modifiers"])
-    if one_stat := CLASSES[class_].get("one_stat"):
+    classes = decision.rules["classes"]
+    class_ = decision.term("class", command.class_, classes)
+    modifiers: Counter[str] = Counter(classes[class_]["modifiers"])
+    if one_stat := classes[class_].get("one_stat"):
         if command.stat is None:
             raise Refused(
                 "choose_stat", amount=f"{one_stat:+}", options=[Term("field", stat) for stat in STATS]
@@ -286,17 +298,32 @@ def _roll(decision: Decision, command: RollCharacter) -> None:
         modifiers[decision.term("field", command.stat, STATS)] += one_stat
     elif command.stat is not None:
         raise Refused("no_stat_to_choose", class_=Term("class", class_))
-    known = skills.starting_skills(class_, [decision.term("skill", typed, SKILLS) for typed in command.skill])
-    rolls = roll_up(decision, Stream(CHARACTER, decision.number).id, skills.NEW_CHARACTER)
+    chosen = [decision.term("skill", typed, SKILLS) for typed in command.skill]
+    known = skills.starting_skills(class_, classes[class_], chosen)
+    player, kept = ("", None) if command.rolled is None else dice_of(decision, command.rolled)
+    ahead = kept["totals"] if kept else {}
+    unrolled = {field: dice for field, dice in skills.NEW_CHARACTER.items() if field not in ahead}
+    rolls = roll_up(decision, Stream(CHARACTER, decision.number).id, unrolled)
     sheet: Sheet = {**_blank(decision, command.name), "class": class_, "skills": known}
-    for field, rolled in rolls.items():
-        sheet[field] = rolled["total"] + modifiers[field]
-    sheet["health"] = sheet["max_health"]
-    sheet["max_wounds"] = skills.max_wounds_of(class_, decision.rules["fragility"])
+    totals = ahead | {str(field): rolled["total"] for field, rolled in rolls.items()}
+    for stat in STATS_AND_SAVES:
+        sheet[stat] = totals[stat] + modifiers[stat]
+    sheet["health"] = sheet["max_health"] = totals["max_health"]
+    sheet["max_wounds"] = skills.max_wounds_of(classes, class_, decision.rules["fragility"])
     sheet["stress"] = sheet["min_stress"] = min(skills.START_STRESS, decision.rules["max_stress"])
     sheet = _join(decision, command, sheet)
     for field, rolled in rolls.items():
         if modifiers[field]:
             rolled = {**rolled, "bonus": modifiers[field]}
         decision.emit(sheet, DiceRolled, **rolled)
+    if kept:
+        decision.emit(CAMPAIGN, NewcomerChanged, key=player, before=kept, after=None, cause="used")
+    if "credits" in ahead and command.credits is None:
+        each = parse_amount(_starting_credits(command)).times
+        command = command.replace(credits=ahead["credits"] * each)
     _outfit(decision, command, sheet)
+    for row in (
+        kit_row(decision.rules, kind, class_, ahead[kind])[1] for kind in KIT_TABLES if kind in ahead
+    ):
+        for task in effects_of(decision, sheet, row["effects"], f"table:{row['id']}") if row else ():
+            decision.run([task])

@@ -102,7 +102,7 @@ def _value(decision: Decision, sheet: Sheet, field: SheetField, typed: str) -> i
     if field in TEXTS:
         return typed.strip() or None
     if field == "class":
-        return decision.term("class", typed, skills.CLASSES)
+        return decision.term("class", typed, decision.rules["classes"])
     return place_named(decision, typed) if field == "place" else names.check_length(typed)
 
 

@@ -7,7 +7,7 @@ import tomllib
 from collections.abc import Callable
 
 from ledger.errors import Refused, excerpt
-from ledger.game.campaign.rules import file_lists, file_values, options
+from ledger.game.campaign.rules import file_classes, file_lists, file_values, options
 from ledger.game.campaign.rules.file_tables import own_table, replacement
 from ledger.game.campaign.rules.file_values import Section, at
 from ledger.game.campaign.rules.options import HouseRules, RuleValue
@@ -25,6 +25,7 @@ _LISTS: dict[str, tuple[str, Callable[[str, object], tuple[str, RuleValue]]]] = 
     "ports": ("port", file_lists.port),
     "tiers": ("tier", file_lists.tier),
     "hazards": ("hazard", file_lists.hazard),
+    "classes": ("class", file_classes.character_class),
     "ships": ("ship", file_lists.upkeep),
 }
 _SECTIONS = ("options", "wounds", "wording", "tables", *_LISTS)

@@ -9,6 +9,7 @@ from ledger.errors import Refused, excerpt
 from ledger.game.conditions.rules import HAZARD_LIST, Hazard
 from ledger.game.core.rules import terms
 from ledger.game.core.rules.effects import OwnTable, Row
+from ledger.game.core.rules.skills import CLASSES, CharacterClass
 from ledger.game.core.rules.tables import TABLES
 from ledger.game.core.rules.terms import Tier
 from ledger.game.downtime.rules import COURSES, JOBS, PORT_LIST, TREATMENTS, Course, Job, Port, Treatment
@@ -18,10 +19,12 @@ from ledger.game.ships.rules import MEGADAMAGE, UPKEEP, Upkeep
 
 OptionValue = bool | int | str | list[int]
 ListRow = ListedItem | Treatment | Job | Port | Course | Hazard
-RuleValue = OptionValue | list[Row] | Annotated[ListRow | OwnTable, Since(2)]
+RuleValue = (
+    OptionValue | list[Row] | Annotated[ListRow | OwnTable, Since(2)] | Annotated[CharacterClass, Since(3)]
+)
 # Options by name, replacement tables as `table.NAME`, a row's own words as `wording.ROW`, whole rows of the
-# lists as `item.ID`, `treatment.ID`, `job.ID`, `port.CLASS`, `tier.TIER` and `hazard.ID`, a ship's costs as
-# `ship.NAME`, and the campaign's tables as `roll.NAME`.
+# lists as `item.ID`, `treatment.ID`, `job.ID`, `port.CLASS`, `tier.TIER`, `hazard.ID` and `class.ID`, a
+# ship's costs as `ship.NAME`, and the campaign's tables as `roll.NAME`.
 HouseRules = dict[str, RuleValue]
 
 
@@ -64,6 +67,7 @@ class Rules(Options):
     ports: dict[str, Port]
     courses: dict[Tier, Course]
     hazards: dict[str, Hazard]
+    classes: dict[str, CharacterClass]
     upkeep: Upkeep
     own_tables: dict[str, OwnTable]
 
@@ -107,6 +111,7 @@ BOOK: Rules = {
     "ports": PORT_LIST,
     "courses": COURSES,
     "hazards": HAZARD_LIST,
+    "classes": CLASSES,
     "upkeep": UPKEEP,
     "own_tables": {},
 }
@@ -120,6 +125,7 @@ _PARTS = {
     "port": "ports",
     "tier": "courses",
     "hazard": "hazards",
+    "class": "classes",
     "ship": "upkeep",
     "roll": "own_tables",
 }
@@ -150,7 +156,7 @@ def added_rows(rules: Rules) -> dict[str, list[str]]:
     """The names that house rules have added to the book's lists, by kind of term."""
     added = {
         prefix: [id for id in _part_of(rules, prefix) if id not in _part_of(BOOK, prefix)]
-        for prefix in ("item", "treatment", "job", "hazard", "roll")
+        for prefix in ("item", "treatment", "job", "hazard", "class", "roll")
     }
     items = added.pop("item")
     return {

@@ -79,7 +79,7 @@ class Contract(TypedDict):
     open: bool
 
 
-_Classed = TypedDict("_Classed", {"class": ClassName | None})
+_Classed = TypedDict("_Classed", {"class": ClassName | Annotated[str, Since(3)] | None})
 
 
 class Sheet(_Classed, Holdings):

@@ -1,13 +1,11 @@
 """Skills, classes, and what makes a new character legal."""
 
-from __future__ import annotations
-
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from typing import Literal, NotRequired, TypedDict, get_args
 
 from ledger.errors import Refused
-from ledger.game.core.rules.terms import SAVES, STATS, ClassName, StatOrSave, Tier
+from ledger.game.core.rules.terms import SAVES, STATS, StatOrSave, Tier
 from ledger.messages import Message
 from ledger.words import Term
 
@@ -63,35 +61,35 @@ class CharacterClass(TypedDict):
     max_wounds: int
     skills: list[str]
     # The legal sets of chosen skills, as counts of Trained, Expert and Master.
-    picks: list[tuple[int, ...]]
+    picks: list[list[int]]
 
 
-CLASSES: dict[ClassName, CharacterClass] = {
+CLASSES: dict[str, CharacterClass] = {
     "marine": {
         "modifiers": {"combat": 10, "body": 10, "fear": 20},
         "max_wounds": 3,
         "skills": ["military_training", "athletics"],
-        "picks": [(0, 1, 0), (2, 0, 0)],
+        "picks": [[0, 1, 0], [2, 0, 0]],
     },
     "android": {
         "modifiers": {"intellect": 20, "fear": 60},
         "one_stat": -10,
         "max_wounds": 3,
         "skills": ["linguistics", "computers", "mathematics"],
-        "picks": [(0, 1, 0), (2, 0, 0)],
+        "picks": [[0, 1, 0], [2, 0, 0]],
     },
     "scientist": {
         "modifiers": {"intellect": 10, "sanity": 30},
         "one_stat": 5,
         "max_wounds": 2,
         "skills": [],
-        "picks": [(2, 1, 1)],
+        "picks": [[2, 1, 1]],
     },
     "teamster": {
         "modifiers": {**dict.fromkeys(STATS, 5), **dict.fromkeys(SAVES, 10)},
         "max_wounds": 2,
         "skills": ["industrial_equipment", "zero_g"],
-        "picks": [(1, 1, 0)],
+        "picks": [[1, 1, 0]],
     },
 }
 # In the order that they are rolled.
@@ -105,26 +103,39 @@ START_STRESS = 2
 MAX_WOUNDS = 2
 
 
-def max_wounds_of(class_: ClassName | None, fragile: bool) -> int:
+def max_wounds_of(classes: Mapping[str, CharacterClass], class_: str | None, fragile: bool) -> int:
     """`fragile` is the house rule `fragility`."""
     if fragile:
         return 5 if class_ == "android" else 1
-    return CLASSES[class_]["max_wounds"] if class_ else MAX_WOUNDS
+    return classes[class_]["max_wounds"] if class_ and class_ in classes else MAX_WOUNDS
 
 
 def lacks_prerequisite(skill: str, skills: Collection[str]) -> bool:
     return skill in PREREQUISITES and not any(need in skills for need in PREREQUISITES[skill])
 
 
-def starting_skills(class_: ClassName, chosen: Collection[str]) -> dict[str, Tier]:
+def skill_rule(class_: str, rules: CharacterClass) -> Message:
+    """Which skills a class chooses, as a sentence."""
+    if class_ in CLASSES and rules["picks"] == CLASSES[class_]["picks"]:
+        return Message(f"skills_of_{class_}")
+    first, *others = (
+        Message("skill_counts", trained=trained, expert=expert, master=master)
+        for trained, expert, master in rules["picks"]
+    )
+    for other in others:
+        first = Message("skill_counts_or", one=first, other=other)
+    return Message("skills_of_own_class", class_=Term("class", class_), counts=first)
+
+
+def starting_skills(class_: str, rules: CharacterClass, chosen: Collection[str]) -> dict[str, Tier]:
     """The class's own skills and the chosen ones, if the choice is legal."""
-    granted = CLASSES[class_]["skills"]
+    granted = rules["skills"]
     counts = Counter(SKILLS[skill] for skill in set(chosen) - set(granted))
-    if tuple(counts[tier] for tier in TIERS) not in CLASSES[class_]["picks"]:
-        raise Refused("choose_skills", rule=Message(f"skills_of_{class_}"))
+    if [counts[tier] for tier in TIERS] not in rules["picks"]:
+        raise Refused("choose_skills", rule=skill_rule(class_, rules))
     skills = {skill: SKILLS[skill] for skill in (*granted, *chosen)}
     for skill in skills:
-        if lacks_prerequisite(skill, skills):
+        if skill not in granted and lacks_prerequisite(skill, skills):
             needs = [Term("skill", need) for need in PREREQUISITES[skill]]
             raise Refused("needs_prerequisite", skill=Term("skill", skill), needs=needs)
     return skills
