@@ -143,7 +143,8 @@ class EntryTeller(Vocabulary):
         if not (entry.audience and (history := self._history)):
             return None
         if not history.players:
-            return self.say("words_kept", entry=entry.number) if history.keeps_words(entry) else None
+            is_kept = self._hints and history.keeps_words(entry)
+            return self.say("words_kept", entry=entry.number) if is_kept else None
         if entry.private or entry.command is None or not any(each(entry.events, NoteWritten)):
             return None
         return self.say("withheld" if history.keeps_words(entry) else "words_withdrawn")
