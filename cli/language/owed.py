@@ -178,6 +178,8 @@ def short_line(lang: str, due: Due, owed: Sequence[Due]) -> str:
     wounds = [other for other in rolls if other.step["do"] == "wound_roll"]
     if due.kind == "death_save":
         action = "vitals"
+    elif "expr" in due.roll and len(due.dice) > 1 and len(rolls) == 1:
+        return f"{quoted(due.handle)} <total>"
     elif due.options or not 0 < len(due.dice) <= 4:
         return ""
     elif len(rolls) == 1:
