@@ -57,6 +57,8 @@ ERRATA = {
     "timely_endings": 3,
     # A typed item is read as `import` reads it.
     "item_details": 3,
+    # `set` needs no reason for a name, a player, a place or a sheet's texts.
+    "routine_changes": 3,
     # The reminder of a salary comes only for those who have been paid one.
     "salaried": 3,
     # The Warden's words are sealed apart from the mechanics, so that a correction can withdraw them.

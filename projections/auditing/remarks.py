@@ -137,6 +137,9 @@ def _reason_in(entry: Entry) -> str:
 
 def _overrides_in(entry: Entry) -> list[Message]:
     """The overrides in an entry. For an amendment, those of its new command."""
+    # Only a routine change, such as a player's name, is set without a reason.
+    if entry.command and entry.command["do"] == "set" and "reason" not in entry.command:
+        return []
     events = with_reasons(entry)
     replacements = [event.retold for event in events if event.of(EntryAmended)]
     events = [*events, *(replacements[-1] if replacements else ())]

@@ -38,6 +38,8 @@ _SETTABLE_LATER: tuple[SheetField, ...] = (*TEXTS, "high_score", "credits")
 
 
 _SETTABLE = (*STATS_AND_SAVES, *GAUGES, "ap", "dr", "status", "name", "class", "player", "place")
+# Changing these overrules no rule, so it needs no reason.
+_ROUTINE = ("name", "player", "place", *TEXTS)
 
 
 class Set(Command, words="set"):
@@ -45,13 +47,13 @@ class Set(Command, words="set"):
     field: Annotated[str, Holds("word", words=_SETTABLE)]
     value: Annotated[str | int, Holds("figure")]
     _: KW_ONLY
-    reason: Prose
+    reason: Prose | None = None
 
 
 @decides(Set)
 def _set(decision: Decision, command: Set) -> None:
-    need_reason(command.reason)
     field = decision.term("field", command.field.rpartition(".")[2], (*_SETTABLE, *_SETTABLE_LATER))
+    check_reason(decision, command, field)
     for sheet in decision.group(command.who, in_play=False):
         if field == "credits":
             set_credits(decision, sheet, command)
@@ -71,6 +73,13 @@ def _set(decision: Decision, command: Set) -> None:
         if field == "status":
             follow_status(decision, sheet)
         keep_in_bounds(decision, sheet)
+
+
+def check_reason(decision: Decision, command: Set, field: str) -> None:
+    if command.reason is not None:
+        need_reason(command.reason)
+    elif field not in _ROUTINE or not decision.applies("routine_changes"):
+        raise Refused("set_needs_reason", field=Term("field", field))
 
 
 def set_credits(decision: Decision, party: Party, command: Set) -> None:

@@ -14,10 +14,9 @@ from ledger.engine.fields import Holds, NewName, Prose
 from ledger.engine.streams import SHIP, Stream
 from ledger.errors import Refused, excerpt
 from ledger.game.campaign.model import LabelChanged
-from ledger.game.characters.edits import Rename, Set, set_credits, whole_number
+from ledger.game.characters.edits import Rename, Set, check_reason, set_credits, whole_number
 from ledger.game.conditions.decide import AddCondition, RemoveCondition
 from ledger.game.core.model.character import CharacterMoved, CharacterRenamed, SheetSet
-from ledger.game.core.overruling import need_reason
 from ledger.game.core.rules import terms
 from ledger.game.core.rules.dice import parse_duration, seconds
 from ledger.game.money.debts import rename_creditor
@@ -112,9 +111,9 @@ def _call_rename(decision: Decision, command: Rename) -> None:
 
 @decides(Set, SHIP)
 def _set(decision: Decision, command: Set) -> None:
-    need_reason(command.reason)
     ship, typed = ship_named(decision, command.who, in_play=False), str(command.value)
     field: ShipField = decision.term("field", command.field.rpartition(".")[2], get_args(ShipField))
+    check_reason(decision, command, field)
     if field == "credits":
         set_credits(decision, ship, command)
     elif field == "name":
