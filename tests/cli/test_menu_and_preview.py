@@ -137,3 +137,10 @@ def test_the_shells_menu_takes_tab_then_enter_and_any_other_key_closes_it(crew, 
         terminal.press(keys)
         assert terminal.end() == row
         assert "Tab chooses" not in terminal.text
+
+
+def test_round_3_asks_once_at_a_terminal_and_never_in_a_script(crew, prompt):
+    typed(prompt, "round 3\r", "Tab chooses")
+    typed(prompt, "\t\t", "Enter: round 3")
+    prompt.enter("", "Round 3 ends")
+    assert crew.json("round 3")["entry"] == 5
