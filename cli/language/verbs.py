@@ -24,7 +24,7 @@ PERSONAL = (
         for name, kind in COMMANDS.items()
         if kind.positional[:1] == ("who",) and name not in _READ_AS_PHRASES
     ),
-    *("note", "sheet", "owed", "log", "stats", "odds", "accounts"),
+    *("note", "say", "sheet", "owed", "log", "stats", "odds", "accounts"),
 )
 
 # The options whose value may be typed alone, with the kind of term that each takes.
@@ -126,15 +126,19 @@ def is_no_item(text: str) -> bool:
     return bool(known) and not terms.known("belonging", text)
 
 
+@cache
+def _words_of(*kinds: str) -> frozenset[str]:
+    entries = (entry for lang in LANGUAGES for entry in catalogue(lang, "vocabulary").items())
+    return frozenset(word for key, words in entries if key.startswith(kinds) for word in words.split("|"))
+
+
 def is_negation(word: str) -> bool:
-    return any(word.lower() in catalogue(lang, "vocabulary")["say.negation"].split("|") for lang in LANGUAGES)
+    return word.lower() in _words_of("say.negation")
 
 
 def is_small(word: str) -> bool:
     """Whether it is an article, a preposition, a filler or a negation, in any language."""
-    kinds = ("say.article.", "say.link.", "say.filler", "say.negation")
-    entries = (entry for lang in LANGUAGES for entry in catalogue(lang, "vocabulary").items())
-    return any(word.lower() in words.split("|") for key, words in entries if key.startswith(kinds))
+    return word.lower() in _words_of("say.article.", "say.link.", "say.filler", "say.negation")
 
 
 def actions_begun(word: str) -> list[str]:

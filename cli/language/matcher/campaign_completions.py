@@ -87,7 +87,7 @@ def only_ship(world: World, fields: Fields) -> Fields | None:
 
 def to_a_system(world: World, fields: Fields) -> Fields | None:
     """`we jump to Prospero`, but not `to the ledge`, `to Deck 2` or `to the Raider`."""
-    words = fields["note"].split()
+    words = fields["to"].split()
     near = any(is_a(word, "place_word") or key_of(word) in campaign_words(world) for word in words)
     if near or not (words[0][0].isupper() or any(is_a(word, "system_word") for word in words)):
         return None
@@ -135,3 +135,8 @@ def all_held(world: World, fields: Fields) -> Fields | None:
         for sheet in sheets_of(world, fields.get("from_", fields["who"]))
     ]
     return {**fields, "count": str(stocks[0]["count"])} if stocks and stocks[0] else None
+
+
+def only_stash(world: World, fields: Fields) -> Fields | None:
+    party = world.party(names.resolve(world, fields["who"]))
+    return fields if party and party["kind"] in ("stash", "ship") else None

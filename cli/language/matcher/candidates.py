@@ -16,13 +16,13 @@ from cli.language.matcher.tokens import Sentence
 from ledger import Refused
 from ledger.engine.command import COMMANDS
 
-_LACKING, _OUT_OF_ORDER, _GUESSED, _NAME_LEFT_OVER, _ANOTHER_COMMAND = 2.0, 0.7, 0.6, 0.5, 2.0
+_LACKING, _OUT_OF_ORDER, _GUESSED, _NAME_LEFT_OVER, _ANOTHER_COMMAND = 1.7, 0.9, 0.6, 0.5, 2.0
 # Among equals, what a table does most often comes first.
 _USUAL = ("settle", "check", "damage", "stress", "give", "counter change", "heal", "charge", "pay", "move")
-_SKIPPED, _RARE = 0.08, 0.6
+_SKIPPED, _RARE = 0.08, 0.9
 _BEAM, _PARTS, _MOST_COMMANDS, _MOST = 6, 24, 3, 60
 # A candidate explains at least this share of the line.
-_ENOUGH = 0.35
+_ENOUGH = 0.3
 
 
 class Fit(NamedTuple):
@@ -84,7 +84,7 @@ def _commands(line: Sentence, parts: tuple[Fit, ...]) -> list[Fields]:
 
 
 def _fits(pattern: Pattern, mentions: Mentions) -> list[Fit]:
-    if sum(map(mentions.by_kind.keys().isdisjoint, pattern.needs)) > 1:
+    if sum(map(mentions.by_kind.keys().isdisjoint, pattern.needs)) > (not pattern.fixed):
         return []
     slots = pattern.own_slots
     if any(slot.field and not slot.optional and not mentions.for_slot(slot) for slot in slots):
@@ -185,7 +185,9 @@ def _combined(fits: list[Fit], mentions: Mentions) -> Iterator[tuple[float, int,
 
 def _can_be_part(fit: Fit) -> bool:
     free = any(mention.token.kind in (*NAMELESS, "place") for _, mention in fit.taken)
-    return fit.pattern.command in COMMANDS and not fit.lacking and not free
+    # A name and a Stat, with no verb and no face, are too little among other commands.
+    told = any(not slot.field or slot.field in ("dice", "amount", "_how") for slot, _ in fit.taken)
+    return fit.pattern.command in COMMANDS and told and not fit.lacking and not free
 
 
 def _own_places(fit: Fit) -> int:

@@ -28,8 +28,8 @@ _SECOND_ROLES = {
     "incur": ("pay",),
     "part_word": ("debt pay",),
     "put_down_to": ("note",),
-    "unseen": ("counter set",),
     "loan_word": ("pay",),
+    "unseen": ("counter set",),
 }
 
 

@@ -18,11 +18,22 @@ _TERMS = (
     *("wound_word", "condition", "hazard", "unit", "supply", "leave", "vitals", "session", "ammo"),
 )
 _DETAILS = ("item", "held_item", "weapon", "skill", "wound", "flag", "everyone", "item_word", "affliction")
+_COUNTED = (
+    "stress",
+    "damage",
+    "health",
+    "wound_word",
+    "hull_word",
+    "fuel",
+    "counter",
+    "similar_counter",
+    "ammo",
+)
 _SMALL = ("link", "article", "filler", "aside", "and", "one", "be", "have", "make", "they", "stop", "quality")
 # Only as a guess does a token of the first kind stand for one of the second.
 _STANDS_FOR = {"similar_counter": "counter", "face": "more_faces", "the_item": "item", "name_is": "name"}
 _MAY_BE_EVERYONE = ("they", "all_of", "each")
-_UNKNOWN, _WRONG_LINK, _MOST = 0.4, 1.0, 4
+_UNKNOWN, _WRONG_LINK, _MOST = 0.4, 1.0, 5
 
 
 class Mention(NamedTuple):
@@ -50,6 +61,9 @@ class Mentions:
                 weights = [
                     min(limit, weight * 1.5 if weight <= _UNKNOWN else weight * 0.8) for weight in weights
                 ]
+            elif not token.value and token.kind not in _TERMS and not token.kind.startswith(("do_", "flag_")):
+                # `wound` explains less as a verb than as a Wound.
+                weights = [min(2.0, weight) for weight in weights]
             mention = Mention(token, start, (1 << token.end) - (1 << start), sum(weights))
             self.by_kind.setdefault(token.kind, []).append(mention)
         self.names = self.places_of("name", "short_name") & self._covered("name") & ~self.places_of("article")
@@ -63,6 +77,8 @@ class Mentions:
     def _tokens(self) -> Iterator[tuple[int, Token]]:
         for start, tokens in enumerate(self.line.tokens):
             for token in tokens:
+                if token.kind in ("number", "face", "faces") and not self._counts(token.end - 1):
+                    continue
                 if token.kind in _MAY_BE_EVERYONE:
                     yield start, token._replace(kind="name", value="all")
                 if token.kind in _STANDS_FOR:
@@ -70,13 +86,21 @@ class Mentions:
                 if token.kind not in _REMARKS:
                     yield start, token
 
+    def _counts(self, place: int) -> bool:
+        """`a` is a number in `a point of Stress` but not in `a Check`, and `Tres` with a capital is a name."""
+        line = self.line
+        if line.of(place, "one"):
+            return any(token.kind in _COUNTED for token in line.tokens[place + 1])
+        return not (line.of(place, "whole_name") and line.words[place].istitle())
+
     def _weight(self, place: int) -> float:
         line = self.line
         kinds = {token.kind for token in line.spelt[place]}
         if any(map(str.isdigit, line.lower[place])) or not kinds.isdisjoint(_TERMS):
             weight = 3.0
             # Beside a result or a Stat, `1d100` only says what was thrown.
-            weight = 0.5 if line.lower[place].lstrip("1") in ("d100", "d20") else weight
+            is_dice = any(token.kind == "dice" and token.end == place + 1 for token in line.tokens[place])
+            weight = 0.9 if is_dice and line.kinds & {"face", "stat"} else weight
         elif kinds & {"link", "article", "filler"}:
             weight = 0.3 * ("link" in kinds)
         elif not kinds.isdisjoint(_DETAILS) or any(token.kind == "name" for token in line.tokens[place]):
@@ -108,14 +132,14 @@ class Mentions:
 
     def _doubts(self) -> Iterator[tuple[int, int]]:
         """Each condition or negation, with the places that it puts in doubt."""
-        typed = self.line.typed
+        typed, idle = self.line.typed, self.places_of("filler")
         cuts = [
             0,
             *(at + 1 for at, word in enumerate(typed) if word.endswith((",", ":", ";", "."))),
             len(typed),
         ]
         for start, end in pairwise(cuts):
-            for at in (at for at in range(start, end) if at not in self.line.respelt):
+            for at in (at for at in range(start, end) if at not in self.line.respelt and not idle >> at & 1):
                 if self.line.of(at, "condition_word"):
                     yield 1 << at, (1 << len(typed)) - 1
                 elif self.line.of(at, "negation"):
@@ -127,14 +151,16 @@ class Mentions:
     def for_slot(self, slot: Slot) -> list[Mention]:
         """The few mentions that suit a slot best. One without the slot's preposition is worth less."""
         if (key := (slot.kinds, slot.links)) not in self._for_slot:
-            best: dict[tuple[str, int], Mention] = {}
+            best: dict[tuple[str, int, bool], Mention] = {}
             for mention in (each for kind in sorted(slot.kinds) for each in self.by_kind.get(kind, ())):
                 token = mention.token
                 if token.links.isdisjoint(slot.links):
                     if token.links.isdisjoint(("-", "own")) or token.kind in NAMELESS:
                         continue
                     mention = mention._replace(gain=mention.gain - _WRONG_LINK)
-                if (same := (token.value, token.end)) not in best or mention.gain >= best[same].gain:
+                if (same := (token.value, token.end, "-" in token.links)) not in best or mention.gain >= best[
+                    same
+                ].gain:
                     best[same] = mention
             self._for_slot[key] = sorted(best.values(), key=lambda mention: -mention.gain)[:_MOST]
         return self._for_slot[key]

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 
 from cli.language.matcher.candidates import Candidate, candidates
-from cli.language.matcher.mentions import Mentions
 from cli.language.matcher.phrases import sentences_of
 from cli.language.matcher.tokens import Sentence
 from cli.language.matcher.typos import respelt
@@ -29,13 +28,21 @@ def offers(line: Sentence, typed: Sequence[str]) -> Iterator[Candidate]:
     if (wish := _wish(line)) or wishes_secrecy(" ".join(line.typed)):
         yield from _in_secret(line, wish)
         return
-    yield from _best(line)
-    if len(typed) > 1 and not line.asks and not Mentions(line).doubts:
+    found = _best(line)
+    notes = []
+    if len(typed) > 1 and not line.asks and not line.kinds & {"negation", "condition_word"}:
         named = (token.value for tokens in line.tokens for token in tokens if token.kind == "name")
         words = {word.lower() for name in named for word in name.replace(",", " ").split()}
         hidden = (party["name"].lower() for party in line.world.parties() if party["hidden"])
-        secret = any(part.startswith(word) for name in hidden for part in name.split() for word in words)
-        yield _note(typed, secret)
+        notes = [
+            _note(
+                typed,
+                any(part.startswith(word) for name in hidden for part in name.split() for word in words),
+            )
+        ]
+    # A long line with no verb that we know may well be story, so its note is not crowded out.
+    place = 2 if found and found[0].lacking and len(typed) > 5 else len(found)
+    yield from (*found[:place], *notes, *found[place:])
 
 
 def _best(line: Sentence) -> list[Candidate]:

@@ -35,7 +35,7 @@ def written_patterns() -> list[Pattern]:
 def patterns_for(line: Sentence) -> Iterator[Pattern]:
     """The written patterns, and the generated ones of each command that the line names."""
     named = (name for name in all_commands() if verb_kind(name) in line.kinds)
-    own = (each for name in named if name not in ("note", *STANDALONE) for each in generated(name))
+    own = (each for name in named if name not in ("note", "say", *STANDALONE) for each in generated(name))
     for pattern in (*written_patterns(), *own):
         if not line.asks or _answers_questions(pattern.command):
             yield pattern
@@ -73,7 +73,7 @@ def phrase_readings(lines: Sequence[Sentence]) -> list[Fields]:
         for pattern in patterns_for(line)
         if not pattern.guess
         for cost, fields in pattern.fits(line)
-        if not hushed or fields.keys() & {"secret", "hidden"}
+        if not hushed or fields.keys() & {"secret", "hidden"} or fields["do"] == "whisper"
     ]
     least = min((cost for cost, _, _ in found), default=0)
     return [fields for cost, line, fields in found if cost == least and not is_guess(line, fields)]

@@ -46,6 +46,10 @@ class ShortLine:
     def __init__(self, world: World, words: Sequence[str]) -> None:
         self.world, self.words = world, words
         self.commands: dict[str, None] = {}
+        # Each spelling with its kind and id, by its first three letters.
+        self._known: dict[str, list[tuple[str, str, str]]] = {}
+        for known in (*_own_terms(world), *_option_terms()):
+            self._known.setdefault(known[0][:3], []).append(known)
         self.tokens = [[*self._at(place)] if place < _LAST_PLACE else [] for place in range(len(words))] + [
             []
         ]
@@ -128,10 +132,8 @@ class ShortLine:
                 yield Token("condition", condition, end)
             if item := terms.known("belonging", key):
                 yield Token("item", item, end)
-            known = [*_own_terms(self.world), *_option_terms()]
-            found = [each for each in known if each[0] == key]
-            if not found and len(key) > 2 and not is_small(typed):
-                found = [each for each in known if each[0].startswith(key)]
+            begun = [each for each in self._known.get(key[:3], ()) if each[0].startswith(key)]
+            found = [each for each in begun if each[0] == key] or ([] if is_small(typed) else begun)
             for kind, id in dict.fromkeys(each[1:] for each in found):
                 held = kind == "held_weapon"
                 # Which weapon a whole word means depends on who carries it.

@@ -197,7 +197,8 @@ class Sentence(Spelling):
             return Token("name", short[0].value, short[0].end)
         # As in a short line, a word that means nothing else may be the start of a name.
         if not self.spelt[place] and len(self.words[place]) > 2 and self.words[place].isalpha():
-            return self._resolved(self.words[place], place + 1)
+            begun = any(key.startswith(self.lower[place]) for key in self.own)
+            return self._resolved(self.words[place], place + 1) if begun else None
         return None
 
     def _resolved(self, text: str, end: int) -> Token | None:

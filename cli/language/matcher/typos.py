@@ -12,10 +12,11 @@ from ledger.words import comparable
 _PIECES = re.compile(
     r"[0-9]*d[0-9]+|\[[+-]\]|[+-]?[0-9]+(?:[.,][0-9]{3})*|[^\W\d_]+(?:['’][^\W\d_]+)?|[+=]", re.I
 )
+_LABEL = re.compile(r"^[^\W\d]{3,}:(?=\S)|^\+(?=[^\W\d]{3})")
 _MARKS = re.compile(r"[0-9+=]|\w:\w")
 # When a typo is as near to several words, these are likelier than the rest.
 _LIKELY = ("name", "counter", "stat", "stress", "damage", "everyone", "item", "skill", "condition", "undo")
-_SHORTEST, _LONGEST = 4, 30
+_SHORTEST, _LONGEST, _STORY = 3, 30, 9
 # Spanish spellings that sound alike.
 _SOUNDS = str.maketrans("vzkjy", "bscgi", "h")
 
@@ -30,7 +31,13 @@ def parted(line: Spelling) -> list[str]:
         ]:
             continue
         whole = line.spelt[place] or is_quantity(line.lower[place]) or " " in typed or len(typed) > _LONGEST
-        pieces = _PIECES.findall(typed) if _MARKS.search(typed) and not whole else []
+        # Slash commands name their values, as in `target:Crawler`, and add a Condition with `+`.
+        value = (
+            _LABEL.sub("", typed)
+            if ":" not in typed or not line.meanings(key_of(typed.partition(":")[0]))
+            else typed
+        )
+        pieces = _PIECES.findall(value) if _MARKS.search(typed) and not whole else []
         words += [*pieces[:-1], pieces[-1] + "," * typed.endswith(",")] if pieces else [typed]
     return [word for word in _without_target(line, words) if word not in ("/", "–", "—")] or words
 
@@ -72,11 +79,23 @@ def nearest(line: Spelling, key: str) -> str:
 
     def is_slip(word: str) -> bool:
         allowed = 2 if len(key) > 7 or (len(key) > 5 and is_likely(word)) else 1
-        return distance(word) <= allowed and (word[0] == key[0] or not distance(word) or len(key) > 6)
+        if len(key) == _SHORTEST and len(word) <= _SHORTEST and distance(word):
+            return False
+        alike = word[0] == key[0] or distance(word) < 1 + (len(key) > 5)
+        return distance(word) <= allowed and alike and (is_short or (is_likely(word) and distance(word) < 2))
 
+    # A long line is mostly story, whose words are unknown without being mistyped.
+    is_short = len(line.words) <= _STORY
     known: Sequence[str] = [*line.own, *_spellings(line.lang)]
-    near = (word for word, _, _ in extract(key, known, scorer=OSA.distance, score_cutoff=3, limit=30))
-    return min(filter(is_slip, near), key=lambda w: (distance(w), not is_likely(w), -len(w)), default="")
+    near = (
+        word
+        for word, _, _ in extract(
+            key, known, scorer=OSA.distance, score_cutoff=2 + (is_short and len(key) > 5), limit=20
+        )
+    )
+    slip = min(filter(is_slip, near), key=lambda w: (distance(w), not is_likely(w), -len(w)), default="")
+    begun = (word for word in known if word.startswith(key) and is_likely(word)) if is_short else ()
+    return slip or min(begun, key=len, default="")
 
 
 def respelt(line: Sentence) -> Sentence:
