@@ -4,6 +4,7 @@ import hmac
 from contextlib import suppress
 
 from cli import interpret
+from cli.language.choices import Choice, Unsure
 from cli.language.lines import split
 from cli.seats.permissions import Forbidden, allowed, check_outcome
 from cli.seats.register import Seat
@@ -73,6 +74,11 @@ def permitted(view: View, own: Sheet, line: str, owed: str | None = None) -> Com
         raise Stale("serve.stale")
     try:
         command = interpret(view, line)
+    except Unsure as unsure:
+        own_choices = [choice for choice in unsure.choices if _may_choose(view, own, choice)]
+        raise (
+            Unsure(own_choices, unsure.why) if own_choices else Refused(unsure.why.key, **unsure.why.fields)
+        ) from None
     except Refused as refusal:
         # A line with no words is bad input, whoever sends it.
         if refusal.key in _NOT_FOR_PLAYERS and split(line):
@@ -91,6 +97,14 @@ def permitted(view: View, own: Sheet, line: str, owed: str | None = None) -> Com
     if owed is not None and owed not in settled:
         raise Refused("serve.not_that_roll")
     return command
+
+
+def _may_choose(view: View, own: Sheet, choice: Choice) -> bool:
+    """A seat sends one line at a time, and is offered only what it may give."""
+    command, *others = choice.commands
+    with suppress(Refused):
+        return isinstance(command, Command) and not others and bool(allowed(view.world, own, command))
+    return False
 
 
 def _rehearsed(view: View, own: Sheet, command: Command) -> list[str]:

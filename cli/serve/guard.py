@@ -9,6 +9,7 @@ import orjson
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 
+from cli.language.choices import Unsure
 from cli.seats.acting import Stale, Unseated
 from cli.seats.permissions import Forbidden
 from cli.seats.register import Taken
@@ -84,7 +85,9 @@ class Guard:
         except LedgerError as error:
             # Storage errors name the Warden's files, so players do not see them.
             if isinstance(error, Refused) and "path" not in error.fields:
-                return json({"error": error.text(lang)}, _STATUSES.get(type(error), 422))
+                choices = error.choices if isinstance(error, Unsure) else []
+                readings = {"readings": [{"lines": each.lines(lang)} for each in choices]} if choices else {}
+                return json({"error": error.text(lang), **readings}, _STATUSES.get(type(error), 422))
             self._report(error)
             return json({"error": say(lang, "serve.unavailable")}, 503)
         except Exception as error:

@@ -87,9 +87,6 @@ def written_out(world: World, fields: Fields) -> list[str]:
     if given.get("reason") == "":
         # The line itself is not used as the reason, because it may name something hidden.
         given["reason"] = say(world.campaign.state["lang"], "play.said")
-    if "note" in given and "keep" in kind.fields:
-        # A remark was not typed as a note for the players, so it waits for the Warden.
-        given["keep"] = ""
     if "weapon" in given and "who" in given:
         given["weapon"] = _weapon(world, given["who"], given["weapon"])
     words = [*command.split(), *(given.pop(field) for field in kind.positional if field in given)]

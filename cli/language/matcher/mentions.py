@@ -158,6 +158,13 @@ class Mentions:
                     if token.links.isdisjoint(("-", "own")) or token.kind in NAMELESS:
                         continue
                     mention = mention._replace(gain=mention.gain - _WRONG_LINK)
+                # `to 6` says where a figure ends up, and is no amount.
+                if (
+                    token.kind == "number"
+                    and "to" not in slot.links
+                    and self.line.is_link(mention.start - 1, "to")
+                ):
+                    mention = mention._replace(gain=mention.gain - 2 * _WRONG_LINK)
                 if (same := (token.value, token.end, "-" in token.links)) not in best or mention.gain >= best[
                     same
                 ].gain:

@@ -110,11 +110,13 @@ class ShortLine:
     def _free_text(self, place: int) -> Iterator[Token]:
         rest, last = self.words[place:], len(self.words)
         lead = spelt("lead").get(rest[0])
-        # In `session start from 12` there is no title, and in `move ana to the bridge` no place `to`.
-        if not (lead == "from" and "".join(rest[1:]).isdigit()) and not may_be_secret(rest):
-            yield Token("rest", " ".join(rest), last, cost=1)
-        if lead not in ("to", "and") and not may_be_secret(rest):
-            yield Token("rest_place", " ".join(rest), last, cost=1)
+        # Free text follows a command's word, or a name after one.
+        if self.commands and place < _LONGEST_NAME and not may_be_secret(rest):
+            # In `session start from 12` there is no title, and in `move ana to the bridge` no place `to`.
+            if not (lead == "from" and "".join(rest[1:]).isdigit()):
+                yield Token("rest", " ".join(rest), last, cost=1)
+            if lead not in ("to", "and"):
+                yield Token("rest_place", " ".join(rest), last, cost=1)
         for count in range(2, min(_LONGEST_TERM, len(rest)) + 1):
             if not lead and rest[count - 1][:1].isalpha():
                 yield Token("words", " ".join(rest[:count]), place + count, cost=count)
@@ -154,7 +156,7 @@ def _own_terms(world: World) -> Iterator[tuple[str, str, str]]:
 
 def _length_with_details(words: Sequence[str]) -> int:
     """How many words `Vaccsuit (AP 3)` takes. 0 unless the brackets hold only an item's figures."""
-    end = next((n for n, word in enumerate(words, 1) if word.endswith(")")), 0)
+    end = next((n for n, word in enumerate(words[:_LAST_PLACE], 1) if word.endswith(")")), 0)
     text = " ".join(words[:end])
     if " (" not in text or len(text) > limits.NAME:
         return 0

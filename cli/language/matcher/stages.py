@@ -177,7 +177,9 @@ class Stages:
         return next((list(choice.words[0]) for choice in choices or written), None)
 
     def _written(self, fields: Fields) -> list[str]:
-        full = written_out(self.world, fields)
+        # A remark was not typed as a note for the players, so it waits for the Warden. A player's is public.
+        kept = {"keep": ""} if "note" in fields and not self.view.players else {}
+        full = written_out(self.world, fields | kept)
         return full and [*full, *self.options]
 
     def _working(self, choices: Iterable[Choice]) -> Iterator[Choice]:

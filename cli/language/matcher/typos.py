@@ -81,7 +81,7 @@ def nearest(line: Spelling, key: str) -> str:
         allowed = 2 if len(key) > 7 or (len(key) > 5 and is_likely(word)) else 1
         if len(key) == _SHORTEST and len(word) <= _SHORTEST and distance(word):
             return False
-        alike = word[0] == key[0] or distance(word) < 1 + (len(key) > 5)
+        alike = word[0] == key[0] or (is_short and distance(word) < 1 + (len(key) > 5))
         return distance(word) <= allowed and alike and (is_short or (is_likely(word) and distance(word) < 2))
 
     # A long line is mostly story, whose words are unknown without being mistyped.

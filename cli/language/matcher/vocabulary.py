@@ -26,7 +26,7 @@ _TERMS = (
 )
 # These are Conditions too, but a line that names one means the item, the number or the status.
 _MORE_THAN_CONDITIONS = ("stimpak", "automed", "radiation_pills", "bleeding", "unconscious", "dying")
-_NOT_ON_A_SHEET = ("damage", "panic", "rest", "all")
+_NOT_ON_A_SHEET = ("damage", "panic", "rest", "all", "session", "round", "dice", "rules", "shop", "owed")
 _UNACCENTED = str.maketrans("áéíóúüñ", "aeiouun")
 
 

@@ -56,7 +56,7 @@ def effect(view, values):
                 text = Text(re.findall(r"\w+", comparable(fields["text"])))
                 found.append((value.words == "whisper", outcome.decision.secret, text))
             elif outcome:
-                found += [(e.who, e.topic, e.hidden, comparable(repr(e.data))) for e in _results(outcome)]
+                found += [(e.who, e.topic, e.hidden, _data(e)) for e in _results(outcome)]
             elif "command" in fields:
                 found.append((fields["entry"], _spelling(view, fields["command"])))
             else:
@@ -64,6 +64,11 @@ def effect(view, values):
     except Refused:
         return None
     return found
+
+
+def _data(event):
+    """Without armor, damage does the same whether or not it is direct."""
+    return comparable(repr({key: value for key, value in event.data.items() if key != "direct"}))
 
 
 def _results(outcome):
