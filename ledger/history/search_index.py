@@ -7,32 +7,38 @@ wrote: a search then works it out, and stores it if it can.
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
 
 from ledger.errors import StorageTrouble
+from ledger.history.codec import encode
 from ledger.store.base import Store
 from ledger.store.chain import Row
 from ledger.words import comparable
 
 BLOCK = 100
 # Puts ASCII in lower case, and turns its punctuation and control characters into spaces.
-_FOLD = bytes(b if b > 127 or b == ord("_") or chr(b).isalnum() else ord(" ") for b in range(256)).lower()
+_FOLD = bytes(b if b > 127 or chr(b).isalnum() else ord(" ") for b in range(256)).lower()
 
-# Pieces of text, any one of which makes an entry a candidate. Spaces around one ask for a whole word.
+# Pieces of text, any one of which makes an entry a candidate. A space stands for the edge of a word.
 Needles = Sequence[str]
 
 
 def _text_of(rows: Iterable[Row]) -> bytes:
     ids, _, topics, states = zip(*rows, strict=True)
     text = b" ".join((*states, " ".join({*ids, *topics}).encode(errors="replace")))
+    # JSON writes a line break as \n, and that letter is no part of the next word.
+    text = re.sub(rb"\\(?:u....|.)", b" ", text)
     # A name can also be changed with `set`. This way one rare word finds every change of name.
     return text.replace(b'"field":"name"', b"field name renamed").translate(_FOLD)
 
 
 def _without_accents(text: bytes) -> bytes:
-    return text if text.isascii() else comparable(text.decode(errors="replace")).encode().translate(_FOLD)
+    if text.isascii():
+        return text
+    return re.sub(r"[\W_]", " ", comparable(text.decode(errors="replace"))).encode()
 
 
 def words_in(rows: Iterable[Row]) -> str:
@@ -46,7 +52,7 @@ def words_in(rows: Iterable[Row]) -> str:
 
 def needle_for(stored: str) -> str:
     """The needle for an id or a name that rows hold exactly as given."""
-    words = words_in([("", 0, "", stored.encode(errors="replace"))]).split()
+    words = words_in([("", 0, "", encode(stored))]).split()
     return f" {max(words, key=len)} " if words else ""
 
 

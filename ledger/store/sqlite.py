@@ -158,13 +158,16 @@ class SQLiteStore(Store):
         with self._thread_lock, self._connected():
             if self._damage:
                 raise self._damage
-            yield self._db
+            try:
+                yield self._db
+            except UnicodeDecodeError as error:
+                raise self._trouble(error) from None
 
     def sql(self, statement: str, values: Sequence[str | int] = ()) -> Fetched:
         with self._connection():
             try:
                 return self._fetch(statement, values)
-            except (sqlite3.Error, UnicodeDecodeError) as error:
+            except sqlite3.Error as error:
                 raise self._trouble(error) from None
 
     def _fetch(self, statement: str, values: Sequence[str | int]) -> Fetched:

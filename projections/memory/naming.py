@@ -62,7 +62,7 @@ class Names:
         longest = (max(key_words(name), key=lambda w: (not w.isdigit(), len(w))) for name in self._names)
         # A plural name is also found in the singular.
         stems = (re.sub(r"(?<=...)e?s$", "", word) for word in (*longest, *self._proper))
-        return ["" if stem.isdigit() else stem for stem in dict.fromkeys(stems)]
+        return ["" if stem.isdigit() else f" {stem}" for stem in dict.fromkeys(stems)]
 
     def are_in(self, text: str) -> bool:
         """By a whole name, by its last word, or by another of its words written with a capital."""

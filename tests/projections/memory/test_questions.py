@@ -217,7 +217,9 @@ def test_a_subject_that_names_nothing_is_refused(crew, subject):
     crew.refuse(["about", subject])
 
 
-@pytest.mark.parametrize("text", ["100%", "a_b", "O'Neil", "東京", "7", "Straße", "C-3"])
+@pytest.mark.parametrize(
+    "text", ["100%", "a_b", "O'Neil", "東京", "7", "Straße", "C-3", "back\\nine", "«Ñu»", "x\tnine"]
+)
 def test_any_text_can_be_looked_up(crew, text):
     crew.do(["note", f"First\n{text} last"])
     assert 4 in crew.json(["about", text])["entries"]
