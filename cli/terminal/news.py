@@ -178,6 +178,10 @@ class News:
         for entry in view.history.entries(max(known, view.at - _LATEST) + 1):
             if entry.by:
                 news.append(partial(print_lines, ctx, entry.number, teller.entry(entry)))
+            elif entry.withheld and View(self._ledger).history.entry(entry.number).by:
+                # Only a whisper withholds its author. Players may see this screen, so it shows nothing of it.
+                line = f"{ctx.program}{name_in(ctx.lang, 'show')} {entry.number}"
+                news.append(self._line("serve.whispered", "owed", line=line))
             elif any(each(entry.events, NewcomerChanged)) and (others or not self.has_key):
                 text = teller.headline(entry)
                 news.append(partial(ctx.out.line, text, lead=lead_of(entry.number), lead_tone="title"))

@@ -103,5 +103,6 @@ def test_a_game_merged_after_unrelated_notes_keeps_its_dice_sheets_and_secrets(s
     assert figures(here, False) == figures(there, False)
     assert figures(here, True) == figures(there, True)
     shown = [Path(game.export("players.jsonl", warden=False)).read_text("utf-8") for game in (here, there)]
-    assert shown[0].count('"hidden/entries"') == shown[1].count('"hidden/entries"')
+    # Only a secret's hidden opening has `about`. The unrelated notes have one too, for their words.
+    assert shown[0].count(r"{\"about\":[") == shown[1].count(r"{\"about\":[")
     assert_sound(here)

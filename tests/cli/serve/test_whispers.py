@@ -8,6 +8,7 @@ import pytest
 from cli.serve import feed
 from tests.cli.serve.phones import chromium, phone  # noqa: F401
 from tests.support.driver import Table
+from tests.support.terminal import Terminal
 
 # ruff: noqa: F811
 ROUTES = ("/api/live", "/api/log", "/api/entries", "/api/entries/4", "/api/table", "/files/players.jsonl")
@@ -53,7 +54,7 @@ def test_a_player_whispers_only_to_the_warden(crew, host):
     assert "I take the key" in crew.do("show 4")
     seen = host.get("/api/live", bo)
     assert (seen["feed"][0]["by"], seen["whispers"]) == (None, [])
-    assert "c2" not in seen["log"]["lines"][-1]
+    assert "by" not in json.loads(json.loads(seen["log"]["lines"][-1])["rows"][0]["state"])
     for line in (
         "whisper bo psst",
         "note psst --to ana",
@@ -61,6 +62,15 @@ def test_a_player_whispers_only_to_the_warden(crew, host):
         "give bo Key --from ana --secret",
     ):
         host.refuse(ana, line, 403)
+
+
+def test_the_wardens_prompt_announces_it_without_showing_it(crew, host):
+    ana = host.sit("ana")
+    with Terminal("play", rows=60) as terminal:
+        terminal.ready()
+        host.do(ana, 'whisper ana "I take the key"')
+        terminal.until("A player has whispered to you. To read it: show 4")
+        assert "I take the key" not in terminal.text
 
 
 def test_the_page_covers_a_whisper_and_sends_one_back(crew, host, phone):
