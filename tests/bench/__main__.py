@@ -15,7 +15,7 @@ from pathlib import Path
 from statistics import median
 
 from ledger import Ledger
-from tests.bench import FLOOR, campaigns, serve
+from tests.bench import FLOOR, campaigns, reading, serve
 
 BIN = Path(sys.executable).parent
 SMALL, MEDIUM, LARGE = 100, 10_000, 100_000
@@ -158,6 +158,20 @@ def quick_work(folder):
     print(f"\nThe floor: {taken['floor'] * 1000:.0f} ms. File at 100,000: {megabytes:.0f} MB.")
 
 
+def reading_work(folder):
+    place = folder / "reading.mledger"
+    place.unlink(missing_ok=True)
+    (folder / "reading.txt").write_text("\n".join([campaigns.script(MEDIUM, 10), *reading.scene()]))
+    mledger(place, "init Bench --dice table")()
+    mledger(place, f"run {folder / 'reading.txt'}")()
+    times = reading.preview_times(place)
+    jobs = {"floor": lambda: measure(FLOOR), "phrase": mledger(place, "lin loses 1 stress")}
+    taken = {name: seconds for name, (seconds, _) in side_by_side(jobs, QUICK_ROUNDS).items()}
+    heading("Reading a line, at 10,000 entries", "Measured", "Target")
+    row("a preview, 95th percentile", f"{times[len(times) * 95 // 100] * 1000:.0f} ms", "30 ms")
+    row("a phrase in the shell ÷ floor", f"{taken['phrase'] / taken['floor']:.2f}", "1.5")
+
+
 def main():
     if sys.argv[1:2] == ["--generate"]:
         generate(Path(sys.argv[2]))
@@ -175,6 +189,7 @@ def main():
         long_work(folder)
         corrected_work(folder)
         quick_work(folder)
+        reading_work(folder)
         serve.report(folder)
 
 

@@ -59,7 +59,7 @@ def _lacks_a_unit(line: Sentence, fields: Fields) -> bool:
     return bare and bool(takes) and kinds_of(line.world, fields["who"]) != {"creature"}
 
 
-def _may_count_hours(line: Sentence, fields: Fields) -> bool:
+def may_count_hours(line: Sentence, fields: Fields) -> bool:
     """`Ana rests 8`."""
     timed = (at for at, word in enumerate(line.typed[:-1]) if spelt("lead").get(word.lower()) == "timed")
     return "dice" in fields and any(line.lower[at + 1].isdigit() for at in timed)
@@ -194,7 +194,6 @@ def _lacks_a_name(line: Sentence, fields: Fields) -> bool:
 _DOUBTS: tuple[Callable[[Sentence, Fields], bool], ...] = (
     _counts_wounds_left,
     _lacks_a_unit,
-    _may_count_hours,
     _takes_a_number_for_a_name,
     _resembles_what_exists,
     _takes_a_total_for_a_change,

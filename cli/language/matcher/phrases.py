@@ -6,7 +6,7 @@ from inspect import isfunction
 
 from cli.language.matcher import campaign_completions, completions
 from cli.language.matcher.grammar import generated, subjects, written
-from cli.language.matcher.guesses import is_guess
+from cli.language.matcher.guesses import is_guess, may_count_hours
 from cli.language.matcher.known_names import campaign_words
 from cli.language.matcher.matching import Fields, Pattern
 from cli.language.matcher.tokens import Sentence
@@ -65,7 +65,7 @@ def verb_first(line: Sentence) -> list[str] | None:
 
 
 def phrase_readings(lines: Sequence[Sentence]) -> list[Fields]:
-    """The readings that understand the most of the line. There are none if one of those is a guess."""
+    """The readings that understand the most of the line, without those that rest on a guess."""
     hushed = bool(wish_in(lines[0].typed)) or wishes_secrecy(" ".join(lines[0].typed))
     found = [
         (cost, line, fields)
@@ -76,6 +76,8 @@ def phrase_readings(lines: Sequence[Sentence]) -> list[Fields]:
         if not hushed or fields.keys() & {"secret", "hidden"} or fields["do"] == "whisper"
     ]
     least = min((cost for cost, _, _ in found), default=0)
+    if any(may_count_hours(line, fields) for _, line, fields in found):
+        return []
     return [fields for cost, line, fields in found if cost == least and not is_guess(line, fields)]
 
 
