@@ -40,7 +40,7 @@ def table():
 
 
 def test_wishes_for_secrecy_are_told_from_the_story():
-    assert [wish for wish in [*phrases(WISHES), "it was ||the cook||"] if not wishes_secrecy(wish)] == []
+    assert [wish for wish in phrases(WISHES) if not wishes_secrecy(wish)] == []
     assert [text for text in phrases(STORY) if wishes_secrecy(text)] == []
 
 

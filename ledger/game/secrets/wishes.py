@@ -20,7 +20,7 @@ _NOT = r"(?:(?:do|does|must|should|will) not|(?:don|doesn|mustn|shouldn|can|won)
 _OWN = rf"{_WARDEN}|me|myself|mi"
 # Compiling every pattern would slow each note, so a pattern is tried only if the text has one of its cues.
 _WISHES = {
-    # A label: `SECRET: …`, `gm …`, `… (hidden)`, `… - private`, `#secret`, and Discord's `||…||`.
+    # A label: `SECRET: …`, `gm …`, `… (hidden)`, `… - private` and `#secret`.
     f"{_SECRET_CUES} {_WARDEN_CUES}": (
         rf"^\W*(?:(?:top|a|nota|note|es|is|for|para)(?: the| el| del?)? )?(?:{_SECRET}|gm|dm|dj)\b",
         rf"(?:^|[(\[{{<*.,;/]|[-–—] ) ?{_LABEL} ?(?:$|[)\]}}>*:!]|[-–—] |\.$)",
@@ -29,7 +29,7 @@ _WISHES = {
         rf"\b(?:{_SECRET}) (?:from|a|para|de) {_PLAYERS}\b|\b(?:secretly|secretamente|[ie]n secreto?)\b",
         rf"\b(?:keep|this is|it'?s|manten\w*|esto es) (?:this |it |a |un )?{_LABEL}\W*(?:$|[:,.])",
     ),
-    "|| -- — ps sh": (r"\|\|.+\|\||(?:--|—)(?:keep|guardar)\b|^\W*(?:ps+t|s+h{2,})\b",),
+    "-- — ps sh": (r"(?:--|—)(?:keep|guardar)\b|^\W*(?:ps+t|s+h{2,})\b",),
     # Who it is for.
     "only just sol for para not": (
         rf"\b(?:only|just|solo|solamente) (?:for|para) (?:the |el |la )?(?:{_OWN}|mis ojos)\b",
