@@ -116,6 +116,7 @@ def name_apart(words: list[str]) -> list[str]:
     found = command_in(words)
     if not found or found[0] != "npc add" or not found[1] or not all(map(is_option, found[1][1:2])):
         return words
-    if not re.search(r"\b[CI] ?: ?[0-9]", found[1][0]):
+    # A stat line with no name before it stays whole, and is refused for that.
+    if not re.search(r"\b[CI] ?: ?[0-9]", found[1][0]) or re.match(r"\W*[^\W\d]+ ?: ?[0-9]", found[1][0]):
         return words
     return [*words[: -len(found[1])], *found[1][0].split(), *found[1][1:]]
