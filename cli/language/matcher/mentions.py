@@ -87,7 +87,7 @@ class Mentions:
                     yield start, token
 
     def _counts(self, place: int) -> bool:
-        """`a` is a number in `a point of Stress` but not in `a Check`, and `Tres` with a capital is a name."""
+        """`a` is a number in `a point of Stress` but not in `a Check`. A capital makes `Tres` a name."""
         line = self.line
         if line.of(place, "one"):
             return any(token.kind in _COUNTED for token in line.tokens[place + 1])
