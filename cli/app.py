@@ -110,7 +110,7 @@ def _carry_out(ctx: Context, words: Sequence[str]) -> int:
     """A plain full command is run at once. Any other line goes to the reader, as does one that is refused."""
     call, refusal = None, None
     try:
-        if is_full_command(words) or not _has_campaign(ctx):
+        if _is_read_at_once(words) or not _has_campaign(ctx):
             call = _parse(ctx, words)
             if _needs_terminal(call.name) or not needs_reader(call, words) or not _has_campaign(ctx):
                 return _run(ctx, call)
@@ -129,6 +129,15 @@ def _carry_out(ctx: Context, words: Sequence[str]) -> int:
     if refusal and second == call:
         raise refusal
     return _run(ctx, second)
+
+
+def _is_read_at_once(words: Sequence[str]) -> bool:
+    if is_full_command(words):
+        return True
+    from cli.language.verbs import command_in
+
+    named = (command_in(words[place : place + 2]) for place in range(min(5, len(words))))
+    return any(found and _needs_terminal(found[0]) for found in named)
 
 
 def _needs_terminal(name: str) -> bool:

@@ -20,6 +20,7 @@ from ledger import Refused
 from ledger.engine.command import Command
 from ledger.engine.value import Value
 from ledger.errors import NeedsDice
+from ledger.game.campaign.decide import LoadRules
 from ledger.game.combat.rounds import Round
 from ledger.game.core.free_rolls import Roll
 from ledger.messages import Message
@@ -61,6 +62,9 @@ def _full_command(view: View, words: list[str]) -> list[str]:
     if not bare or "--" in words:
         parse(words)
         return words
+    # Only a front end that has files can read this one, so here it is refused.
+    if (command_in(bare) or ("",))[0] == LoadRules.words:
+        parse(words)
     words = _with_replacement_read(view, name_apart(words))
     # A Spanish word for a command may be somebody's name, and the short form weighs both.
     if begins_command(bare[0]) and not (is_called(view.world, bare[0]) and not begins_command(bare[0], "en")):

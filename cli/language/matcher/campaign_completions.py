@@ -59,11 +59,6 @@ def under_contract(world: World, fields: Fields) -> Fields | None:
     return fields if all("contract" in sheet for sheet in sheets_of(world, fields["who"])) else None
 
 
-def owing_nothing(world: World, fields: Fields) -> Fields | None:
-    """To pay back what was never recorded as a debt is only to pay."""
-    return None if any(sheet.get("debts") for sheet in sheets_of(world, fields["from_"])) else fields
-
-
 def only_credits(world: World, fields: Fields) -> Fields | None:
     """A number of three digits is no face, no damage and no Stress."""
     return fields if len(fields["amount"].lstrip("0")) > 2 and fields["amount"] != "100" else None

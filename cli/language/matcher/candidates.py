@@ -18,7 +18,19 @@ from ledger.engine.command import COMMANDS
 
 _LACKING, _OUT_OF_ORDER, _GUESSED, _NAME_LEFT_OVER, _ANOTHER_COMMAND = 1.7, 0.9, 0.6, 0.5, 2.0
 # Among equals, what a table does most often comes first.
-_USUAL = ("settle", "check", "damage", "stress", "give", "counter change", "heal", "charge", "pay", "move")
+_USUAL = (
+    "settle",
+    "check",
+    "damage",
+    "stress",
+    "give",
+    "counter change",
+    "heal",
+    "charge",
+    "pay",
+    "rest",
+    "move",
+)
 _SKIPPED, _RARE = 0.08, 0.9
 _BEAM, _PARTS, _MOST_COMMANDS, _MOST = 6, 24, 3, 60
 # A candidate explains at least this share of the line.

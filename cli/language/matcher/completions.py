@@ -196,14 +196,6 @@ def ruled(world: World, fields: Fields) -> Fields | None:
     return rolled(world, {field: text for field, text in fields.items() if field not in ("ruled", "reason")})
 
 
-def missed(world: World, fields: Fields) -> Fields | None:
-    """A face that is said to miss is taken only if it must."""
-    sheets = sheets_of(world, fields["who"])
-    target = sheets[0]["combat"] if len(sheets) == 1 else None
-    plain = fields["dice"].isdigit() and not fields.keys() & {"skill", "mod"}
-    return fields if plain and target and int(fields["dice"]) % 100 >= min(target, 90) else None
-
-
 def not_down(world: World, fields: Fields) -> Fields | None:
     """`is down` is said of the dead and the prone as often as of those who owe a Death Save."""
     return None if fields["value"] == "down" else fields
@@ -238,14 +230,6 @@ def counted(world: World, fields: Fields) -> Fields | None:
     }
 
 
-def for_nobody(world: World, fields: Fields) -> Fields:
-    """`roll` has no WHO, so the name is kept in the entry's note."""
-    rest = {field: text for field, text in fields.items() if field != "who"}
-    sheets = sheets_of(world, fields["who"])
-    secret = {"secret": ""} if any(sheet["hidden"] for sheet in sheets) else {}
-    return {**rest, **secret, "note": ", ".join(sheet["name"] for sheet in sheets)}
-
-
 def sheet_or_crew(world: World, fields: Fields) -> Fields:
     return {"do": "crew"} if fields["who"] == "all" else fields
 
@@ -265,11 +249,6 @@ def of_the_last(world: World, fields: Fields) -> Fields:
         "entry": LAST,
         "command": " ".join(filter(None, (fields["command"], fields.get("_of")))),
     }
-
-
-def proper_name(world: World, fields: Fields) -> Fields | None:
-    """`call the larva Grub`, but not `call ana later`."""
-    return fields if fields["name"][:1].isupper() else None
 
 
 def only_hidden(world: World, fields: Fields) -> Fields | None:

@@ -15,6 +15,7 @@ from ledger.game.core.rules import terms
 _CARE = ("heal", "stabilize", "stimpak", "use")
 _OF_GOODS = ("give", "buy", "pay", "charge", "debt add")
 _NO_NAME = ("give", "next", "start", "mark", "unseen")
+_HOURS = [str(hours) for hours in range(1, 13)]
 _EXISTING = ("counter", "item", "held_item")
 # For each kind of word, the commands in which it may be more than idle.
 _SECOND_ROLES = {
@@ -62,7 +63,7 @@ def _lacks_a_unit(line: Sentence, fields: Fields) -> bool:
 def may_count_hours(line: Sentence, fields: Fields) -> bool:
     """`Ana rests 8`."""
     timed = (at for at, word in enumerate(line.typed[:-1]) if spelt("lead").get(word.lower()) == "timed")
-    return "dice" in fields and any(line.lower[at + 1].isdigit() for at in timed)
+    return "dice" in fields and any(line.lower[at + 1] in _HOURS for at in timed)
 
 
 def _takes_a_number_for_a_name(line: Sentence, fields: Fields) -> bool:

@@ -12,7 +12,7 @@ from cli.language.matcher.tokens import Sentence
 
 FREE_TEXT = frozenset(("text", "title", "thing", "spot", "place", "object", "the_object", "stock"))
 NAMELESS = ("text", "title", "thing", "spot")
-_REMARKS = ("cause", "purpose", "setting", "pastime", "circumstance", "deed", "mishap", "harmless_deed")
+_REMARKS = ("cause", "purpose", "setting", "circumstance")
 _TERMS = (
     *("name", "number", "stat", "ship_stat", "counter", "stress", "damage", "health", "megadamage", "fuel"),
     *("wound_word", "condition", "hazard", "unit", "supply", "leave", "vitals", "session", "ammo"),

@@ -1,9 +1,7 @@
 """Words of the story, to keep as an entry's note.
 
-A `cause` is `for seeing the body`, a `purpose` is `to force the hatch`, a `setting` is `in the locker` and a
-`pastime` is `searching the lab`. Any of them is a `circumstance` if it names something of the story,
-and nobody and nothing on a sheet. A `deed` runs up to a comma, and may be a `mishap`, or
-a `harmless_deed` if it is no attack.
+A `cause` is `for seeing the body`, a `purpose` is `to force the hatch` and a `setting` is `in the locker`.
+Any of them is a `circumstance` if it names something of the story, and nobody and nothing on a sheet.
 """
 
 import re
@@ -11,16 +9,17 @@ from collections.abc import Iterator
 
 from cli.language.matcher.matching import Token
 from cli.language.matcher.spelling import SMALL, Spelling
-from ledger.words import catalogue, comparable
+from ledger.words import comparable
 
 # These could change what is to be recorded, so a remark never swallows them.
 _NO_REMARK = (
     *("number", "round", "and", "except", "everyone", "stress", "damage", "wound_word", "test"),
     *("armor", "liability", "debt", "alters"),
 )
-# Before a roll, these too would say whose it is or how it is made.
-_OF_A_ROLL = ("whole_name", "stat", "skill", "lasting", "secret_note", "fate", "verdict")
-_OF_A_SHEET = (*_OF_A_ROLL, "gauge", "field", "treatment", "purse", "counter", "each", "terms")
+_OF_A_SHEET = (
+    *("whole_name", "stat", "skill", "lasting", "secret_note", "fate", "verdict"),
+    *("gauge", "field", "treatment", "purse", "counter", "each", "terms"),
+)
 _WHY, _WHERE = ("for", "from", "because"), ("in", "on", "from")
 # What comes from one of these is a transfer.
 _A_SOURCE = ("name", "everyone", "ship_word", "purse")
@@ -29,18 +28,16 @@ _LONGEST = 8
 
 def remarks(words: Spelling, place: int) -> Iterator[Token]:
     links = {link.value: link.end for link in words.of(place, "link")}
-    ongoing = re.search(catalogue(words.lang, "vocabulary")["ongoing"], words.lower[place])
     # Spanish has one word for `from` and `of`, and the type in `de fuego` must be understood.
     why = [end for link, end in links.items() if link in _WHY and "of" not in links]
     starts = {
         "cause": [*why, *(word.end for word in words.of(place, "cause_word"))],
         "purpose": [word.end for word in words.of(place, "purpose_word")],
         "setting": [end for link, end in links.items() if link in _WHERE],
-        "pastime": [place] if ongoing else [],
     }
     nor = _A_SOURCE if links.keys() & _WHERE else ()
     for kind, found in starts.items():
-        ends = _ends(words, max(found), *nor, *("terms", "stat") * (kind == "pastime")) if found else ()
+        ends = _ends(words, max(found), *nor) if found else ()
         yield from (_remark(words, kind, place, end) for end in ends)
     begun = [end for found in starts.values() for end in found]
     begun += [links[link] for link in ("to", "at", "against", "behind") if link in links]
@@ -49,22 +46,12 @@ def remarks(words: Spelling, place: int) -> Iterator[Token]:
         if _is_of_the_story(words, place, end) or (starts["purpose"] and end > place + 2):
             # It costs more than a remark that a pattern asks for, which wins.
             yield _remark(words, "circumstance", place, end)._replace(cost=4 * (end - place))
-    for end in _ends(words, place, *_OF_A_ROLL):
-        if words.typed[end - 1].endswith((",", ":", ";")):
-            kinds = ["deed", *["mishap"] * _has_mishap(words, place)]
-            if not any(words.of(at, "strike", "hit", "scorch") for at in range(place, end)):
-                kinds.append("harmless_deed")
-            yield from (_remark(words, kind, place, end) for kind in kinds)
 
 
 def _is_of_the_story(words: Spelling, start: int, end: int) -> bool:
     """`in the dark` and `in port` are, and `in theory` and `at most` are not."""
     found = [token for at in range(start, end) for token in words.of(at, "article", "place_word")]
     return any(token.kind == "place_word" or token.value == "the" for token in found)
-
-
-def _has_mishap(words: Spelling, place: int) -> bool:
-    return any(words.of(at, "mishap_word") for at in (place, *(f.end for f in words.of(place, "filler"))))
 
 
 def _remark(words: Spelling, kind: str, place: int, end: int) -> Token:

@@ -65,16 +65,13 @@ class Spelling:
         return place > 0 and len(pair) == 2 and all(map(str.istitle, pair)) and not self.spelt[place + 1]
 
     def _asides(self, place: int) -> list[Token]:
-        """Words that are fillers only in their place: `I need` at the start, `trips and` before the event."""
+        """Words that are fillers only in their place: `I need` at the start, and `must` before a verb."""
         begun = all(self.of(at, "filler", "opening") or self._inside(at) for at in range(place))
         ends = [token.end for token in self.of(place, "opening") if begun and token.end < len(self.words)]
         # `vuelve a tirar` is one more roll, but `vuelve a 2 de estrés` is not 2 more.
         ends += [
             token.end for token in self.of(place, "modal") if "".join(self.lower[token.end :])[:1].isalpha()
         ]
-        for colour in self.of(place, "colour"):
-            ends += [token.end for token in self.of(colour.end, "and")]
-            ends += [colour.end] * self.typed[colour.end - 1].endswith(",")
         return [Token("aside", "", end) for end in ends]
 
     def _inside(self, place: int) -> bool:
