@@ -31,6 +31,7 @@ OPEN = {
     "pay": {"who", "amount", "from_", *DICE},
     "roll": {"expr", *DICE},
     "note": {"text", "who"},
+    "say": {"text", "who"},
     "whisper": {"who", "text"},
 }
 SAMPLES = {bool: True, int: 7, str: "Ana", Command: Note("x"), dict: {}}
