@@ -18,7 +18,7 @@ from cli.seats.applications import Applications
 from cli.seats.interview import LONGEST_ANSWER
 from cli.seats.permissions import Forbidden
 from cli.seats.register import Seat, Seating
-from cli.serve import feed, files, limits
+from cli.serve import feed, files, journal, limits
 from cli.serve.assets import Assets
 from cli.serve.guard import Guard, Handler, NotFound, fields, json, number
 from cli.serve.live import Live
@@ -68,6 +68,8 @@ class Routes:
             ("GET", "/api/log", self._log),
             ("GET", "/api/entries", self._feed),
             ("GET", "/api/entries/{entry}", self._entry),
+            ("GET", "/api/journal", self._journal),
+            ("GET", "/api/journal/about", self._about),
             ("GET", "/api/files", self._files),
             ("POST", "/api/seats", self._sit),
             ("DELETE", "/api/seats", self._leave),
@@ -146,6 +148,21 @@ class Routes:
         lang = self._guard.lang(request)
         return await self._answer(
             request, lambda view: feed.explained(view, lang, number(request, "entry") or 0)
+        )
+
+    async def _journal(self, request: Request) -> Response:
+        return await self._look_up(request, journal.contents)
+
+    async def _about(self, request: Request) -> Response:
+        subject = request.query_params.get("subject", "")
+        return await self._look_up(request, lambda view, lang: journal.answer(view, lang, subject))
+
+    async def _look_up(self, request: Request, question: Callable[[View, str], object]) -> Response:
+        """A search may read much of the log, so it must not hold up the feed."""
+        seat, lang = (await self._caller(request)).seat, self._guard.lang(request)
+        reader = seat.character if seat else None
+        return json(
+            await self._live.apart(lambda ledger: question(View(ledger, players=True, reader=reader), lang))
         )
 
     async def _files(self, request: Request) -> Response:

@@ -11,13 +11,16 @@ from ledger import Ledger
 from ledger.game.core.rules import terms
 from ledger.history.batches import Progress
 from ledger.store.files import drafted
+from projections.memory import Memory
 from projections.recap.brief import brief_lines, has_played, recent_starts
 from projections.recap.discord import Chat, messages
 from projections.recap.markup import BBCode, Markdown, one_line
-from projections.recap.obsidian import Drafting, Notebook, Vault
+from projections.recap.obsidian import Notebook
 from projections.recap.outline import Outline, text
 from projections.recap.story.endings import is_crew
 from projections.recap.story.reading import read_content
+from projections.recap.vault import Drafting, Folder, Vault
+from projections.recap.wiki import pages_of
 from projections.recap.wording import Wording
 from projections.view import View
 
@@ -92,5 +95,7 @@ def write_notes(recap: Recap, folder: Path, drafting: Drafting) -> Vault:
     now, told = recap._wording.now, recap._content
     names = {sheet["id"]: sheet["name"] for sheet in now.sheets() if is_crew(sheet)}
     names.update({arc.id: now.name_of(arc.id) or arc.name for arc in told.ending.arcs})
-    notebook = Notebook(told, now.campaign.state["id"], names)
-    return notebook.write(folder, notebook.notes(recap._session is None, recap._who is None), drafting)
+    with recap._view.log.store.reading():
+        notebook = Notebook(told, names, pages_of(Memory(recap._view, told.lang)))
+        notes = list(notebook.notes(recap._session is None, recap._who is None, folder))
+    return Folder(folder, now.campaign.state["id"], told.warden).write(notes, drafting)

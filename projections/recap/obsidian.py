@@ -1,49 +1,22 @@
-"""A recap as a folder of linked notes, which never overwrites one that its owner has edited."""
+"""A recap as linked notes: the campaign, its game sessions and characters, and the wiki's pages."""
 
 from __future__ import annotations
 
-import os
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import AbstractContextManager
-from hashlib import sha256
+from collections.abc import Iterable, Iterator
+from itertools import count, groupby
 from pathlib import Path
-from typing import NamedTuple
 
-import orjson
-
-from ledger.errors import Refused, StorageTrouble
 from ledger.words import comparable
 from projections.recap.markup import Markdown, one_line
 from projections.recap.model import Arc, Chapter, RecapContent
 from projections.recap.outline import Block, Outline, Passage, Span, text
+from projections.recap.vault import Note, Properties
+from projections.recap.wiki import Page
 
-Drafting = Callable[[Path], AbstractContextManager[Path]]
-Properties = dict[str, str | int | list[str] | None]
-
-_STAMP = re.compile(r"\A---\nmledger: \"([0-9a-f]{32})\"\n")
 _DEVICES = re.compile(r"(?i)(con|prn|aux|nul|com[0-9¹²³]|lpt[0-9¹²³]) *(\..*)?")
 _NAME_BYTES = 120
-_WARDEN = "warden: true\n"
-
-
-class Vault(NamedTuple):
-    """What an export did. Paths are relative to the folder."""
-
-    written: list[str]
-    # Edited by hand, or never the ledger's, and so left as they were.
-    kept: list[str]
-    # From an earlier export, of someone or something that the recap no longer has under that name.
-    stale: list[str]
-
-
-class Note(NamedTuple):
-    path: str
-    properties: Properties
-    passages: list[Passage]
-    # It tells only part of its subject, so it must not replace a note that tells all of it.
-    partial: bool
 
 
 def file_name(name: str) -> str:
@@ -54,11 +27,21 @@ def file_name(name: str) -> str:
     return f"({short})" if _DEVICES.fullmatch(short) else short
 
 
+class _Mentions:
+    """Finds the names of the wiki's pages in a text. One that a link cannot hold as it is gets no links."""
+
+    def __init__(self, pages: Iterable[Page]) -> None:
+        self.targets = {page.name.lower(): page.id for page in pages if file_name(page.name) == page.name}
+        names = "|".join(map(re.escape, sorted(self.targets, key=len, reverse=True))) or "(?!)"
+        # After a "!", a link would embed the whole page.
+        self.pattern = re.compile(rf"(?<![\w!])(?:{names})(?!\w)", re.IGNORECASE)
+
+
 class _Linking(Markdown):
     """The links of one note. They are relative, since another folder of the vault may have the same names."""
 
-    def __init__(self, paths: dict[str, str], source: str) -> None:
-        self.paths = paths
+    def __init__(self, paths: dict[str, str], source: str, mentions: _Mentions | None = None) -> None:
+        self.paths, self.source, self.mentions = paths, source, mentions
         self.up = "../" * source.count("/") or "./"
 
     def link(self, target: object) -> str:
@@ -67,20 +50,29 @@ class _Linking(Markdown):
 
     def span(self, span: Span) -> str:
         if span.target not in self.paths:
-            return super().span(span)
+            return self._with_links(span.text) if self.mentions and not span.style else super().span(span)
         link = self.link(span.target)
         # Nothing can be escaped inside a link, so a name that is not its note's stands beside it.
         return link if link.endswith(f"|{span.text}]]") else f"{super().span(span)} ({link})"
+
+    def _with_links(self, words: str) -> str:
+        assert self.mentions
+        written, start = "", 0
+        for found in self.mentions.pattern.finditer(words):
+            path = self.paths.get(self.mentions.targets.get(found[0].lower(), ""), self.source)
+            if path != self.source:
+                written += f"{super().span(Span(words[start : found.start()]))}[[{self.up}{path}|{found[0]}]]"
+                start = found.end()
+        return written + super().span(Span(words[start:]))
 
 
 class Notebook:
     """`names` has everyone who could have a note, so that a file's name never depends on the scope."""
 
-    def __init__(self, content: RecapContent, campaign_id: str, names: dict[str, str]) -> None:
+    def __init__(self, content: RecapContent, names: dict[str, str], pages: list[Page]) -> None:
         self.content = content
         self.outline = Outline(content)
         self.say = self.outline.say
-        self._campaign_id = campaign_id
         self._sessions = [chapter for chapter in content.chapters if chapter.session is not None]
         self._notes = {str(c.session): self.say("session", number=c.session) for c in self._sessions}
         taken: set[str] = set()
@@ -95,14 +87,37 @@ class Notebook:
         folders = {"campaign": "", **{str(c.session): f"{self.say('sessions')}/" for c in self._sessions}}
         others = f"{self.say('characters')}/"
         self._paths = {id: folders.get(id, others) + note for id, note in self._notes.items()}
+        self._mentions = _Mentions(pages)
+        self._pages = [page for page in pages if page.id not in names]
+        taken = set(map(comparable, self._paths.values()))
+        for page in self._pages:
+            folder, name = self.say(f"folder.{page.kind}"), file_name(page.name) or "-"
+            numbered = (f"{folder}/{name} ({n})" if n > 1 else f"{folder}/{name}" for n in count(1))
+            self._paths[page.id] = next(path for path in numbered if comparable(path) not in taken)
+            taken.add(comparable(self._paths[page.id]))
 
-    def notes(self, every_session: bool, everyone: bool) -> Iterator[Note]:
+    def notes(self, every_session: bool, everyone: bool, folder: Path) -> Iterator[Note]:
         yield self._index(partial=not (every_session and everyone))
         for chapter in self._sessions:
             yield self._session(chapter, partial=not everyone)
         for arc in self.content.ending.arcs:
             if arc.id in self._notes:
                 yield self._character(arc, partial=not every_session)
+        for page in self._pages:
+            if (every_session and everyone) or not (folder / f"{self._paths[page.id]}.md").exists():
+                properties = {
+                    "type": page.kind,
+                    "campaign": self._link("campaign"),
+                    "name": one_line(page.name),
+                }
+                yield self._note(
+                    page.id, properties, [self.outline.opening(page.name), *page.passages()], False
+                )
+
+    def _note(self, id: object, properties: Properties, passages: list[Passage], partial: bool) -> Note:
+        path = self._paths[str(id)]
+        body = _Linking(self._paths, path, self._mentions).document(passages)
+        return Note(f"{path}.md", properties, body, partial)
 
     def _link(self, target: object) -> str:
         """From the front matter of a game session or a character, which are one folder down."""
@@ -122,8 +137,14 @@ class Notebook:
             if chapter.session is None:
                 passages += self.outline.chapter(chapter, "h3")
         passages += self.outline.ending(content.ending, "h2", final=True)
+        for kind, pages in groupby(self._pages, lambda page: page.kind):
+            links = [
+                Block("item", [Span(self._paths[page.id].partition("/")[2], target=page.id)])
+                for page in pages
+            ]
+            passages += [[text("h2", self.say(f"folder.{kind}"))], links]
         properties: Properties = {"type": "campaign", "title": one_line(content.campaign)}
-        return Note(f"{self._paths['campaign']}.md", properties, passages, partial)
+        return self._note("campaign", properties, passages, partial)
 
     def _session(self, chapter: Chapter, partial: bool) -> Note:
         properties: Properties = {
@@ -140,7 +161,7 @@ class Notebook:
             *self.outline.chapter(chapter, "h2"),
             *self.outline.ending(chapter.ending, "h2"),
         ]
-        return Note(f"{self._paths[str(chapter.session)]}.md", properties, passages, partial)
+        return self._note(chapter.session, properties, passages, partial)
 
     def _character(self, arc: Arc, partial: bool) -> Note:
         passages = [self.outline.opening(arc.name), [text("text", self.outline.arc(arc))]]
@@ -161,64 +182,4 @@ class Notebook:
             "status": arc.status,
             "sessions": sessions,
         }
-        return Note(f"{self._paths[arc.id]}.md", properties, passages, partial)
-
-    # ---- files
-
-    def _digest(self, body: str) -> str:
-        # With the campaign's id in it, another campaign's note counts as somebody else's.
-        return sha256(f"{self._campaign_id}\n{body}".encode()).hexdigest()[:32]
-
-    def _content(self, note: Note) -> str:
-        # JSON's strings and lists are YAML's too.
-        lines = [f"{k}: {orjson.dumps(v).decode()}\n" for k, v in note.properties.items() if v is not None]
-        lines += [_WARDEN] * self.content.warden
-        # Template plugins run whatever follows a "<%", even in the front matter.
-        front = "".join(lines).replace("<", "\\u003c")
-        body = f"{front}---\n\n{_Linking(self._paths, note.path).document(note.passages)}"
-        return f'---\nmledger: "{self._digest(body)}"\n{body}'
-
-    def _untouched(self, path: Path) -> str | None:
-        """The text of a note that is as the ledger wrote it, give or take its line ends."""
-        if path.is_symlink() or not path.is_file():
-            return None
-        try:
-            written = path.read_text(encoding="utf-8-sig")
-        except (OSError, UnicodeError):
-            return None
-        stamp = _STAMP.match(written)
-        return written if stamp and stamp[1] == self._digest(written[stamp.end() :]) else None
-
-    def write(self, folder: Path, notes: Iterable[Note], drafting: Drafting) -> Vault:
-        vault = Vault([], [], [])
-        notes = list(notes)
-        for place in dict.fromkeys((folder / note.path).parent for note in notes):
-            _make_folder(place, inside=place != folder)
-        for note in notes:
-            path, written = folder / note.path, self._content(note)
-            if os.path.lexists(path):
-                if (found := self._untouched(path)) is None:
-                    vault.kept.append(note.path)
-                # A Warden's note is never left in place of the players', even a partial one.
-                if found in (None, written) or (note.partial and not self._holds_secrets(found or "")):
-                    continue
-            with drafting(path) as draft:
-                draft.write_bytes(written.encode())
-            vault.written.append(note.path)
-        if not any(note.partial for note in notes):
-            current = {folder / note.path for note in notes}
-            others = sorted({*folder.glob("*.md"), *folder.glob("*/*.md")} - current)
-            vault.stale.extend(p.relative_to(folder).as_posix() for p in others if self._untouched(p))
-        return vault
-
-    def _holds_secrets(self, written: str) -> bool:
-        return not self.content.warden and f"\n{_WARDEN}---\n" in written
-
-
-def _make_folder(folder: Path, inside: bool) -> None:
-    if (inside and folder.is_symlink()) or (os.path.lexists(folder) and not folder.is_dir()):
-        raise Refused("recap.not_a_folder", path=folder)
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise StorageTrouble("cannot_write", path=folder, why=error.strerror or error) from None
+        return self._note(arc.id, properties, passages, partial)

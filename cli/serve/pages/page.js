@@ -4,6 +4,7 @@ import { drawCrew, followClaim } from "./crew.js";
 import { button, byId, clock, draw, language, make, say, storage } from "./dom.js";
 import { drawFeed } from "./feed.js";
 import { drawFight } from "./fight.js";
+import { drawJournal } from "./journal.js";
 import { alarmNotice, drawMore, unheard } from "./more.js";
 import { doubt, doubtNotice, mayResend, resolveDoubt } from "./sending.js";
 import { network, takeLink, tokens } from "./server.js";
@@ -74,8 +75,9 @@ function redraw() {
   followClaim(state);
   drawCrew(state);
   drawFeed(state);
+  drawJournal(state, tab === "journal");
   drawMore(state);
-  draw("tabs", [tab, seat, owing], () => [own && "sheet", "crew", "feed", "more"].filter(Boolean).map((name) =>
+  draw("tabs", [tab, seat, owing], () => [own && "sheet", "crew", "feed", "journal", "more"].filter(Boolean).map((name) =>
     make(`button.to-${name}`, { type: "button", onclick: () => show(name), "aria-current": name === tab }, say(`tab.${name}`),
       name === "sheet" && owing > 0 && make("span.badge", owing))));
 }

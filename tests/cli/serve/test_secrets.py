@@ -93,6 +93,8 @@ READS = [
     "/api/log",
     "/api/entries",
     "/api/files",
+    "/api/journal",
+    "/api/journal/about?subject=ana",
     "/",
     "/words.js",
 ]

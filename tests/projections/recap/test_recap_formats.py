@@ -2,6 +2,7 @@
 
 import json
 import re
+from hashlib import sha256
 from pathlib import Path
 
 import pytest
@@ -9,6 +10,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
+from ledger import Ledger
+from projections import View
 from projections.recap.discord import messages
 from projections.recap.markup import Markdown
 from projections.recap.outline import Block, Span
@@ -199,16 +202,64 @@ def test_two_folders_or_campaigns_of_one_vault_each_link_to_their_own_notes(play
         assert reached(folder) == set(Path(folder).resolve().rglob("*.md"))
 
 
-def test_exporting_again_refreshes_only_the_notes_that_nobody_edited(played):
+def test_exporting_again_keeps_what_the_user_wrote_where_they_wrote_it(played):
     ana, bo = Path("vault/Characters/Ana.md"), Path("vault/Characters/Bo.md")
-    ana.write_bytes(edited := ana.read_bytes() + b"She lied.\n")
+    edited = ana.read_text("utf-8").replace("\n# Ana\n", "\n# Ana\n\nShe lied.\n\n- twice\n")
+    # Obsidian rewrites every property when one is added.
+    edited = edited.replace('type: "character"', "type: character\ntags:\n  - crew").replace('"', "", 2)
+    ana.write_text(f"{edited}\n## Mine\nAsk her why.\n", "utf-8")
     bo.write_bytes(b"\xef\xbb\xbf" + bo.read_bytes().replace(b"\n", b"\r\n"))
-    played.do("stress ana,bo 5")
-    answer = played.json("recap --format obsidian -o vault")
-    assert answer["kept"] == ["Characters/Ana.md"] and ana.read_bytes() == edited
-    assert answer["written"] == ["Test.md", "Sessions/Session 2.md", "Characters/Bo.md"]
-    assert "Stress 2 → 8" in bo.read_text("utf-8")
-    assert "Characters/Ana.md has been edited" in played.do("recap --format obsidian -o vault")
+    played.do("stress ana,bo 5", "session end", "session start Three", "stress ana 1")
+    assert played.json("recap --format obsidian -o vault")["kept"] == []
+    played.do("recap --format obsidian -o fresh")
+    fresh = notes("fresh")
+    assert notes()["Characters/Bo.md"] == fresh["Characters/Bo.md"]
+    expected = fresh["Characters/Ana.md"].replace("\n# Ana\n", "\n# Ana\n\nShe lied.\n\n- twice\n")
+    expected = expected.replace("\n---\n", "\ntags:\n  - crew\n---\n", 1)
+    assert ana.read_text("utf-8") == f"{expected}\n## Mine\nAsk her why.\n"
+    assert played.json("recap --format obsidian -o vault")["written"] == []
+
+
+@pytest.mark.parametrize("edit", ["{}", "{}Mine.\n", "Mine.\n\n{}"])
+def test_a_note_of_release_1_is_refreshed_and_keeps_what_was_added(played, edit):
+    with Ledger.open(played.where) as ledger:
+        campaign = View(ledger).world.campaign.state["id"]
+    front, body = 'type: "character"\ncampaign: "[[../Test|Test]]"\n---\n\n', "# Ana\n\nOutdated.\n"
+    digest = sha256(f"{campaign}\n{front}{body}".encode()).hexdigest()[:32]
+    ana = Path("vault/Characters/Ana.md")
+    ana.write_text(f'---\nmledger: "{digest}"\n{front}{edit.format(body)}', "utf-8")
+    assert played.json("recap --format obsidian -o vault")["written"] == ["Characters/Ana.md"]
+    now = ana.read_text("utf-8")
+    assert "Ana critically succeeds" in now and now.count("# Ana") == 1
+    # Only an edit before the end hides which lines were the ledger's.
+    assert ("Mine." in now, "Outdated." in now) == ("Mine." in edit, edit.startswith("Mine"))
+
+
+@pytest.mark.parametrize(
+    ("lang", "folders"),
+    [("en", "People Places Ships Items Threads"), ("es", "Personas Lugares Naves Objetos Hilos")],
+)
+def test_the_wiki_has_linked_pages_for_people_places_ships_items_and_threads(played, lang, folders):
+    played.do("npc add Hollis --bio Dockmaster", "move all Dock", "give ana Keycard")
+    played.do("give bo Keycard --from ana", "ship add Tug --thrusters 1 --battle 1 --systems 1")
+    played.do("say 'Hollis lost the keycard on the Tug'")
+    played.do("thread add 'Pay him back' --about hollis", f"recap --format obsidian -o wiki --lang {lang}")
+    names = ("Hollis", "Dock", "Tug", "Keycard", "Pay him back")
+    paths = [f"{folder}/{name}" for folder, name in zip(folders.split(), names, strict=True)]
+    hollis, _, _, keycard, thread = (notes("wiki")[f"{path}.md"] for path in paths)
+    assert "Dockmaster" in hollis
+    assert f"Hollis lost the [[../{paths[3]}|keycard]] on the [[../{paths[2]}|Tug]]" in hollis
+    assert f"[[../{paths[4]}|" in hollis and f"[[../{paths[0]}|Hollis]]" in thread
+    assert re.search(r"\|Ana\]\], \[\[.*\|Bo\]\]", keycard)
+    assert reached("wiki") == set(Path("wiki").resolve().rglob("*.md"))
+
+
+def test_a_folder_is_the_players_or_the_wardens(played):
+    played.do("save ana body --secret -d 66 --note Spores", "recap --format obsidian -o warden --warden")
+    before = notes(), notes("warden")
+    assert "another folder" in played.refuse("recap --format obsidian -o vault --warden")
+    assert "another folder" in played.refuse("recap --format obsidian -o warden")
+    assert (notes(), notes("warden")) == before
 
 
 def test_somebody_elses_file_is_never_overwritten(played, tmp_path):
@@ -229,14 +280,6 @@ def test_one_sessions_export_does_not_shorten_the_characters_notes(played):
 def test_a_note_left_behind_by_a_new_name_is_reported(played):
     played.do("set bo name Boris --reason typo")
     assert played.json("recap --format obsidian -o vault")["stale"] == ["Characters/Bo.md"]
-
-
-def test_a_players_export_replaces_the_wardens_notes(played):
-    played.do("save ana body --secret -d 66 --note Spores", "recap --format obsidian -o vault --warden")
-    assert "Spores" in notes()["Characters/Ana.md"]
-    played.do("recap --format obsidian -o vault --session 2")
-    assert "warden" not in front_matter(notes()["Test.md"])
-    assert "Spores" not in "".join(notes().values())
 
 
 def test_no_name_writes_outside_the_folder_or_over_another_note(table, tmp_path):

@@ -4,14 +4,16 @@ import os
 import random
 import re
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import pytest
 from freezegun import freeze_time
 
+from cli.serve import journal
 from ledger import Ledger, commands
 from ledger.engine.streams import stream_named
 from ledger.game.ships.rules import SHIP_STATS
-from projections import audit
+from projections import View, audit
 from tests.support.campaign_play import FIGURES
 from tests.support.driver import Table
 from tests.support.random_play import Game
@@ -164,6 +166,15 @@ class Evening:
     def seen(self):
         self.table.do("export -o players.jsonl --force")
         seen = {line: self.table.do(line) for line in READINGS}
+        with TemporaryDirectory() as vault:
+            self.table.do(f"recap --format obsidian -o {vault}")
+            # The stamp hashes each line, and a line may hold a checkpoint.
+            for note in Path(vault).rglob("*.md"):
+                seen[note.relative_to(vault).as_posix()] = re.sub("mledger: .*", "", note.read_text("utf-8"))
+        with Ledger.open(self.table.where) as ledger:
+            view = View(ledger, players=True)
+            answers = [journal.answer(view, "en", subject) for subject in SUBJECTS]
+            seen["journal"] = repr([journal.contents(view, "en"), *answers])
         seen["audit"] = Table("players.jsonl").do("audit --discretion")
         return {line: HASHES.sub("HASH", text).splitlines() for line, text in seen.items()}
 
