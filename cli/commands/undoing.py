@@ -1,5 +1,6 @@
 """`undo`, which asks before it strikes a player's entry: one may arrive just as the Warden types."""
 
+from cli.seats.authors import is_players
 from cli.terminal.context import Context
 from cli.terminal.entries import print_lines
 from ledger import Entry, Receipt, Refused
@@ -40,7 +41,7 @@ def _undo(ctx: Context, command: Undo, agreed: str | None) -> Receipt:
         receipt = ctx.ledger.record_line(command, False, ctx.script, check_names=True)
         for marker in each(receipt.entry.events if receipt.recorded else (), EntryUndone):
             struck = View(ctx.ledger).history.entry(marker["entry"])
-            if (struck.by or agreed) and struck.head != agreed:
+            if (is_players(struck) or agreed) and struck.head != agreed:
                 raise _NotAgreed(struck)
         return receipt
 
@@ -65,7 +66,7 @@ def _refusal(ctx: Context, entry: Entry) -> Refused:
         own = [
             earlier.number
             for earlier in history.entries(max(2, entry.number - _RECENT), entry.number - 1)
-            if not (earlier.by or earlier.is_correction or history.fate(earlier.number).struck_by)
+            if not (is_players(earlier) or earlier.is_correction or history.fate(earlier.number).struck_by)
         ]
     refusal = Refused("serve.undo.refused", entry=entry.number, line=voiding(entry.number))
     return Refused("serve.undo.own", why=refusal, entry=own[-1], line=voiding(own[-1])) if own else refusal

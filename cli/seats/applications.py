@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 
 import orjson
 
+from cli.seats.authors import newcomer_key
 from cli.seats.draft_sheet import Fact, facts, figures
 from cli.seats.interview import Answers, Interview, Question
 from cli.seats.register import Register
@@ -103,7 +104,7 @@ class Applications:
             question = interview.question()
             if step == question["step"] and application.status in ("asking", "declined"):
                 if question["kind"] == "dice":
-                    self._ledger.record(interview.roll(text))
+                    self._ledger.record(interview.roll(text).replace(key=newcomer_key()))
                     self._save(Application(key, interview.after_roll()))
                 elif question["kind"] == "review":
                     self._send(application, interview)

@@ -9,14 +9,14 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from cli.seats.applications import Application, Applications
+from cli.seats.authors import is_players
 from cli.seats.draft_sheet import Fact
 from cli.seats.register import Claim, Register
 from cli.seats.watcher import Watcher
 from cli.terminal.context import Context
 from cli.terminal.entries import lead_of, print_lines
 from ledger import Ledger, LedgerError
-from ledger.engine.event import each
-from ledger.game.characters.model import NewcomerChanged
+from ledger.game.core.model.character import OwedCalled, WardenReminded
 from projections.telling.command_lines import name_in, quoted
 from projections.view import View
 
@@ -93,8 +93,10 @@ class News:
             if application:
                 entry = Applications(self._ledger).admit(application).entry
                 with self._ledger.reading():
-                    text = View(self._ledger).teller(self._ctx.lang).headline(entry)
-                self._ctx.out.line(text, lead=lead_of(entry.number), lead_tone="title")
+                    teller = View(self._ledger).teller(self._ctx.lang)
+                    # The Warden has just read the sheet, so only what needs attention is told.
+                    notable = [event for event in entry.events if event.kind in (OwedCalled, WardenReminded)]
+                    print_lines(self._ctx, entry.number, [teller.entry(entry)[0], *teller.events(notable)])
                 if self._entry == entry.number - 1:
                     self._entry, self._head = entry.number, entry.head
         except LedgerError as error:
@@ -182,7 +184,7 @@ class News:
                 # Only a whisper withholds its author. Players may see this screen, so it shows nothing of it.
                 line = f"{ctx.program}{name_in(ctx.lang, 'show')} {entry.number}"
                 news.append(self._line("serve.whispered", "owed", line=line))
-            elif any(each(entry.events, NewcomerChanged)) and (others or not self.has_key):
+            elif is_players(entry):
                 text = teller.headline(entry)
                 news.append(partial(ctx.out.line, text, lead=lead_of(entry.number), lead_tone="title"))
             elif others:

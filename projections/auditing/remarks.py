@@ -12,6 +12,7 @@ from ledger.engine.streams import SECRET, stream_named
 from ledger.engine.world import World
 from ledger.errata.revisions import ERRATA
 from ledger.game.campaign.model import SessionStarted
+from ledger.game.characters.model import NewcomerChanged
 from ledger.game.core.model.character import OwedWaived, SheetSet
 from ledger.game.core.model.harm import AttackMade
 from ledger.game.corrections.model import EntryAmended, EntryUndone
@@ -125,6 +126,7 @@ def _kind_of_roll(entry: Entry, roll: Event) -> tuple[str | None, str]:
     """Who rolled, and for what. A character who is added again gets a new id, so the name is used."""
     arrivals = [state for event in entry.events if (state := event.whole_state) and event.who == roll.who]
     name = comparable(str(arrivals[0]["name"])) if arrivals and entry.revision > 1 else None
+    name = name or next((comparable(kept["key"]) for kept in each(entry.events, NewcomerChanged)), None)
     return (
         f"named {name}" if name else roll.who,
         f"{purpose_of(roll.topic, roll.data)} {roll.data.get('table')}",

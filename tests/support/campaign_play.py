@@ -60,6 +60,8 @@ damage N906 9
 loot Di N906
 thread add N907 --about Ana
 thread close N907
+character dice N940 --roll
+character dice N940 --discard
 stash add N930
 lend Cy 300 --from Bank
 pay all 101 --split

@@ -48,6 +48,7 @@ def test_a_player_cannot_roll_again_unseen(table, kim):
     again = Player(kim.host, "a" * 16).says("KIM")
     assert again["figures"] == rolled and "has rolled already" in again["hint"]
     assert kim.host.get("/api/table")["entry"] == 2
+    assert "came from a player" in table.refuse("undo")
     Player(kim.host, "b" * 16).says("Kimmy", *MARINE[1:], "")
     shown = " ".join(table.do("seats").split())
     assert "Typed by the player. Also rolled, with no character sent: Kim." in shown

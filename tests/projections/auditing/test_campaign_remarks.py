@@ -33,6 +33,16 @@ def marine(name, face):
         ("hire Wren roll -d 99,1,1", "hire Pim roll -d 35,9,9", False),
         (marine("Cy", "1"), marine("Cy", "9"), True),
         (marine("Cy", "1"), marine("Di", "9"), False),
+        (
+            "character dice Kim --kit marine -d 1,1,1,1,1",
+            "character dice kim --kit marine -d 9,9,9,9,9",
+            True,
+        ),
+        (
+            "character dice Kim --kit marine -d 1,1,1,1,1",
+            "character dice Lee --kit marine -d 9,9,9,9,9",
+            False,
+        ),
         ("roll Cargo -d 1", "roll Cargo -d 2", True),
         ("roll Cargo -d 1", "roll Weather -d 2", False),
     ],
