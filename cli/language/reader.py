@@ -81,7 +81,9 @@ def _is_exact(view: View, value: Value | None) -> bool:
     """Whether a line that parses means what it parses as. `stress 2 ana` and `buy a revolver` do not."""
     if value is None or look_like_a_phrase(view.world, value):
         return value is None
-    return are_well_typed(view.world, value) or (isinstance(value, Command) and not refusal_of(view, value))
+    if are_well_typed(view.world, value):
+        return True
+    return isinstance(value, Command) and isinstance(refusal_of(view, value), NeedsDice | None)
 
 
 def _check_no_doubt(view: View, typed: list[str], full: list[str]) -> None:

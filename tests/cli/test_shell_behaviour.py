@@ -30,7 +30,7 @@ def test_the_version_is_the_distribution_s():
 
 
 MISTAKES = {
-    "sve ana fear": "Did you mean: save",
+    "sve ana fear": "\n  save ana fear",
     "xyzzy": "--help",
     "session": "start, end",
     "session stat": "session start",

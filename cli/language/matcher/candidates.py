@@ -19,17 +19,8 @@ from ledger.engine.command import COMMANDS
 _LACKING, _OUT_OF_ORDER, _GUESSED, _NAME_LEFT_OVER, _ANOTHER_COMMAND = 1.7, 0.9, 0.6, 0.5, 2.0
 # Among equals, what a table does most often comes first.
 _USUAL = (
-    "settle",
-    "check",
-    "damage",
-    "stress",
-    "give",
-    "counter change",
-    "heal",
-    "charge",
-    "pay",
-    "rest",
-    "move",
+    *("settle", "check", "attack", "damage", "stress", "give", "counter change"),
+    *("heal", "charge", "pay", "rest", "move"),
 )
 _SKIPPED, _RARE = 0.08, 0.9
 _BEAM, _PARTS, _MOST_COMMANDS, _MOST = 6, 24, 3, 60
@@ -121,6 +112,7 @@ def _with_slot(fit: Fit, slot: Slot, mentions: Mentions) -> Iterator[Fit]:
     for mention in mentions.for_slot(slot):
         # Any words at all can be a thing or a title, so they must directly follow what introduces them.
         adrift = mention.token.kind in NAMELESS and not fit.places << 1 >> mention.start & 1
+        adrift = adrift or (mention.token.kind in NAMELESS and mention.start < earlier)
         if not mention.places & fit.places and not adrift:
             gain = mention.gain - _OUT_OF_ORDER * (mention.start < earlier)
             yield Fit(

@@ -114,7 +114,7 @@ def _gives_each_what_all_share(line: Sentence, fields: Fields) -> bool:
     # Wages are each one's own.
     subject = range(line.subject_end())
     together = any(line.of(at, "collective") for at in subject) and "earn" not in line.kinds
-    return together or ("discover" in line.kinds and bool(subject))
+    return together or "total_word" in line.kinds or ("discover" in line.kinds and bool(subject))
 
 
 def _takes_all_for_those_in_a_place(line: Sentence, fields: Fields) -> bool:

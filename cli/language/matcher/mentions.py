@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from cli.language.matcher.matching import Slot, Token
 from cli.language.matcher.tokens import Sentence
+from cli.language.matcher.vocabulary import key_of
 
 FREE_TEXT = frozenset(("text", "title", "thing", "spot", "place", "object", "the_object", "stock"))
 NAMELESS = ("text", "title", "thing", "spot")
@@ -16,6 +17,7 @@ _REMARKS = ("cause", "purpose", "setting", "circumstance")
 _TERMS = (
     *("name", "number", "stat", "ship_stat", "counter", "stress", "damage", "health", "megadamage", "fuel"),
     *("wound_word", "condition", "hazard", "unit", "supply", "leave", "vitals", "session", "ammo"),
+    "time_unit",
 )
 _DETAILS = ("item", "held_item", "weapon", "skill", "wound", "flag", "everyone", "item_word", "affliction")
 _COUNTED = (
@@ -29,6 +31,7 @@ _COUNTED = (
     "similar_counter",
     "ammo",
 )
+_VERBS = ("gain", "give", "lose", "remove", "go", "be", "have", "make", "examine", "inventory", "next")
 _SMALL = ("link", "article", "filler", "aside", "and", "one", "be", "have", "make", "they", "stop", "quality")
 # Only as a guess does a token of the first kind stand for one of the second.
 _STANDS_FOR = {"similar_counter": "counter", "face": "more_faces", "the_item": "item", "name_is": "name"}
@@ -51,7 +54,7 @@ class Mentions:
         self.by_kind: dict[str, list[Mention]] = {}
         for start, token in self._tokens():
             weights = self.weights[start : token.end]
-            if token.kind in ("thing", "spot", "object") and any(map(str.isdigit, token.value)):
+            if token.kind in ("thing", "spot", "object", "place") and self._is_no_name(token):
                 continue
             if token.kind in FREE_TEXT:
                 # A note explains its words as well as anything can. A name that we do not know explains less.
@@ -85,6 +88,16 @@ class Mentions:
                     yield start, token._replace(kind=_STANDS_FOR[token.kind])
                 if token.kind not in _REMARKS:
                     yield start, token
+
+    def _is_no_name(self, token: Token) -> bool:
+        """Free text that begins with a verb, or is a count, names no thing."""
+        first = token.value.split()[0]
+        verb = any(meaning.kind in _VERBS for meaning in self.line.meanings(key_of(first)))
+        return (
+            len(first) < 3
+            or (verb and token.kind != "place")
+            or (token.kind != "place" and any(map(str.isdigit, token.value)))
+        )
 
     def _counts(self, place: int) -> bool:
         """`a` is a number in `a point of Stress` but not in `a Check`. A capital makes `Tres` a name."""
@@ -158,12 +171,9 @@ class Mentions:
                     if token.links.isdisjoint(("-", "own")) or token.kind in NAMELESS:
                         continue
                     mention = mention._replace(gain=mention.gain - _WRONG_LINK)
-                # `to 6` says where a figure ends up, and is no amount.
-                if (
-                    token.kind == "number"
-                    and "to" not in slot.links
-                    and self.line.is_link(mention.start - 1, "to")
-                ):
+                # `to 6` is no amount, and in `to Ana` it is not Ana who acts.
+                led = mention.start and self.line.is_link(mention.start - 1, "to") and "to" not in slot.links
+                if led and token.kind in ("number", "name"):
                     mention = mention._replace(gain=mention.gain - 2 * _WRONG_LINK)
                 if (same := (token.value, token.end, "-" in token.links)) not in best or mention.gain >= best[
                     same

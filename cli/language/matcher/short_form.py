@@ -114,8 +114,8 @@ class ShortLine:
         if self.commands and place < _LONGEST_NAME and not may_be_secret(rest):
             # In `session start from 12` there is no title, and in `move ana to the bridge` no place `to`.
             if not (lead == "from" and "".join(rest[1:]).isdigit()):
-                yield Token("rest", " ".join(rest), last, cost=1)
-            if lead not in ("to", "and"):
+                yield Token("rest", " ".join(rest), last)
+            if lead not in ("to", "and") and not (rest[1:] and rest[0].isdigit()):
                 yield Token("rest_place", " ".join(rest), last, cost=1)
         for count in range(2, min(_LONGEST_TERM, len(rest)) + 1):
             if not lead and rest[count - 1][:1].isalpha():

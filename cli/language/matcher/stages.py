@@ -54,7 +54,7 @@ class Stages:
         lines = sentences_of(self.world, [word.removeprefix("@") or word for word in self.bare])
         if full := self._phrase(lines) or self._taken_by_the_rules():
             return full
-        if (words := parted(lines[0])) != lines[0].typed:
+        if (words := parted(min(lines, key=lambda line: len(line.unknown())))) != lines[0].typed:
             lines = sentences_of(self.world, words)
             if full := self._phrase(lines, with_text=False):
                 return full
@@ -94,7 +94,7 @@ class Stages:
                 or are_well_typed(self.world, value)
             ):
                 best.setdefault(cost, []).append(fields)
-            elif "_named" in fields or (self.bare[1:] and not begins_command(self.bare[0])):
+            elif fields.get("who") != self.bare[0] or (self.bare[1:] and not begins_command(self.bare[0])):
                 self.doubtful.append(full)
         found = next(iter(best.values()), [])
         # In `ana rests 8` and `ana recupera 2`, the number may be no face.
@@ -207,12 +207,16 @@ class Stages:
         line = likeliest(lines)
         if asked := looked_up(line):
             return [*asked, *self.options]
-        if not self.why and (begins_command(self.bare[0]) or len(self.bare) == 1):
+        named = ""
+        if begins_command(self.bare[0]) or len(self.bare) == 1:
             try:
-                parse(self.words)
+                named = parse(self.words).name
             except Refused as refusal:
-                self.why = refusal
+                self.why = self.why or refusal
         found = list(offers(line, [] if self.options else self.bare))
+        # Two words of a command's name are no chance, so `skill add ana xyzzy` can be no other command.
+        if named and " " in named:
+            found = [offer for offer in found if offer.commands[0]["do"] == named]
         known = self.why
         spelt_out = dict.fromkeys(choice for offer in found for choice in self._choices(offer.commands))
         choices = list(islice(self._working(spelt_out), _ROWS))

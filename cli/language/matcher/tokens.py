@@ -119,7 +119,8 @@ class Sentence(Spelling):
         """`stimpaks` is, but `rations` is the item's own name."""
         key = key_of("".join(self.lower[place : item.end]))
         singular = Meaning(item.kind, item.value) in self.meanings(key[:-1])
-        return key.endswith("s") and singular and not item.value.endswith("s")
+        one_of = place > 1 and self.is_link(place - 2, "of")
+        return key.endswith("s") and not one_of and singular and not item.value.endswith("s")
 
     def _with_nouns(self, tokens: list[Token]) -> Iterator[Token]:
         """A term may stand beside the word for its kind: `light cover`, `alcance largo`."""
@@ -288,7 +289,8 @@ class Sentence(Spelling):
             quality = self.of(at, "quality")
             # The A of `Deck A` is no article.
             letter = at > place and len(word) == 1 and self.words[at].isupper()
-            if small and at > place and not letter and any(t.value in ("of", "the") for t in small):
+            joins = ("of", "the") if at > place and self.is_link(at - 1, "of") else ("of",)
+            if small and at > place and not letter and any(t.value in joins for t in small):
                 continue
             stops = (
                 self.doubtful[at] or (small and not quality) or self.of(at, "and", "whole_name", *_NO_THING)
@@ -313,10 +315,14 @@ class Sentence(Spelling):
 
     def _ends_thing(self, place: int, at: int) -> bool:
         """`500 credits of bonus` are no things, and in `2 grenades from the armory` the place is not one."""
-        counted = at == place > 0 and self.lower[place - 1][-1:].isdigit()
+        counted = at > 0 and self.lower[place - 1][-1:].isdigit()
         is_sum = counted and self.of(at, "unit") and not self.of(at + 1, "item_word")
         is_source = at > place + 2 and self.of(at, "place_word") and self.of(place, "item_word")
-        return bool(is_sum or is_source or _SHAPES["money"].fullmatch(self.lower[at]))
+        return bool(
+            is_sum
+            or is_source
+            or any(_SHAPES[kind].fullmatch(self.lower[at]) for kind in ("money", "grouped"))
+        )
 
     def _after_small_words(self, place: int) -> Iterator[Token]:
         """What follows an article, a filler or a preposition begins at it too."""

@@ -15,15 +15,16 @@ _PIECES = re.compile(
 _LABEL = re.compile(r"^[^\W\d]{3,}:(?=\S)|^\+(?=[^\W\d]{3})")
 _MARKS = re.compile(r"[0-9+=]|\w:\w")
 # When a typo is as near to several words, these are likelier than the rest.
-_LIKELY = ("name", "counter", "stat", "stress", "damage", "everyone", "item", "skill", "condition", "undo")
+_ON_EVERY_LINE = ("name", "counter", "stat", "stress", "damage")
+_LIKELY = (*_ON_EVERY_LINE, "everyone", "item", "skill", "condition", "undo", "fuel", "time_unit", "unit")
 _SHORTEST, _LONGEST, _STORY = 3, 30, 9
 # Spanish spellings that sound alike.
 _SOUNDS = str.maketrans("vzkjy", "bscgi", "h")
 
 
-def parted(line: Spelling) -> list[str]:
+def parted(line: Sentence) -> list[str]:
     """The line with digits parted from letters: `tres+1stress` as `tres +1 stress`."""
-    words = []
+    words, unknown = [], line.unknown()
     for place, typed in enumerate(line.typed):
         # In `2d10 (3+5) = 8`, the faces in brackets only explain the total.
         if re.fullmatch(r"[(\[][0-9]+(?:[+,][0-9]+)+[)\]]", typed) and line.typed[place + 1 : place + 2] == [
@@ -32,14 +33,23 @@ def parted(line: Spelling) -> list[str]:
             continue
         whole = line.spelt[place] or is_quantity(line.lower[place]) or " " in typed or len(typed) > _LONGEST
         # Slash commands name their values, as in `target:Crawler`, and add a Condition with `+`.
-        value = (
-            _LABEL.sub("", typed)
-            if ":" not in typed or not line.meanings(key_of(typed.partition(":")[0]))
-            else typed
-        )
+        label, _, rest = typed.partition(":")
+        counts = line.meanings(key_of(label)) and not (place and rest[:1].isalpha())
+        value = typed if rest and counts else _LABEL.sub("", typed)
         pieces = _PIECES.findall(value) if _MARKS.search(typed) and not whole else []
+        if not pieces and place in unknown and len(line.words) <= _STORY:
+            pieces = _run_together(line, line.lower[place])
         words += [*pieces[:-1], pieces[-1] + "," * typed.endswith(",")] if pieces else [typed]
     return [word for word in _without_target(line, words) if word not in ("/", "–", "—")] or words
+
+
+def _run_together(line: Spelling, word: str) -> list[str]:
+    """`bodysave` as two words, if both are known and one of them matters."""
+    for cut in range(3, min(len(word), _LONGEST) - 2):
+        kinds = [{meaning.kind for meaning in line.meanings(half)} for half in (word[:cut], word[cut:])]
+        if all(kinds) and (kinds[0] | kinds[1]) & {*_ON_EVERY_LINE, "round"}:
+            return [word[:cut], word[cut:]]
+    return []
 
 
 def _without_target(line: Spelling, words: list[str]) -> list[str]:
@@ -74,15 +84,20 @@ def nearest(line: Spelling, key: str) -> str:
         by_sound = OSA.distance(key.translate(_SOUNDS), word.translate(_SOUNDS))
         return min(OSA.distance(key, word), by_sound) if line.lang == "es" else OSA.distance(key, word)
 
-    def is_likely(word: str) -> bool:
-        return any(meaning.kind in _LIKELY for meaning in line.meanings(word))
+    def is_likely(word: str, kinds: Sequence[str] = _LIKELY) -> bool:
+        return any(meaning.kind in kinds for meaning in line.meanings(word))
 
     def is_slip(word: str) -> bool:
         allowed = 2 if len(key) > 7 or (len(key) > 5 and is_likely(word)) else 1
+        allowed += len(key) > 8 and key[:5] == word[:5]
         if len(key) == _SHORTEST and len(word) <= _SHORTEST and distance(word):
             return False
         alike = word[0] == key[0] or (is_short and distance(word) < 1 + (len(key) > 5))
-        return distance(word) <= allowed and alike and (is_short or (is_likely(word) and distance(word) < 2))
+        return (
+            distance(word) <= allowed
+            and alike
+            and (is_short or (is_likely(word, _ON_EVERY_LINE) and distance(word) < 2))
+        )
 
     # A long line is mostly story, whose words are unknown without being mistyped.
     is_short = len(line.words) <= _STORY

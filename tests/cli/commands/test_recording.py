@@ -203,4 +203,8 @@ def test_a_called_group_save_is_one_line_with_an_answer_that_works(crew):
 @pytest.mark.parametrize("line", ["condition add ana", "skill add ana", "equip ana", "buy ana"])
 def test_an_unknown_term_of_a_long_list_gets_only_the_nearest_few(crew, line, lang):
     refusal = mledger(f"{line} xyzzy --lang {lang}")
-    assert refusal.status == 2 and refusal.err.rpartition(":")[2].count(",") == 3 and "Tab" in refusal.err
+    assert (
+        refusal.status == 2
+        and refusal.err.splitlines()[0].rpartition(":")[2].count(",") == 3
+        and "Tab" in refusal.err
+    )
