@@ -7,7 +7,7 @@ from contextlib import AbstractContextManager
 from typing import NotRequired, TypedDict
 
 from cli.discord.cursor import Cursor, held_cursor
-from cli.discord.delivery import deliver
+from cli.discord.delivery import add_new_entries, deliver
 from cli.discord.webhook import Rejected, Webhook
 from cli.language.requests.sharing import Post
 from cli.terminal.context import Context
@@ -15,7 +15,7 @@ from ledger import LedgerError, Refused
 from ledger.errors import excerpt
 from ledger.words import Cited
 from projections.posting.messages import Message, PostDraft
-from projections.posting.start import LONG_CAMPAIGN, latest_session, start_of
+from projections.posting.start import LONG_CAMPAIGN, latest_session
 from projections.view import View
 
 _POLL_SECONDS = 2
@@ -96,20 +96,14 @@ class _Poster:
             with self.ledger.reading():
                 draft = PostDraft(self.ledger, self.ctx.lang)
                 posted, last = cursor.heads(draft.campaign), draft.view.at
-                start = start_of(draft.view, self.ctx.lang, posted, asked)
+                start = add_new_entries(draft, cursor, self.ctx.lang, asked, recaps)
                 # An old export does not mean that the campaign itself has lost entries.
                 if self.ledger.is_export and start.replaced and max(posted) > last:
                     raise Refused("post.old_export", last=last, posted=max(posted))
-                if (previous := cursor.latest_campaign()) != draft.campaign:
-                    draft.add_title()
-                    if previous:
-                        draft.add_remark(self.ctx.say("post.other_campaign"))
                 for remark in start.remarks:
-                    draft.add_remark(remark)
                     self.ctx.err.line(remark)
                 if not posted and asked is None and start.first > 1:
                     self._remark("post.long_campaign")
-                draft.add_entries_from(start.first, recaps)
             if draft.entries or start.replaced:
                 self._send(draft, cursor)
             elif not quiet:

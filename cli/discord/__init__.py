@@ -1,1 +1,1 @@
-"""Sending to a Discord webhook, and remembering how far it has got."""
+"""Discord: the webhook, the bot, and how far each has posted the log."""

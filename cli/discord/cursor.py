@@ -1,4 +1,4 @@
-"""How far each campaign has been posted to one webhook.
+"""How far each campaign has been posted to one webhook or channel.
 
 The cursor is a small SQLite file in the user's own folder. On every system, SQLite gives atomic writes and a
 lock that is released when its process ends.
@@ -14,7 +14,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from cli.discord.webhook import Rejected, Unavailable, Webhook
+from cli.discord.webhook import Destination, Rejected, Unavailable
 from cli.state import state_folder
 
 _TURN_SECONDS = 60
@@ -66,10 +66,11 @@ class Cursor:
 
 
 @contextmanager
-def held_cursor(webhook: Webhook, waiting: Callable[[], None]) -> Iterator[Cursor]:
-    """The cursor of a webhook. No other `post` can use it until the block ends."""
+def held_cursor(destination: Destination, waiting: Callable[[], None]) -> Iterator[Cursor]:
+    """The cursor of a webhook or a channel. No other `post` can use it until the block ends."""
     folder = state_folder()
-    path, *former = (folder / f"discord-{name}.sqlite" for name in (webhook.digest, *webhook.former_digests))
+    names = destination.digest, *destination.former_digests
+    path, *former = (folder / f"discord-{name}.sqlite" for name in names)
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         if not path.exists() and (stored := [file for file in former if file.exists()]):

@@ -4,12 +4,27 @@ from collections.abc import Callable, Iterator
 from hashlib import sha256
 
 from cli.discord.cursor import Cursor
-from cli.discord.webhook import Blocked, Webhook
+from cli.discord.webhook import Blocked, Destination
+from ledger.words import say
 from projections.posting.messages import Message, PostDraft
+from projections.posting.start import Start, start_of
+
+
+def add_new_entries(draft: PostDraft, cursor: Cursor, lang: str, asked: int | None, recaps: bool) -> Start:
+    """Fill a draft with what follows the cursor, or with everything from the entry that was `asked` for."""
+    start = start_of(draft.view, lang, cursor.heads(draft.campaign), asked)
+    if (previous := cursor.latest_campaign()) != draft.campaign:
+        draft.add_title()
+        if previous:
+            draft.add_remark(say(lang, "post.other_campaign"))
+    for remark in start.remarks:
+        draft.add_remark(remark)
+    draft.add_entries_from(start.first, recaps)
+    return start
 
 
 def deliver(
-    draft: PostDraft, webhook: Webhook, cursor: Cursor, blocked: Callable[[Message], str], one_off: str = ""
+    draft: PostDraft, destination: Destination, cursor: Cursor, blocked: Callable[[Message], str], one_off: str = ""
 ) -> Iterator[Message]:
     """Yield each message once it is sent. `one_off` names a post that leaves the cursor where it is.
 
@@ -26,12 +41,12 @@ def deliver(
         repeated = [*digests, digest] == earlier[: len(digests) + 1]
         if not repeated:
             try:
-                webhook.send(message.text)
+                destination.send(message.text)
             except Blocked:
                 if len(passages := message.passages()) > 1:
                     waiting += reversed(passages)
                     continue
-                webhook.send(blocked(message))
+                destination.send(blocked(message))
         digests.append(digest)
         if message.heads and not one_off:
             cursor.move(draft.campaign, message.heads)

@@ -6,9 +6,10 @@ import re
 import ssl
 import time
 import urllib.request
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from hashlib import sha256
 from http.client import HTTPException, HTTPResponse
+from typing import Protocol
 from urllib.error import URLError
 from urllib.parse import parse_qs, urlencode, urlsplit
 
@@ -30,7 +31,7 @@ _HOSTS = ("discord.com", "ptb.discord.com", "canary.discord.com", "discordapp.co
 # Discord asks for the URL and the version of the client's library.
 _USER_AGENT = f"DiscordBot (https://docs.python.org/3/library/urllib.html, {platform.python_version()})"
 # Discord's error codes: blocked by AutoMod or as a harmful link, and the refusals that have their own remedy.
-_BLOCKED = (200000, 240000)
+BLOCKED_CODES = (200000, 240000)
 _REFUSALS = {160005: "post.locked_thread", 220001: "post.needs_thread"}
 
 
@@ -48,6 +49,19 @@ class Unavailable(LedgerError):
     """A message may get through later."""
 
     exit_status = 3
+
+
+class Destination(Protocol):
+    """Where the log is posted: a webhook, or the bot's channel."""
+
+    @property
+    def digest(self) -> str:
+        """It names the cursor's file."""
+
+    @property
+    def former_digests(self) -> Sequence[str]: ...
+
+    def send(self, text: str) -> None: ...
 
 
 class Webhook:
@@ -95,7 +109,7 @@ class Webhook:
             status, code = self._request(body)
             if 200 <= status < 300:
                 return
-            if code in _BLOCKED:
+            if code in BLOCKED_CODES:
                 raise Blocked("post.all_blocked")
             if code in _REFUSALS:
                 raise Rejected(_REFUSALS[code])

@@ -45,7 +45,9 @@ class _Part(NamedTuple):
 class PostDraft:
     """A post in the making. Use it inside `ledger.reading()`, and ask for its `messages` outside."""
 
-    def __init__(self, ledger: Ledger, lang: str) -> None:
+    def __init__(self, ledger: Ledger, lang: str, always_checkpoint: bool = True) -> None:
+        """Without `always_checkpoint`, only a post that holds a recap ends with the checkpoint."""
+        self._always_checkpoint = always_checkpoint
         self.view = View(ledger, players=True)
         self.campaign = self.view.world.campaign.state["id"]
         self.checkpoint = ledger.checkpoint()
@@ -97,9 +99,9 @@ class PostDraft:
         label = f"{say(self._lang, 'post.checkpoint', entry=self.view.at)} "
         closing = [Block("text", [Span(label), Span(self.checkpoint, "code")])]
         # The checkpoint joins the last entry's part, so that no post counts as done without it.
-        if not last.story:
+        if not last.story and (self._always_checkpoint or any(part.story for part in parts)):
             last = last._replace(passages=[*last.passages, closing])
-        elif self.checkpoint not in last.story[-1]:
+        elif last.story and self.checkpoint not in last.story[-1]:
             last = last._replace(story=[*last.story, *discord.messages([closing])])
         for part in _joined([*parts, last]):
             *leading, final = part.texts()
