@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack
 from functools import partial
 
+from cli.commands.bot import BotNews, beside_prompt
 from cli.commands.choices import carry_out_choice
 from cli.commands.serve import announcing, closing_on_hangup, invite, served
 from cli.language.choices import Choice
@@ -74,13 +75,15 @@ def answer(ctx: Context, board: BoardSetting, line: str | Choice) -> bool:
 
 
 def _open_table(ctx: Context, request: Play, running: ExitStack) -> News | None:
-    """Start the players' server if it is wanted. Only a terminal that can redraw the board gets news."""
+    """Start the server and the bot if they are wanted. Only a terminal that can redraw gets news."""
     server = running.enter_context(served(ctx, request)) if request.serve else None
-    news = News(ctx, ctx.ledger, server, request.lan) if ctx.moves_cursor else None
+    news = BotNews(ctx, ctx.ledger, server, request.lan) if ctx.moves_cursor else None
     if server:
         if not news:
             running.enter_context(announcing(ctx, server, request.lan))
         invite(ctx, server.seating, request)
+    if request.bot:
+        running.enter_context(beside_prompt(ctx, news))
     return news
 
 

@@ -24,7 +24,11 @@ def add_new_entries(draft: PostDraft, cursor: Cursor, lang: str, asked: int | No
 
 
 def deliver(
-    draft: PostDraft, destination: Destination, cursor: Cursor, blocked: Callable[[Message], str], one_off: str = ""
+    draft: PostDraft,
+    destination: Destination,
+    cursor: Cursor,
+    blocked: Callable[[Message], str],
+    one_off: str = "",
 ) -> Iterator[Message]:
     """Yield each message once it is sent. `one_off` names a post that leaves the cursor where it is.
 

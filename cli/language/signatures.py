@@ -24,7 +24,7 @@ TAKE_VALUES = ("-c", "--campaign", "--campaña", "--campana", *LANG_FLAGS)
 HELP_FLAGS = ("-h", "--help", "--ayuda")
 VERSION_FLAGS = ("--version", "--versión")
 # These choose or create their own campaign, or read their own lines.
-STANDALONE = ("init", "restore", "demo", "run", "play", "serve", "post")
+STANDALONE = ("init", "restore", "demo", "run", "play", "serve", "post", "bot")
 _SHORT = {"campaign": "-c", "dice": "-d", "output": "-o", "last": "-n", "help": "-h"}
 
 

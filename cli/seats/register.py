@@ -184,7 +184,7 @@ class Register:
 
     def reset(self) -> Seating:
         """Free every seat, and replace the link."""
-        if self.read().link is None:
+        if not os.path.exists(self.path):
             return Seating()
         with self.connection() as db:
             db.execute("DELETE FROM seats")

@@ -109,7 +109,7 @@ def test_every_example_runs(scene, tmp_path, monkeypatch):
             if name == "session start":
                 mledger("session end")
             # These have tests of their own.
-            if name not in ("play", "demo", "post", "serve", "seats admit", "seats decline"):
+            if name not in ("play", "demo", "post", "bot", "serve", "seats admit", "seats decline"):
                 result = mledger(line)
                 assert result.status == 0, f"{name}: {line}: {result.err}"
 

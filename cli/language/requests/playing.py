@@ -20,6 +20,7 @@ class Play(Listening, words="play", handler="play.play"):
     _: KW_ONLY
     encoding: Encoding | None = None
     serve: bool = False
+    bot: bool = False
 
 
 class Serve(Listening, words="serve", handler="serve.serve"):

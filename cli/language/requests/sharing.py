@@ -38,3 +38,7 @@ class Post(Request, words="post", handler="post.post"):
     follow: bool = False
     recap: bool = False
     session: int | None = None
+
+
+class RunBot(Request, words="bot", handler="bot.run_bot"):
+    pass

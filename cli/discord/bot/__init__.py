@@ -1,0 +1,1 @@
+"""The Discord bot. Only `client` and `outbox` import discord.py, which is an extra."""
