@@ -59,6 +59,9 @@ def candidates(line: Sentence) -> Iterator[Candidate]:
     found: list[Candidate] = []
     items = 0
     for score, places, parts in sorted(whole, key=lambda each: -each[0])[:_MOST]:
+        # Other ways to share the same words among several commands are only worse.
+        if len(parts) > 1 and any(len(each.commands) > 1 for each in found):
+            continue
         if score < least or items & ~places or not (commands := _commands(line, parts)):
             continue
         # What the best candidate does with a list of items, no other may leave half done.

@@ -76,9 +76,8 @@ def phrase_readings(lines: Sequence[Sentence]) -> list[Fields]:
         if not hushed or fields.keys() & {"secret", "hidden"} or fields["do"] == "whisper"
     ]
     # `secret Hale is infected` is a note, although `Hale is infected` is a Condition.
-    if any(
-        line.of(0, "secret_note") and not (changes_a_figure(line) or "stat" in line.kinds) for line in lines
-    ):
+    story = (line for line in lines if not changes_a_figure(line) and "stat" not in line.kinds)
+    if any(line.of(0, "secret_note") for line in story):
         found = [each for each in found if each[2]["do"] == "note"] or found
     least = min((cost for cost, _, _ in found), default=0)
     if any(may_count_hours(line, fields) for _, line, fields in found):

@@ -108,6 +108,13 @@ def test_an_answer_to_what_is_owed(copy, owed, line, meant):
         assert grade(View(ledger), line, [meant])[0] in ("sure", "first", "among"), offered(ledger, line)
 
 
+def test_an_entry_and_its_right_face_amend_it(copy):
+    number = copy.json("lin speed 83")["entry"]
+    copy.do(f"{number} was 12")
+    # The Check now succeeds, so it no longer costs a point of Stress.
+    assert copy.sheet("lin")["stress"] == 4
+
+
 def test_no_offer_drops_a_number_or_one_of_several_items(ledger):
     assert all("5" in row and "1" in row for row in offered(ledger, "lin takes 5 damage and gains 1 stress"))
     rows = offered(ledger, "lin finds 2 stimpaks and a laser cutter")
