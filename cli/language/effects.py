@@ -15,7 +15,7 @@ from ledger.engine.value import Value
 from ledger.game.core.model.character import OwedSettled
 from ledger.game.corrections.decide import Undo
 from ledger.game.corrections.model import CORRECTIONS, EntryUndone
-from ledger.words import say
+from ledger.words import comparable, say
 from projections.telling.command_lines import name_in
 from projections.view import View
 
@@ -49,21 +49,19 @@ def effect_of(view: View, choice: Choice, lang: str, secrets: bool = False) -> E
     seen = {_audience(view, value, outcome) for value, outcome in zip(values, tried, strict=False)}
     audience: Audience = "part" if len(seen) > 1 else next(iter(seen), "screen")
     hidden = audience in ("part", "secret") or any(_names_hidden(view, value) for value in values)
-    if refusal and not secrets:
-        hidden = hidden or any(name in refusal.text(lang) for name in _hidden_names(view))
-    if hidden and not secrets:
-        text = say(lang, "reader.veiled", commands=[name_in(lang, call.name) for call in calls])
-        return Effect(text, audience, refusal is not None, veiled=True)
-    if any(call.dry_run for call in calls):
-        audience = "screen"
     if refusal:
-        return Effect(refusal.text(lang).partition("\n")[0], audience, refused=True)
-    if isinstance(values[0], Undo):
+        text = refusal.text(lang).partition("\n")[0]
+    elif isinstance(values[0], Undo):
         struck = _corrected_by(view, values[0])
         what = view.teller(lang, hints=False).headline(struck)
-        return Effect(say(lang, "reader.undoes", entry=struck.number, what=what), audience)
-    texts = (_text(view, *pair, lang) for pair in zip(choice.lines(lang), tried, strict=True))
-    return Effect("; ".join(texts), audience)
+        text = say(lang, "reader.undoes", entry=struck.number, what=what)
+    else:
+        text = "; ".join(_text(view, *pair, lang) for pair in zip(choice.lines(lang), tried, strict=True))
+    # A refusal or a mended typo may bring in a name that the line itself does not have.
+    hidden = hidden or any(comparable(name) in comparable(text) for name in _hidden_names(view))
+    if veiled := hidden and not secrets:
+        text = say(lang, "reader.veiled", commands=[name_in(lang, call.name) for call in calls])
+    return Effect(text, "screen" if any(call.dry_run for call in calls) else audience, bool(refusal), veiled)
 
 
 def _text(view: View, line: str, outcome: Outcome | None, lang: str) -> str:

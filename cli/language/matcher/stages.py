@@ -213,7 +213,7 @@ class Stages:
                 named = parse(self.words).name
             except Refused as refusal:
                 self.why = self.why or refusal
-        found = list(offers(line, [] if self.options else self.bare))
+        found = list(offers(line, self.bare))
         # Two words of a command's name are no chance, so `skill add ana xyzzy` can be no other command.
         if named and " " in named:
             found = [offer for offer in found if offer.commands[0]["do"] == named]

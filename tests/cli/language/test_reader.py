@@ -154,7 +154,7 @@ def test_a_preview_records_nothing_rolls_nothing_and_names_nothing_hidden(copy):
     }
     assert copy.json(["preview", "lin speed roll"])["readings"][0]["effect"].startswith("will roll")
     assert copy.json(["preview", "lin takes 2"])["sure"] is False
-    for line in ("stal", "stal takes 5 damage", "stalkr takes 5", "sheet stalkre x y"):
+    for line in ("stal", "stal takes 5 damage", "stalkr takes 5", "sheet stalkre x y", "who is stalkr?"):
         assert "stalker" not in copy.do(["preview", line]).lower(), line
     assert "Health 20 → 15" in copy.do(["preview", "stal takes 5 damage", "--secrets"])
     assert copy.json("verify")["entries"] == before
