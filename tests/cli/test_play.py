@@ -26,7 +26,7 @@ def test_a_whole_scene(crew, tmp_path):
         terminal.ready()
         assert row(terminal, "Ana") == ["Ana", "2", "12/12", "0/2", "0/0"]
         terminal.enter("session start The hold", "The hold")
-        terminal.enter("ana feer 77", "Did you mean: fear")
+        terminal.enter("ana feer 77", "Tab chooses")
         terminal.enter("ana fear 77", "CRITICAL FAILURE")
         assert row(terminal, "Ana")[1] == "3"
         assert "Panic Check, a d20 above 3" in terminal.board

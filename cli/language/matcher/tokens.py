@@ -103,7 +103,7 @@ class Sentence(Spelling):
         for held in self.of(place, "held_item", "item") if place and self.of(place - 1, "article") else ():
             if self._is_plural(place, held):
                 yield Token("plural", held.value, held.end)
-        for supply in self.of(place, "supply"):
+        for supply in () if self.of(place, "counter") else self.of(place, "supply"):
             for counter in self.world.counters():
                 if Meaning("supply", supply.value) in supplies(counter["name"]):
                     yield Token("similar_counter", counter["name"], supply.end)

@@ -189,6 +189,7 @@ def test_each_hint_on_the_board_settles_its_roll(crew, ctx, lang):
     for left in (3, 2, 1, 0):
         owed = View(ctx.ledger).dues()
         hint = short_line(lang, owed[len(owed) // 2], owed)
+        hint = hint.replace("<total>", "6")
         carry_out(ctx, split(hint.replace("<d100>", "3").replace("<d20>", "20").replace("<d10>", "2")))
         assert len(crew.json("owed")) == left
 
