@@ -42,9 +42,6 @@ class Answer(NamedTuple):
     buttons: Sequence[Button] = ()
     menus: Sequence[Menu] = ()
 
-    def after(self, pages: Sequence[str]) -> "Answer":
-        return self._replace(pages=[*pages, *self.pages])
-
 
 def length(words: str) -> int:
     return len(words.encode("utf-16-le")) // 2
@@ -64,7 +61,7 @@ def plain(*lines: str) -> list[str]:
 
 
 def paged(lines: Iterable[str], room: int = LIMIT) -> list[str]:
-    """Join lines that are already escaped, each of which fits in a page."""
+    """Join lines or pages into as few pages as they fit in. Each is already escaped, and fits by itself."""
     pages: list[str] = []
     for line in lines:
         if pages and length(pages[-1]) + 1 + length(line) <= room:

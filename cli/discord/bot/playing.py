@@ -16,7 +16,7 @@ from ledger.engine.command import Rolling
 from ledger.errors import NeedsDice
 from ledger.game.core.dues import Due, dues
 from ledger.game.core.model.character import Sheet, in_order
-from ledger.words import term
+from ledger.words import LANGUAGES, comparable, say, term
 from projections.posting.entries import passage_of
 from projections.recap.discord import messages
 from projections.telling.command_lines import command_line, quoted
@@ -60,38 +60,52 @@ def play_line(visit: Visit) -> Answer:
 def _readings(view: View, own: Sheet, typed: list[str]) -> tuple[bool, dict[tuple[str, ...], Choice]]:
     """Whether the line is clear, and its readings that the seat may record, by their full lines."""
     found: dict[tuple[str, ...], Choice] = {}
-    refusals: list[Refused] = []
+    forbidden: list[Refused] = []
+    unread: list[Refused] = []
     for words in _with_and_without(own["name"], typed):
         reading = read(view, words)
+        if reading.refusal and not reading.choices:
+            unread.append(reading.refusal)
         lacks_dice = isinstance(reading.refusal, Unsure) and isinstance(reading.refusal.why, NeedsDice)
         sure = reading.sure or lacks_dice
         for choice in reading.choices:
+            if words != typed and _quotes(choice, words):
+                continue
             try:
                 lines = _permitted_lines(view, own, choice)
             except Refused as refusal:
-                refusals += [refusal] * sure
+                forbidden += [refusal] * sure
                 continue
             if sure:
                 return True, {lines: choice}
             found.setdefault(lines, choice)
-    if refusals or not found:
-        raise next(iter(refusals), Refused("bot.not_understood"))
+    if forbidden or not found:
+        raise next(iter(forbidden + unread), Refused("bot.not_understood"))
     return False, dict([*found.items()][:_MOST_READINGS])
 
 
 def _with_and_without(name: str, typed: list[str]) -> Iterator[list[str]]:
     """A player leaves out their own name, which goes first in a short line and second in a full command."""
     if typed:
-        yield [name, *typed]
+        says_i = comparable(typed[0]) in (say(lang, "bot.first_person") for lang in LANGUAGES)
+        yield [name, *typed[says_i:]]
         yield typed
         if begins_command(typed[0]):
             yield [typed[0], name, *typed[1:]]
+
+
+def _quotes(choice: Choice, words: list[str]) -> bool:
+    """Whether it keeps the whole line as text. It would then publish a name that the player did not type."""
+    return any(" ".join(words) in command for command in choice.words if len(words) > 1)
 
 
 def _permitted_lines(view: View, own: Sheet, choice: Choice) -> tuple[str, ...]:
     """The ledger rolls unless the player gave their own dice, even at a table that usually types them."""
     lines = []
     for words, command in zip(choice.words, choice.commands, strict=True):
+        if words[0] == "stimpak":
+            # The Warden's `stimpak` needs none in stock. A seat spends its own.
+            words = ("use", *words[1:2], "stimpak", *words[2:])
         rolls = isinstance(command, Rolling) and not (command.is_typed or command.roll)
         lines.append(line := " ".join(map(quoted, ["--roll"] * rolls + [*words])))
         permitted(view, own, line)

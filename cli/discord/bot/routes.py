@@ -5,7 +5,7 @@ from contextlib import ExitStack, contextmanager
 from typing import Literal, NamedTuple
 
 from cli.discord.bot import lookups, newcomers, playing, seating, suggestions, warden, whispers
-from cli.discord.bot.answers import MOST_OPTIONS, Answer, Option, clipped, length, plain
+from cli.discord.bot.answers import MOST_OPTIONS, Answer, Option, clipped, length, paged, plain
 from cli.discord.bot.table import Ask, Table, Visit
 from ledger import Ledger, LedgerError, Refused, StorageTrouble
 from ledger.messages import Message
@@ -80,8 +80,9 @@ def answer(table: Table, ask: Ask) -> Answer:
     try:
         route = _route_for(table, ask)
         with _visit(table, ask) as visit:
-            answered = _shortened(route.answer(visit), ask.lang)
-            return answered.after(whispers.held_for(visit)) if route.open_to != "anyone" else answered
+            answered = _fitted(route.answer(visit), ask.lang)
+            held = whispers.held_for(visit) if route.open_to != "anyone" else []
+            return answered._replace(pages=paged([*held, *answered.pages]))
     except Refused as refusal:
         return Answer(plain(refusal.text(ask.lang)))
     except LedgerError as trouble:
@@ -95,7 +96,10 @@ def answer(table: Table, ask: Ask) -> Answer:
         return Answer(plain(say(ask.lang, "bot.failed")))
 
 
-def _shortened(answered: Answer, lang: str) -> Answer:
+def _fitted(answered: Answer, lang: str) -> Answer:
+    """With at least one page, or Discord would wait for ever, and not so many that they flood the user."""
+    if not answered.pages:
+        return answered._replace(pages=plain(say(lang, "bot.done")))
     if (more := len(answered.pages) - _MOST_PAGES) <= 0:
         return answered
     return answered._replace(pages=[*answered.pages[:_MOST_PAGES], *plain(say(lang, "bot.cut", count=more))])

@@ -64,7 +64,7 @@ def _sheet_lines(view: View, own: Sheet, lang: str) -> Iterator[str]:
     for id, weapon in weapons.items():
         if own["weapons"][id]["max_shots"]:
             yield f"{name_in(lang, 'reload')} {weapon}"
-    for id in sorted(own.get("items", {}).keys() - weapons.keys()):
+    for id in sorted({id for id, stock in own.get("items", {}).items() if stock["count"]} - weapons.keys()):
         yield f"{name_in(lang, 'use')} {quoted(term(lang, *item_term(id)).lower())}"
 
 

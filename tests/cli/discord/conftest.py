@@ -13,9 +13,9 @@ CREW = ("Ana", "Bo", "Cy")
 class Game:
     """A campaign with three characters, its bot, and a Warden and three players on the mock."""
 
-    def __init__(self, place, options="--dice table"):
+    def __init__(self, place, options="--dice table", crew=CREW):
         self.table = Table.new(place, options)
-        for name in CREW:
+        for name in crew:
             self.table.add(name)
         self.mock, self.bot = MockGateway(), None
         self.warden, self.ana, self.bo, self.cy, self.stranger = (User(self.mock, id) for id in range(1, 6))
@@ -85,9 +85,9 @@ def new_game(tmp_path, monkeypatch):
     monkeypatch.setenv("MLEDGER_SEATS", str(tmp_path / "seats"))
     games = []
 
-    def made(*options):
+    def made(*options, place=None, crew=CREW):
         monkeypatch.setenv("MLEDGER_STATE", str(tmp_path / f"state-{len(games)}"))
-        games.append(Game(tmp_path / f"{len(games)}.mledger", *options))
+        games.append(Game(place or tmp_path / f"{len(games)}.mledger", *options, crew=crew))
         return games[-1]
 
     yield made

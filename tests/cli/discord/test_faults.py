@@ -4,6 +4,7 @@ import sqlite3
 import subprocess
 import sys
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
@@ -135,6 +136,14 @@ def test_trouble_in_the_channel_never_stops_a_recording(game):
     assert mock.requests.count(posting) == tries
 
 
+def test_a_cap_on_the_boards_edits_holds_up_no_entry(game):
+    game.mock.faults.append(("PATCH /channels/", refusing(429, 30046, retry_after=600)))
+    for text in ("one", "two"):
+        game.table.do(f"say {text}")
+        game.shown(f"Note: {text}")
+        game.told("pause of 600 s")
+
+
 def test_a_deleted_board_or_channel(game):
     mock, warden = game.mock, game.warden
     game.channel[:] = [message for message in game.channel if not message["pinned"]]
@@ -157,9 +166,9 @@ def test_a_deleted_board_or_channel(game):
 def test_a_restored_backup_is_announced_and_written(game, tmp_path):
     game.table.do(f"backup {tmp_path / 'copy.db'}", "say lost")
     game.posted()
-    game.stop()
+    for suffix in ("", "-wal", "-shm"):
+        Path(f"{game.table.where}{suffix}").unlink(missing_ok=True)
     (tmp_path / "copy.db").replace(game.table.where)
-    game.start()
     game.shown("The log has gone back")
     assert "#5" in game.ana.types("/r fear 12").text
 
@@ -172,6 +181,13 @@ def test_a_missing_or_bad_token(new_game, token, status, words):
     ended, printed = Bot(game.mock, game.table.where, token=token).stop(None)
     assert ended == status and words in printed and "t0ken" not in printed
     assert len(game.mock.requests) == bool(token)
+
+
+def test_discord_failing_at_the_start(new_game):
+    game = new_game()
+    game.mock.faults.append(("/users/@me", refusing(503)))
+    status, printed = Bot(game.mock, game.table.where).stop(None)
+    assert status == 3 and "could not connect" in printed
 
 
 def test_a_token_that_is_reset_ends_the_bot(game):

@@ -1,8 +1,13 @@
 """A Warden and three players, through the real library."""
 
 import re
+import sys
 
+from tests.support import REPOSITORY
+from tests.support.discord_gateway import TOKEN
 from tests.support.discord_table import labels
+from tests.support.engines import postgres, server  # noqa: F401
+from tests.support.terminal import Terminal
 
 
 def mentioned(message):
@@ -72,23 +77,28 @@ def test_a_scene(game):
 
 def test_players_lines(game):
     table, ana = game.table, game.ana
-    table.do("npc add Crawler 'C:40 I:30 W:3(200)'", "equip ana revolver")
+    table.do(
+        "npc add Crawler 'C:40 I:30 W:3(200)'", "equip ana revolver", "give ana stimpak", "give ana magazine"
+    )
     for line, command in (
         ("fear 12", "save"),
         ("ana sanity 12", "save"),
         ("save ana body -d 12", "save"),
         ("shoot the crawler", "attack"),
-        ("reload revolver", None),
+        ("I shoot the crawler", "attack"),
+        ("reload revolver", "reload"),
         ("roll 2d10", "roll"),
         ("speed", "check"),
         ("say 'Stay close.'", "say"),
+        ("take a stimpak", "use"),
     ):
         before = game.last
         answer = ana.types(f"/r {line}").text
-        if command:
-            assert game.last == before + 1, (line, answer)
-            entry = table.json(f"show {game.last}")
-            assert (entry["command"]["do"], entry["by"]) == (command, "Ana") and f"#{game.last}" in answer
+        assert game.last == before + 1, (line, answer)
+        entry = table.json(f"show {game.last}")
+        assert (entry["command"]["do"], entry["by"]) == (command, "Ana") and f"#{game.last}" in answer
+    assert "has no stimpak" in ana.types("/r take a stimpak").text
+    assert "Ana" not in ana.types("/r hello everyone").text
     # The table types its dice, but a line without faces is rolled.
     assert table.json("owed") == []
 
@@ -106,7 +116,7 @@ def test_players_lines(game):
         assert ana.types(f"/r {line}").text and game.last == before, line
     assert "/seat" in game.stranger.types("/r fear").text
 
-    offer = ana.types("/r fera 12").messages[-1]
+    offer = ana.types("/r fera 12 13").messages[-1]
     assert game.last == before and "fear" in labels(offer)[0]
     assert "no longer works" in game.bo.clicks(offer, labels(offer)[0]).text
     assert "SUCCESS" in ana.clicks(offer, labels(offer)[0]).text
@@ -269,3 +279,61 @@ def test_a_player_makes_a_character(game):
     player.types("/r fear")
     assert game.table.json(f"show {game.last}")["by"] == "Dee"
     assert "Dee" not in player.types("/seat +").text
+
+
+def test_a_choice_that_is_owed_is_offered_as_buttons(game):
+    game.table.do("skill add ana athletics", "skill add ana art", "condition add ana loss_of_confidence")
+    offer = game.ana.clicks(game.call(), "Choose").messages[-1]
+    assert sorted(labels(offer)) == ["Art", "Athletics"]
+    assert "Art gives no bonus" in game.ana.clicks(offer, "Art").text
+
+
+def test_changing_and_freeing_seats(game):
+    ana, bo = game.ana, game.bo
+    game.warden.types("/w seats free bo")
+    assert "/seat" in bo.types("/r fear").text
+    assert ana.suggestions("/seat ") == ["Bo", "+"]
+    ana.types("/seat bo")
+    game.shown("<@2> plays **Bo**")
+    assert "Bo · Fear Save" in ana.types("/r fear").text
+    assert "You play Ana" in bo.types("/seat ana").text
+    game.table.do("seats reset")
+    assert "/seat" in ana.types("/r fear").text
+
+
+def test_the_manuals_steps_lead_to_a_roll(new_game):
+    manual = (REPOSITORY / "docs/discord.md").read_text(encoding="utf-8")
+    steps = re.findall(r"(?m)^\d+\. .*", manual)
+    assert len(steps) <= 10
+    game = new_game("", crew=())
+    game.start()
+    game.warden.types(f"/table {game.bot.announced['code']}")
+    for line in re.findall(r"`(/\w+ [^`]+)`", "\n".join(steps)):
+        answer = (game.warden if line.startswith("/w") else game.ana).types(line)
+    assert re.search("Ana · Fear Save · .*(SUCCESS|FAILURE)", answer.text)
+
+
+def test_the_bot_beside_the_prompt_in_a_terminal(new_game):
+    game = new_game()
+    program = [sys.executable, "-m", "tests.support.confined_bot", str(game.mock.port), "--hurry"]
+    words = "-c", game.table.where, "play", "--bot"
+    with Terminal(*words, program=program, MLEDGER_DISCORD_TOKEN=TOKEN) as terminal:
+        terminal.until(lambda: re.search(r"code:\w{10}", terminal.text))
+        game.warden.types(f"/table {terminal.text.partition('code:')[2][:10]}")
+        game.ana.types("/seat ana")
+        terminal.ready()
+        terminal.enter("ana fear", "Owed")
+        game.ana.submits(game.ana.clicks(game.call(), "My dice"), "12")
+        terminal.until("SUCCESS")
+        terminal.ready()
+        terminal.press("\x04")
+        assert terminal.end() == 0
+    assert TOKEN.encode() not in terminal.raw
+
+
+def test_on_postgresql(new_game, postgres):  # noqa: F811
+    game = new_game(place=postgres.place()).open()
+    game.warden.types("/w ana fear")
+    game.ana.submits(game.ana.clicks(game.call(), "My dice"), "12")
+    assert "SUCCESS" in game.posted()["content"]
+    assert "6" in game.warden.types("/w verify").text
