@@ -15,7 +15,7 @@ from pathlib import Path
 from statistics import median
 
 from ledger import Ledger
-from tests.bench import FLOOR, campaigns, reading, serve
+from tests.bench import FLOOR, bot, campaigns, reading, serve
 
 BIN = Path(sys.executable).parent
 SMALL, MEDIUM, LARGE = 100, 10_000, 100_000
@@ -191,6 +191,7 @@ def main():
         quick_work(folder)
         reading_work(folder)
         serve.report(folder)
+        bot.report(folder)
 
 
 if __name__ == "__main__":
