@@ -42,7 +42,7 @@ def test_a_whole_scene(crew, tmp_path):
 
         terminal.enter("bo combat firearms + 23 44", "CRITICAL SUCCESS")
         terminal.enter("all sanity", "#11")
-        terminal.enter("12", "2 rolls are owed")
+        terminal.enter("12", "Tab chooses")
         terminal.enter("bo 12", "#12")
         terminal.enter("29", "#13")
         terminal.enter("ana damage 14 gunshot", "WOUND")

@@ -271,3 +271,8 @@ def of_what_is_owed(world: World, fields: Fields) -> Fields | None:
         return None
     who = dict.fromkeys(names.handle(world, sheet["id"], sheet["name"]) for sheet, _ in owed)
     return rolled(world, {**fields, "who": ",".join(who), "stat": stats.pop() or ""})
+
+
+def proper_name(world: World, fields: Fields) -> Fields | None:
+    """`call the larva Grub`, but not `call ana later`."""
+    return fields if fields["name"][:1].isupper() else None
