@@ -19,7 +19,7 @@ TASKS = {
     "demo": ["mledger demo"],
     "test": ["python -m pytest -q -n auto -rs"],
     "lint": ["ruff check .", "ruff format --check .", "mypy", "mypy --strict examples", "lint-imports"],
-    "bench": ["python -m pip install --quiet beancount", "python -m tests.bench"],
+    "bench": ["python -m tests.bench"],
     "setup": [],
 }
 

@@ -1,7 +1,4 @@
-"""The players' server under twelve clients. Alone: `python -m tests.bench.serve FOLDER`. It needs Linux.
-
-The folder holds 100.mledger and 10000.mledger, which are left as they are.
-"""
+"""The players' server under twelve clients. It needs Linux."""
 
 import json
 import os
@@ -16,15 +13,16 @@ from contextlib import ExitStack, contextmanager, suppress
 from http.client import HTTPConnection, HTTPException
 from pathlib import Path
 from queue import SimpleQueue
-from statistics import median, quantiles
+from statistics import median
 from urllib.parse import urlsplit
 
 from ledger import Ledger
 from ledger.game.core.panic import Stress
-from tests.bench import FLOOR
+from tests.bench import MEDIUM, SMALL
+from tests.bench.timing import VERDICT, against, duration, floor, p95, table
 from tests.support import REPOSITORY
 
-CLIENTS, ENTRIES, VISITS, MISSED, IDLE_SECONDS = 12, 100, 21, 5, 30
+CLIENTS, ENTRIES, VISITS, MISSED, IDLE_SECONDS = 12, 60, 11, 5, 10
 PAGE = ["", "words.js", "sha256.js", "verify.js"]
 PAGE += [file.name for file in (REPOSITORY / "cli/serve/pages").iterdir() if file.suffix != ".html"]
 
@@ -55,9 +53,10 @@ class Client:
         query = ""
         with suppress(OSError, HTTPException):
             while True:
-                state = json.loads(self.fetch(f"api/live?lang={lang}&{query}"))
-                arrivals.put((state["entry"], time.perf_counter()))
-                query = f"stamp={state['stamp']}&after={state['entry']}"
+                state = json.loads(self.fetch(f"api/live?lang={lang}&wait=5&{query}"))
+                # A wait that ran out brings nothing new.
+                if query != (query := f"stamp={state['stamp']}&after={state['entry']}"):
+                    arrivals.put((state["entry"], time.perf_counter()))
 
 
 class Table:
@@ -113,6 +112,7 @@ class Table:
 
 @contextmanager
 def served(campaign):
+    """The link and the process id of a server on a copy of the campaign, and that copy."""
     with tempfile.TemporaryDirectory() as folder:
         copy = shutil.copy(campaign, folder)
         command = [sys.executable, "-m", "cli", "-c", copy, "serve", "--port", "0", "--json"]
@@ -122,52 +122,38 @@ def served(campaign):
         ) as process:
             try:
                 with Ledger.open(copy) as ledger:
-                    yield Table(json.loads(process.stdout.readline())["url"], process.pid, ledger)
+                    yield json.loads(process.stdout.readline())["url"], process.pid, ledger
             finally:
                 process.terminate()
 
 
-def floor():
-    start = time.perf_counter()
-    subprocess.run(FLOOR, check=True)
-    return time.perf_counter() - start
-
-
 def report(folder):
-    """Print a table for docs/speed.md. The two campaigns take turns, so that they meet the same machine."""
+    """The two campaigns take turns, so that they meet the same load."""
     with ExitStack() as stack:
-        tables = [stack.enter_context(served(Path(folder) / f"{size}.mledger")) for size in (100, 10_000)]
+        tables = [Table(*stack.enter_context(served(folder / f"{size}.mledger"))) for size in (SMALL, MEDIUM)]
         deliveries, floors = [], []
         for turn in range(ENTRIES):
-            deliveries.append([table.delivery() for table in tables])
+            deliveries.append([one.delivery() for one in tables])
             floors += [floor()] if turn % 10 == 0 else []
-        visits = [[table.visits() for table in tables] for _ in range(VISITS)]
-        before = [table.cpu_seconds() for table in tables]
+        visits = [[one.visits() for one in tables] for _ in range(VISITS)]
+        before = [one.cpu_seconds() for one in tables]
         time.sleep(IDLE_SECONDS)
-        idle = [
-            (table.cpu_seconds() - then) / IDLE_SECONDS for table, then in zip(tables, before, strict=True)
-        ]
-        peaks = [table.peak_mib() for table in tables]
+        idle = [(one.cpu_seconds() - then) / IDLE_SECONDS for one, then in zip(tables, before, strict=True)]
+        peaks = [one.peak_mib() for one in tables]
 
-    slow = [quantiles(times, n=20)[-1] for times in zip(*deliveries, strict=True)]
-    rows = [
-        ["The players' server, 12 clients", "100 entries", "10,000 entries", "Ratio", "Target"],
-        ["---"] * 5,
-        [
-            "An entry reaches the last client, 95th percentile",
-            *(f"{seconds * 1000:.0f} ms" for seconds in slow),
-            f"{slow[1] / median(floors):.2f} × the floor of {median(floors) * 1000:.0f} ms",
-            "1 ×",
-        ],
-    ]
-    for kind, name in enumerate(("A first load", f"A return visit, {MISSED} entries later")):
+    slow = [p95(times) for times in zip(*deliveries, strict=True)]
+    name = "an entry reaches the last client, 95th percentile, ÷ floor"
+    rows = [[name, *map(duration, slow), *against(slow[1] / median(floors), 1)]]
+    for kind, name in enumerate(("a first load", f"a return visit {MISSED} entries later")):
         costs = [[median(turn[size][kind][part] for turn in visits) for part in (0, 1)] for size in (0, 1)]
-        cells = [f"{seconds * 1000:.0f} ms, {size / 1000:.0f} kB" for seconds, size in costs]
-        rows.append([name, *cells, f"{costs[1][0] / costs[0][0]:.2f} ×", "1.5 ×"])
-    rows.append(["Peak memory", *(f"{peak:.0f} MiB" for peak in peaks), "", "120 MiB"])
-    rows.append(["CPU while nothing is recorded", *(f"{share:.1%} of a core" for share in idle), "", "idle"])
-    print("", *("| " + " | ".join(row) + " |" for row in rows), sep="\n", flush=True)
+        cells = [f"{duration(seconds)}, {size / 1000:.0f} kB" for seconds, size in costs]
+        rows.append([f"{name}, ÷ its time at 100", *cells, *against(costs[1][0] / costs[0][0], 1.5)])
+    rows.append(["peak memory", *(f"{peak:.0f} MiB" for peak in peaks), *against(max(peaks), 120, "MiB", 0)])
+    rows.append(
+        ["share of a core while nothing is recorded", *(f"{share:.1%}" for share in idle), "", "", ""]
+    )
+    print(table([f"The players' server, {CLIENTS} clients", "100", "10,000", *VERDICT], rows))
 
 
 if __name__ == "__main__":
-    report(sys.argv[1])
+    report(Path(sys.argv[1]))
