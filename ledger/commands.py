@@ -7,7 +7,7 @@ docs/commands.md; names and terms are given as a person would type them, in eith
 from ledger.engine.command import Command
 from ledger.game.campaign.decide import EndSession, ResetRules, SetDice, SetRule, StartSession
 from ledger.game.characters.creation import AddCharacter, RollCharacter
-from ledger.game.characters.creatures import AddNpc, Label
+from ledger.game.characters.creatures import AddNpc
 from ledger.game.characters.edits import AddSkill, Move, RemoveSkill, Rename, Set
 from ledger.game.characters.newcomers import RollAhead
 from ledger.game.characters.training import Train
@@ -34,6 +34,7 @@ from ledger.game.gear.trade import Buy, Drop, Give, Loot, Sell
 from ledger.game.gear.using import Stimpak, Use
 from ledger.game.money.debts import AddDebt, Lend, PayDebt
 from ledger.game.money.payments import Charge, Pay
+from ledger.game.secrets.backstage import Introduce, Label
 from ledger.game.secrets.revealing import Reveal
 from ledger.game.secrets.sealing import Whisper
 from ledger.game.ships.checks import Bankruptcy, Maintain
@@ -75,6 +76,7 @@ __all__ = [
     "Give",
     "Heal",
     "Hire",
+    "Introduce",
     "Jump",
     "Label",
     "Lend",

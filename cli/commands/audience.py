@@ -1,4 +1,4 @@
-"""Asking the Warden who reads an entry's words, and which kept words to share."""
+"""Asking the Warden who reads an entry's words, and whether to share what is secret."""
 
 from collections.abc import Callable
 
@@ -6,9 +6,11 @@ from cli.terminal.context import Context
 from cli.terminal.entries import print_lines, program_of
 from ledger import Entry, Receipt, Refused
 from ledger.engine.command import Command
+from ledger.engine.event import each
 from ledger.game.campaign.decide import EndSession
 from ledger.game.core.rules.terms import plain
 from ledger.game.secrets.giveaways import WouldTell, only_for_the_warden
+from ledger.game.secrets.model import SecretRevealed
 from ledger.game.secrets.revealing import Reveal
 from ledger.game.story.notes import Note, Say
 from projections.telling.command_lines import command_line
@@ -17,6 +19,7 @@ from projections.view import View
 # The answers, in both languages. Enter alone is always the one that publishes nothing.
 _TABLE = ("t", "table", "m", "mesa")
 _CANCEL = ("c", "cancel", "cancelar")
+_YES = ("y", "yes", "s", "si")
 _ALL = ("a", "all", "t", "todo", "todos", "todas")
 
 
@@ -33,6 +36,8 @@ def record_asking(ctx: Context, command: Command, record: Callable[[Command], Re
         command = _choose(ctx, only_for_the_warden(command), aloud)
     if isinstance(command, EndSession) and _is_new_and_public(ctx, command):
         _offer_kept_words(ctx)
+    if isinstance(command, Reveal):
+        _confirm_reveal(ctx, command)
     while True:
         try:
             return record(command)
@@ -63,6 +68,27 @@ def _choose(ctx: Context, quiet: Command | None, aloud: Command) -> Command:
             return quiet
         if not answer or answer in _CANCEL:
             raise Refused("nothing_recorded")
+
+
+def _confirm_reveal(ctx: Context, command: Reveal) -> None:
+    """List the entries that it opens, and the sheet as it stands, before anything is recorded."""
+    from cli.terminal.sheets import print_party
+
+    with ctx.ledger.reading():
+        trial = ctx.ledger.record(command.replace(public=True), dry_run=True)
+        if trial.repeated:
+            return
+        view = View(ctx.ledger)
+        teller = view.teller(ctx.lang, hints=False)
+        ctx.out.line(ctx.say("will_open"), "title")
+        opened = {number for data in each(trial.entry.events, SecretRevealed) for number in data["entries"]}
+        for number in sorted(opened - {trial.entry.number}):
+            print_lines(ctx, number, teller.entry(view.history.entry(number)))
+        for event in trial.entry.events:
+            if event.whole_state and (party := view.world.party(event.who or "")):
+                print_party(ctx, teller, party, view.world)
+    if _ask(ctx, "reveal_now") not in _YES:
+        raise Refused("nothing_recorded")
 
 
 def kept_words(view: View) -> list[Entry]:

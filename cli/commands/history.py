@@ -71,7 +71,7 @@ def replay(ctx: Context, request: Replay) -> None:
         )
     if request.from_ is not None and request.to is not None and request.from_ > request.to:
         raise Refused("cli.backwards")
-    view = View(ctx.ledger, players=request.players)
+    view = View(ctx.ledger, players=ctx.for_players(request))
     if ctx.json:
         ctx.out.json_list(view.replay(request.session, request.from_, request.to))
         return

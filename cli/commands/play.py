@@ -33,7 +33,7 @@ def play(ctx: Context, request: Play) -> None:
         if option in vars(request) and not request.serve:
             raise Refused("serve.needs_serve", option=Cited(flag_of(option)))
     ctx.ledger.head()
-    ctx.nested, ctx.program = True, ""
+    ctx.nested, ctx.shared_screen, ctx.program = True, True, ""
     board = BoardSetting()
     with closing_on_hangup(), ExitStack() as running:
         news = _open_table(ctx, request, running)

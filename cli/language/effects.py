@@ -1,5 +1,6 @@
 """What a choice would do and who would see it, in one line. Nothing is recorded or rolled."""
 
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import groupby
@@ -11,14 +12,17 @@ from cli.language.trial import Outcome, outcomes
 from ledger import Entry, Refused
 from ledger.engine.command import Command
 from ledger.engine.event import each
+from ledger.engine.streams import HIDDEN
 from ledger.engine.value import Value
 from ledger.game.core.model.character import OwedSettled
 from ledger.game.corrections.decide import Undo
 from ledger.game.corrections.model import CORRECTIONS, EntryUndone
+from ledger.game.threads.model import Thread
 from ledger.words import comparable, say
 from projections.telling.command_lines import name_in
 from projections.view import View
 
+_WORD = r"[^\W\d_]+"
 # Who sees the entry. `part` is a public entry with a secret part, and `screen` records nothing.
 Audience = Literal["public", "part", "secret", "screen"]
 
@@ -107,6 +111,29 @@ def _corrected_by(view: View, correction: Command) -> Entry:
 def _hidden_names(view: View) -> Iterator[str]:
     yield from (party["name"] for party in view.world.parties() if party["hidden"])
     yield from (counter["name"] for counter in view.world.counters() if counter["hidden"])
+    yield from (name for stream, name in view.world.gone().items() if stream.startswith(HIDDEN))
+
+
+def _words_in(*texts: str) -> set[str]:
+    return set(re.findall(_WORD, comparable(" ".join(texts))))
+
+
+def without_hidden_names(view: View, sentence: str, typed: str) -> str:
+    """A sentence with `…` for each hidden name that is not in what was `typed`."""
+    for name in sorted(_hidden_names(view), key=len, reverse=True):
+        if max(re.findall(_WORD, comparable(name)), key=len, default="") not in _words_in(typed):
+            sentence = re.sub(rf"(?i)(?<!\w){re.escape(name)}(?!\w)", "…", sentence)
+    return sentence
+
+
+def masked(view: View, line: str, typed: str) -> str:
+    """The same for a command line, which may name something by any one of its words."""
+    world = view.world
+    waiting = (world.any_label_of(party["id"]) or "" for party in world.parties() if "label" in party)
+    threads = (thread["name"] for thread in world.all_of(Thread) if thread["hidden"])
+    public = (party["name"] for party in world.parties() if not party["hidden"])
+    hidden = _words_in(*_hidden_names(view), *waiting, *threads) - _words_in(typed, *public)
+    return re.sub(_WORD, lambda word: "…" if comparable(word[0]) in hidden else word[0], line)
 
 
 def _names_hidden(view: View, value: Value | None) -> bool:

@@ -27,6 +27,7 @@ class BoardSetting:
         """If the line is a board command in either language, carry it out and return True."""
         if setting := board_word(line):
             self.secrets = setting == "secrets"
+            ctx.shared_screen = not self.secrets
             ctx.answer({"secrets": self.secrets}, ctx.say(f"serve.board.{setting}"), "detail")
         return bool(setting)
 

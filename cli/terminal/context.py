@@ -22,6 +22,7 @@ from ledger.words import say
 from projections.view import View
 
 if TYPE_CHECKING:
+    from cli.language.requests.reading import Replay
     from ledger.history.fingerprint import Fingerprint
 
 FILE_NAME = "campaign.mledger"
@@ -41,6 +42,8 @@ class Context:
         self.program = "mledger "
         # Inside a script or the prompt, whose campaign is already chosen.
         self.nested = False
+        # In the prompt, whose screen the table may see, until `board secrets`.
+        self.shared_screen = False
         self.script: Fingerprint | None = None
         # In a script, the files that wait for it to commit.
         self.pending_files: ExitStack | None = None
@@ -76,8 +79,20 @@ class Context:
             self._ledger = Ledger.open(self.place())
         return self._ledger
 
+    def for_players(self, request: Viewing | Replay) -> bool:
+        """A shared screen shows secrets only to a question that names its subject, or asks for them."""
+        given = vars(request)
+        named = not given.keys().isdisjoint(("who", "subject", "grep"))
+        asked = named or terms.known("topic", given.get("kind", "")) == "secret"
+        # JSON that is piped goes to a program.
+        if request.players or asked or not self.shared_screen or (self.json and not self.interactive):
+            return request.players
+        if self.interactive and not self.json:
+            self.out.line(self.say("players_listing"), "detail")
+        return True
+
     def view_for(self, request: Viewing) -> View:
-        view = View(self.ledger, request.at, request.players)
+        view = View(self.ledger, request.at, self.for_players(request))
         if request.at is not None and not self.json:
             self.out.line(self.say("as_of", entry=request.at), "detail")
         return view

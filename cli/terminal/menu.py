@@ -10,7 +10,7 @@ from prompt_toolkit.output import Output, create_output
 from prompt_toolkit.output.vt100 import Vt100_Output
 
 from cli.language.choices import Choice, Unsure
-from cli.language.effects import Effect, effect_of
+from cli.language.effects import Effect, effect_of, masked
 from cli.terminal.context import Context
 from cli.terminal.screen import cut, one_line, width_of
 from projections.view import View
@@ -40,8 +40,9 @@ def terminal_output() -> Output:
 class Menu:
     """No row starts selected, because the first is often wrong and Enter is pressed by habit."""
 
-    def __init__(self, ctx: Context, choices: Sequence[Choice]) -> None:
-        self._ctx, self._choices = ctx, choices
+    def __init__(self, ctx: Context, choices: Sequence[Choice], typed: str = "") -> None:
+        self._ctx, self._choices, self._typed = ctx, choices, typed
+        self._lines: list[list[str]] = []
         self._effects: list[Effect] = []
         self._row: int | None = None
 
@@ -52,6 +53,9 @@ class Menu:
     def describe(self, view: View, secrets: bool) -> None:
         """Work out each row's effect on the campaign as it now stands."""
         self._effects = [effect_of(view, choice, self._ctx.lang, secrets) for choice in self._choices]
+        self._lines = [choice.lines(self._ctx.lang) for choice in self._choices]
+        if not secrets:
+            self._lines = [[masked(view, line, self._typed) for line in lines] for lines in self._lines]
 
     def move(self, step: int) -> None:
         start = min(step, 0) if self._row is None else self._row + step
@@ -65,8 +69,8 @@ class Menu:
             style, mark = ("reverse", "▸") if row == self._row else ("", "·")
             lines += [("", f"{mark} "), (style, fitted(effect, lang, width - 3)), ("", "\n")]
         last = self._ctx.say("play.menu_keys")
-        if self.selected:
-            last = self._ctx.say("play.menu_enter", lines="; ".join(self.selected.lines(lang)))
+        if self._row is not None:
+            last = self._ctx.say("play.menu_enter", lines="; ".join(self._lines[self._row]))
         return [*lines, (FAINT, f"  {cut(last, width - 3)}")]
 
 

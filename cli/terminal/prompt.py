@@ -27,6 +27,7 @@ from prompt_toolkit.layout.menus import MultiColumnCompletionsMenu
 from prompt_toolkit.widgets import SearchToolbar
 
 from cli.language.choices import Choice, Unsure
+from cli.language.effects import without_hidden_names
 from cli.language.lines import split
 from cli.language.suggest import suggest
 from cli.terminal.board import BoardSetting, draw_board
@@ -35,7 +36,7 @@ from cli.terminal.menu import FAINT, Menu, bind_moves, echo, terminal_output
 from cli.terminal.news import News, Printing
 from cli.terminal.preview import NOTHING, Previewer
 from cli.terminal.screen import cut, one_line, width_of
-from ledger import LedgerError
+from ledger import LedgerError, Refused
 from projections.plaintext import harmless
 from projections.telling.command_lines import command_line, quoted
 from projections.view import View
@@ -279,7 +280,7 @@ class _Prompt:
         _tell(self._news.gather(others=False))
         self.buffer.reset(Document(returned))
         self._returned, self._preview = returned, NOTHING
-        self._menu = Menu(self.ctx, choices) if choices else None
+        self._menu = Menu(self.ctx, choices, returned) if choices else None
         self.draw()
         try:
             line = loop.run_until_complete(
@@ -320,4 +321,9 @@ def converse(ctx: Context, board: BoardSetting, news: News, answer: Callable[[st
                     refused += lines
                     if isinstance(error, Unsure) and len(block) == 1:
                         choices = error.choices
-                    ctx.complain(error.why if isinstance(error, Unsure) and choices else error)
+                    why = error.why if isinstance(error, Unsure) and choices else error
+                    if ctx.shared_screen and isinstance(error, Refused) and (view := ctx.view_if_any()):
+                        for told in without_hidden_names(view, why.text(ctx.lang), lines[0]).split("\n"):
+                            ctx.err.line(told)
+                    else:
+                        ctx.complain(why)

@@ -148,8 +148,9 @@ def print_party(ctx: Context, words: Vocabulary, party: Party, world: World, lea
 def _secrecy(ctx: Context, words: Vocabulary, party: Party, world: World) -> list[str]:
     if not party["hidden"]:
         return []
-    label = world.label_of(party["id"])
-    return [words.say("secret"), *([ctx.say("known_as", label=label)] if label else [])]
+    label = world.any_label_of(party["id"])
+    key = "tell.label_waits" if "label" in party else "known_as"
+    return [words.say("secret"), *([ctx.say(key, label=label)] if label else [])]
 
 
 def _engagements(words: Vocabulary, sheet: Sheet) -> dict[str, list[str]]:

@@ -2,22 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from ledger.deciding.decision import DECIDERS, Decision
 from ledger.deciding.dice import Dice, Roller, source_named
 from ledger.engine import names
 from ledger.engine.command import Command, Judged, Rolling
+from ledger.engine.event import Event, texts_in
 from ledger.engine.fields import Seat
 from ledger.engine.secret_options import MayBeSecret, Sealable
 from ledger.engine.stored_command import WordMeanings
-from ledger.engine.streams import SECRET, SHIP, stream_named
+from ledger.engine.streams import COUNTER, SECRET, SHIP, stream_named
 from ledger.engine.world import World
 from ledger.errors import Refused
+from ledger.game.campaign.model import RoundPassed, TimePassed
 from ledger.game.campaign.rules.options import Rules
 from ledger.game.core.model.character import OwedCalled
 from ledger.game.core.model.owed import lacks_wound_type
 from ledger.game.core.model.rolls import DiceRolled, PanicRolled
+from ledger.game.secrets.model import SecretRevealed
 from ledger.game.ships.model import ShipRolled, is_character
 from ledger.history.corrected import History
 from ledger.words import comparable
@@ -74,6 +77,8 @@ def decide(
         DECIDERS[Sealable, ""](decision, command)
     else:
         carry_out(decision, command)
+    if decision.about:
+        _publish_labels(decision)
     if decision.readers and [stream_named(id).kind for id in decision.about] != [SECRET]:
         raise Refused("whisper_tells_more")
     if decision.readers and command.keep and (command.note or command.link):
@@ -84,9 +89,36 @@ def decide(
         _explain_left_over(decision)
         raise
     decision.secret = decision.secret or bool(decision.about)
-    if decision.about or decision.replay:
+    if (decision.about or decision.replay) and not decision.shows_command:
         decision.withhold_reasons()
     return decision
+
+
+def _publish_labels(decision: Decision) -> None:
+    """Publish the waiting label of each hidden thing that a public event refers to."""
+    hidden = filter(None, map(decision.world.party, sorted(decision.about)))
+    waiting = [party for party in hidden if party["hidden"] and "label" in party]
+    # A correction's events restate other entries, each of which was decided by itself.
+    if not waiting or any(event.marker for event in decision.events):
+        return
+    shown = set(texts_in([event.data for event in decision.events if not event.hidden]))
+    for party in waiting:
+        label = decision.world.any_label_of(party["id"])
+        # Whoever boards a hidden ship has its label as their place.
+        if party["id"] in shown or (party["kind"] == "ship" and label in shown):
+            decision.publish_label(party, label, "met")
+
+
+def _only_moves_counters(decision: Decision) -> bool:
+    """Whether the entry is secret only because time passes while there is a secret counter."""
+    secrets = decision.about | decision.replayed_secrets
+    only_counters = all(stream_named(id).kind == COUNTER for id in secrets)
+    return only_counters and passes_time(decision.events) and decision.applies("open_time")
+
+
+def passes_time(events: Sequence[Event]) -> bool:
+    kinds = {event.kind for event in events}
+    return SecretRevealed not in kinds and not kinds.isdisjoint((TimePassed, RoundPassed))
 
 
 def carry_out(decision: Decision, command: Command) -> None:

@@ -22,6 +22,7 @@ from ledger.engine.streams import CAMPAIGN, SECRET, Named, Stream, stream_named,
 from ledger.engine.topics import TOPIC_OF, Change, ItemChange
 from ledger.engine.world import World
 from ledger.errors import NeedsDice, Refused
+from ledger.game.campaign.model import LabelChanged
 from ledger.game.combat.model import AwayChanged
 from ledger.game.core.model.character import (
     OUT_OF_PLAY,
@@ -36,6 +37,7 @@ from ledger.game.core.model.owed import AmountStep, Ordered, Owed, OwedKind, Owe
 from ledger.game.core.model.rolls import AmountTerms, DiceRolled, Sources, Thrown
 from ledger.game.core.rules.dice import Die, net_mode, parse_amount
 from ledger.game.core.rules.effects import Caused
+from ledger.game.secrets.model import LabelPrepared
 from ledger.game.ships.model import Party, ShipField
 from ledger.history.corrected import History
 
@@ -85,6 +87,8 @@ class Decision(Resolver):
         self.events: list[Event] = []
         # Whether the entry has a hidden part. `decide` also sets it if the entry is `about` any secret.
         self.secret = False
+        # Whether the command is public although the entry has that part.
+        self.shows_command = False
         # The ids of the characters whose players may read that part.
         self.readers: list[str] = []
         # Whether `close` is from this command's own `--close`, and not from an owed roll.
@@ -211,6 +215,12 @@ class Decision(Resolver):
     def put_campaign(self, kind: Callable[..., ItemChange[Value]], key: str, after: Value | None) -> None:
         before = self.world.campaign.value(TOPIC_OF[kind].field or "", key)
         self.append(CAMPAIGN, kind, {"key": key, "before": before, "after": after})
+
+    def publish_label(self, party: Party, label: str | None, cause: str) -> None:
+        """The players meet something hidden."""
+        id = party["id"]
+        self.emit(CAMPAIGN, LabelChanged, key=id, before=self.world.label_of(id), after=label, cause=cause)
+        self.change(party, LabelPrepared, None, cause)
 
     def need_present(self, sheet: Sheet) -> None:
         """Refuse a roll by or against someone who is away. One that was played stands after a correction."""

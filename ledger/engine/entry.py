@@ -102,6 +102,11 @@ class Entry(NamedTuple):
         return self.public.get("words")
 
     @property
+    def shows_command(self) -> bool:
+        """Whether the command is public although there is a secret part, which then only moves counters."""
+        return self.secret and "command" in self.public
+
+    @property
     def is_correction(self) -> bool:
         return any(event.marker for event in self.events)
 

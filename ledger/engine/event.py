@@ -112,3 +112,15 @@ class Event(NamedTuple):
 def each(events: Iterable[Event], *kinds: type[Kind]) -> Iterator[Kind]:
     """The data of those events that are of these kinds."""
     return (cast(Kind, event.data) for event in events if TOPIC_NAMED[event.topic].declaration in kinds)
+
+
+def texts_in(value: object, skipped: tuple[str, ...] = ()) -> Iterator[str]:
+    """Every string in stored data, except under the `skipped` keys."""
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, Mapping):
+        for key, inner in value.items():
+            yield from () if key in skipped else texts_in(inner, skipped)
+    elif isinstance(value, list | tuple):
+        for inner in value:
+            yield from texts_in(inner, skipped)

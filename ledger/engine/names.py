@@ -53,7 +53,8 @@ def _candidates(
     bare = _bare(wanted)
     if not bare:
         return
-    labels = world.campaign.state.get("labels", {})
+    labels = {id: label for id in present if (label := world.any_label_of(id))}
+    labels.update(world.campaign.state.get("labels", {}))
     for names in (present, gone):
         yield names, [id for id, name in names.items() if bare in (_bare(name), *map(_bare, name.split()))]
         yield names, [id for id in names if id in labels and _bare(labels[id]) == bare]

@@ -154,7 +154,7 @@ class World:
 
     def aboard(self, ship: ShipSheet) -> list[Sheet]:
         """The living whose place is the ship's name, or its label."""
-        places = {plain(name) for name in (ship["name"], self.label_of(ship["id"])) if name}
+        places = {plain(name) for name in (ship["name"], self.any_label_of(ship["id"])) if name}
         sheets = (sheet for sheet in self.sheets() if sheet["status"] not in OUT_OF_PLAY)
         return [sheet for sheet in sheets if sheet["place"] and plain(sheet["place"]) in places]
 
@@ -186,6 +186,11 @@ class World:
     def label_of(self, id: str) -> str | None:
         """What players call, or called, a hidden creature."""
         return self.campaign.state.get("labels", {}).get(id)
+
+    def any_label_of(self, id: str) -> str | None:
+        """Its label, even if that is still waiting to be published."""
+        party = self.party(id)
+        return self.label_of(id) or cast("str | None", party and party.get("label"))
 
     def all_of(self, kind: type[Aggregate[State]]) -> list[State]:
         """The states of one kind of aggregate, oldest first, without those that are gone."""

@@ -67,6 +67,10 @@ ERRATA = {
     "sealed_commands": 3,
     # An attack starts a fight.
     "attack_starts_fight": 3,
+    # A hidden thing's label waits until the players meet it.
+    "backstage": 3,
+    # A secret counter that time moves no longer hides the command that passed the time.
+    "open_time": 3,
 }
 # These errata only record more, so an audit does not list the older entries that lack them.
 ADDITIONS = frozenset(
@@ -80,6 +84,8 @@ ADDITIONS = frozenset(
         "called_marks",
         "sealed_words",
         "attack_starts_fight",
+        "backstage",
+        "open_time",
     )
 )
 

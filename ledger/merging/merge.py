@@ -9,11 +9,14 @@ from ledger import limits
 from ledger.application import Ledger, Original
 from ledger.engine.command import Command, Rolling
 from ledger.engine.entry import Entry, ScriptMark
+from ledger.engine.event import each
 from ledger.engine.stored_command import StoredCommand
 from ledger.errors import Refused
 from ledger.game.campaign.decide import EndSession, StartSession
+from ledger.game.campaign.model import LabelChanged
 from ledger.game.core.settling import Settle, Waive
 from ledger.game.corrections.decide import Amend, Undo, Void
+from ledger.game.secrets.backstage import Introduce
 from ledger.game.secrets.revealing import Reveal
 from ledger.game.story.notes import Note
 from ledger.history.batches import Progress
@@ -26,7 +29,7 @@ from ledger.words import say
 
 # These are refused when this copy has done the same already, and most cannot be voided in the other copy.
 # A refusal of one must therefore not stop the merge.
-_MAY_BECOME_NOTES = (StartSession, EndSession, Undo, Void, Amend, Reveal, Settle, Waive)
+_MAY_BECOME_NOTES = (StartSession, EndSession, Undo, Void, Amend, Reveal, Introduce, Settle, Waive)
 
 
 class MergedEntry(NamedTuple):
@@ -136,6 +139,8 @@ class _Merger:
         revealed = secret and all(past.is_revealed(numbers.id(id)) for id in entry.about)
         with ledger.transaction():
             recorded = ledger.record_merged(command, original, roller)
+            if isinstance(command, Introduce) and _labels_in(recorded) != _labels_in(entry):
+                raise Refused("merge_would_expose")
             exposed = secret and not recorded.secret and not entry.is_correction
             if exposed and not revealed:
                 raise Refused("merge_would_expose")
@@ -169,6 +174,10 @@ class _Merger:
             script = {"hash": script["hash"], "salts": [self._numbers[n] for n in script["salts"]]}
         known = by if by and self._ledger.log.now()[0].party(by) else None
         return Original(entry.identity, entry.at, known, script, entry.private.get("salt"))
+
+
+def _labels_in(entry: Entry) -> list[str | None]:
+    return [change["after"] for change in each(entry.events, LabelChanged)]
 
 
 def _target_of(undo: Entry) -> int:

@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 from ledger import Ledger
+from ledger.deciding.decide import passes_time
 from ledger.engine.entry import Entry
 from ledger.engine.event import each
+from ledger.engine.sealed_words import command_without_words
 from ledger.engine.streams import CHARACTER, SHIP, stream_named
+from ledger.errata.revisions import ERRATA
 from ledger.errors import Damaged, Refused
 from ledger.game.campaign.model import SessionEnded
 from ledger.game.corrections.model import EntryAmended
@@ -58,6 +61,14 @@ def audit(
     return Audit(count, findings, calls)
 
 
+def _may_show_command(entry: Entry) -> bool:
+    """Whether an entry with a secret part may have this command in its public opening."""
+    if not (entry.command and entry.revision >= ERRATA["open_time"] and passes_time(entry.events)):
+        return False
+    shown = entry.command if entry.by else command_without_words(entry.command)
+    return (entry.public.get("command"), entry.public.get("read", {})) == (shown, entry.read)
+
+
 class _Auditor:
     def __init__(self, history: History, first: int, against_book: bool) -> None:
         # Worked out from the events, because a forged entry may carry the wrong session number.
@@ -94,13 +105,13 @@ class _Auditor:
         """Decide the entry again, and leave the world as the stored events leave it."""
         world = self._world
         decision, doubt = self._redecider.decide(entry)
-        if decision and not doubt and not decision.missed_errata:
+        if decision and not (doubt or decision.missed_errata or entry.withheld):
             world.commit()
         else:
             world.roll_back()
-            if decision and not doubt:
+            if decision and not doubt and decision.missed_errata:
                 doubt = by_todays_rules(world, entry, self._past, decision.missed_errata)
-            elif self._players:
+            elif doubt and self._players:
                 doubt = self._players.judge(entry, decision) or doubt
             self._log.apply(world, entry)
         if self._players:
@@ -121,7 +132,7 @@ class _Auditor:
             return unexplained(entry.number, "false_opening")
         if entry.audience and not entry.private and self._owes_words(entry):
             return unexplained(entry.number, "words_missing")
-        if entry.secret and ("command" in opening or "read" in opening):
+        if entry.secret and ("command" in opening or "read" in opening) and not _may_show_command(entry):
             return unexplained(entry.number, "false_opening")
         # No released version wrote event schema 2 under rules revision 1, so such an entry is forged.
         if opening["schema"] > 1 and entry.revision == 1:

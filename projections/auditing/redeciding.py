@@ -90,10 +90,9 @@ class Redecider:
             decision = decide(world, number, command, dice, past, known, entry.revision)
         except Refused as refusal:
             return None, unexplained(number, "refused", why=refusal)
-        if decision.events != entry.events:
-            expected, actual = next(
-                pair for pair in zip_longest(decision.events, entry.events) if pair[0] != pair[1]
-            )
+        events = [e for e in decision.events if not e.hidden] if entry.withheld else decision.events
+        if events != entry.events:
+            expected, actual = next(pair for pair in zip_longest(events, entry.events) if pair[0] != pair[1])
             return decision, unexplained(number, "differs", expected, actual)
         if decision.read != entry.read:
             return decision, unexplained(number, "misread")
@@ -105,8 +104,10 @@ class Redecider:
         if entry.revision == 1 and (entry.is_correction or self._past.players):
             # Such a correction was withheld if it replayed any secret, even an unrelated one.
             return entry.secret or self._past.players
-        due = decision.secret, sorted(decision.about), decision.readers
-        return (entry.secret, entry.about, entry.readers) == due and not entry.withheld
+        if entry.withheld:
+            return entry.shows_command
+        due = decision.secret, sorted(decision.about), decision.readers, decision.shows_command
+        return (entry.secret, entry.about, entry.readers, entry.shows_command) == due
 
 
 def _faces_thrown_in(entry: Entry) -> Iterator[int]:

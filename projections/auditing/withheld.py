@@ -11,7 +11,7 @@ from ledger.deciding.decision import Decision
 from ledger.engine.entry import Entry
 from ledger.engine.event import Event, each, topic_of
 from ledger.engine.kinds import kind_of
-from ledger.engine.streams import CAMPAIGN, CHARACTER, HIDDEN, SECRET, SHIP, stream_named
+from ledger.engine.streams import CAMPAIGN, CHARACTER, COUNTER, HIDDEN, SECRET, SHIP, stream_named
 from ledger.engine.world import World, unborn
 from ledger.game.core.model.character import WardenReminded
 from ledger.game.corrections.model import EntryAmended, FieldCorrected
@@ -58,7 +58,7 @@ class PlayersCheck:
 
         Call it before the entry is applied to the world.
         """
-        if not (entry.withheld or self._rests_on_secret(entry, decision)):
+        if not ((entry.withheld and not entry.shows_command) or self._rests_on_secret(entry, decision)):
             return None
         public = [event for event in entry.events if not event.hidden]
         unsound = self._impossible(entry, public) or first_unsound(self._world, public)
@@ -111,7 +111,11 @@ class PlayersCheck:
 
     def _rests_on_secret(self, entry: Entry, decision: Decision | None) -> bool:
         """Whether deciding it reads something that a withheld entry may have changed."""
-        if any(self._half_known(entry, id) for id in {*entry.about, *(decision.about if decision else ())}):
+        secrets = {*entry.about, *(decision.about if decision else ())}
+        if entry.withheld:
+            # Its command is public, and no public event follows from a counter that time moves.
+            secrets = {id for id in secrets if stream_named(id).kind != COUNTER}
+        if any(self._half_known(entry, id) for id in secrets):
             return True
         if named := [marker["entry"] for event in entry.events if (marker := event.marker)]:
             # A correction replays any `reveal` after its target, and each of those depends on its secret.

@@ -76,18 +76,18 @@ class Wording(RecapText):
     def _known_as(self, id: str) -> str | None:
         """A hidden name is marked wherever it stands, so that a Warden who reads aloud can skip it."""
         if id not in self._names:
-            name, public, hidden = (
-                self.now.name_of(id),
-                self.now.aggregate(id),
-                self.now.aggregate(HIDDEN + id),
-            )
-            if hidden and not hidden.value("void"):
+            name, public = self.now.name_of(id), self.now.aggregate(id)
+            if self.is_hidden(id):
                 name = f"{name} {self.say('secret')}"
             elif self.history.players and public and public.value("void"):
                 # A creature or a ship may have been struck out because it was meant to be hidden.
                 name = name if public.value("kind") in (None, "player") else None
             self._names[id] = name
         return self._names[id]
+
+    def is_hidden(self, id: str) -> bool:
+        hidden = self.now.aggregate(HIDDEN + id)
+        return hidden is not None and not hidden.value("void")
 
     def name(self, id: str | None) -> str:
         return self.words.name(id or "")

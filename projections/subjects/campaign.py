@@ -70,7 +70,9 @@ def _dice(words: Vocabulary, data: DiceChanged) -> list[LogLine]:
 
 @in_log(LabelChanged)
 def _label(words: Vocabulary, data: LabelChanged) -> list[LogLine]:
-    if words.knows(data["key"]):
+    if data.get("cause") == "introduced" and not data["before"]:
+        key = "label_introduced"
+    elif words.knows(data["key"]):
         key = "labelled" if data["after"] else "unlabelled"
     else:
         key = "label_gone" if not data["after"] else "label_changed" if data["before"] else "label_seen"
@@ -95,9 +97,15 @@ def _frame_clauses(draft: BeatDraft, data: object) -> None:
     """A chapter's heading tells these, or the summary of a fight."""
 
 
-@in_story(DiceChanged, LabelChanged)
+@in_story(DiceChanged)
 def _clerical_clauses(draft: BeatDraft, data: object) -> None:
     if draft.wording.full:
+        draft.verbatim()
+
+
+@in_story(LabelChanged)
+def _label_clauses(draft: BeatDraft, change: LabelChanged) -> None:
+    if draft.wording.full or change.get("cause") == "introduced":
         draft.verbatim()
 
 

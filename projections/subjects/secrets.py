@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from ledger.engine.event import Event, each
 from ledger.engine.streams import SECRET, stream_named
-from ledger.game.secrets.model import CommandLapsed, CommandSealed, SecretRevealed
+from ledger.game.secrets.model import CommandLapsed, CommandSealed, LabelPrepared, SecretRevealed
 from projections.telling.lines import LogLine, details, numbers
 from projections.telling.registry import Weight, in_log, in_log_with_who, in_story
 from projections.telling.sentences import sentences
@@ -36,10 +36,19 @@ def _sealed(words: Vocabulary, data: CommandSealed, who: str | None) -> list[Log
     ]
 
 
+@in_log(LabelPrepared)
+def _prepared(words: Vocabulary, data: LabelPrepared) -> list[LogLine]:
+    key = "label_waits" if data["after"] else "label_dropped"
+    return [] if "cause" in data else [LogLine(words.say(key, label=data["after"]))]
+
+
 in_log(CommandLapsed)(lambda words, data: [LogLine(words.say("lapsed"))])
 
 
 # ---- the story
+
+
+in_story(LabelPrepared)(lambda draft, data: draft.small_print())
 
 
 @in_story(SecretRevealed)

@@ -30,6 +30,7 @@ roll "Cargo hold" --who Ed
 ship add N902 {FIGURES} --bankruptcy 30
 ship add N903 {FIGURES} --hidden --as shape
 label N903 blip
+introduce N903
 move all N902
 pay N902 9mcr
 counter set N904 9 --every 1d --secret
@@ -162,6 +163,7 @@ def campaign_line(rng, world, secrets):
         f"dice {pick(['app', 'table', 'players'])}",
         f"rename {pick([ship, hired])} {fresh}",
         f"label {name_of([p for p in world.parties() if p['hidden']])} shape",
+        f"introduce {name_of([p for p in world.parties() if p['hidden']])} {pick(['', '--as figure'])}",
         f'npc add {fresh} "C:40 Revolver I:30 W:1" --count 2 {hidden}',
         f"set {other} {pick(['credits 90', 'fuel 4', 'trinket dice'])} --reason x",
     ]

@@ -48,7 +48,7 @@ def campaign_words(world: World) -> Vocabulary:
 def _entries(world: World) -> Iterator[tuple[str, Meaning]]:
     yield from ((key_of(name), Meaning("name")) for name in world.gone().values())
     for party in world.parties():
-        called = filter(None, (party["name"], world.label_of(party["id"])))
+        called = filter(None, (party["name"], world.any_label_of(party["id"])))
         yield from ((run, Meaning("name")) for name in called for run in _runs(name))
         yield key_of(party["name"]), Meaning("whole_name")
         # Unit-7 is `u7`.

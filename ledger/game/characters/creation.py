@@ -149,7 +149,7 @@ def _outfit(decision: Decision, command: NewCharacter, sheet: Sheet) -> None:
 
 def _names_of(decision: Decision, ship: ShipSheet) -> list[str]:
     """The words that name a ship as a place. Its label counts only once the ship is revealed."""
-    label = None if ship["hidden"] else decision.world.label_of(ship["id"])
+    label = None if ship["hidden"] else decision.world.any_label_of(ship["id"])
     return [terms.plain(name) for name in (ship["name"], label) if name]
 
 
@@ -172,7 +172,7 @@ def place_named(decision: Decision, typed: str) -> str:
     id = decision.understand("place", place, lambda: _ship_called(decision, place))
     if id != place and (ship := decision.party(id)):
         # Players can read a sheet's place, so a hidden ship is stored by its label.
-        public = decision.world.label_of(id) if ship["hidden"] else ship["name"]
+        public = decision.world.any_label_of(id) if ship["hidden"] else ship["name"]
         if public is None:
             raise Refused("hidden_place", name=ship["name"])
         return public

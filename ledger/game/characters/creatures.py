@@ -1,4 +1,4 @@
-"""New creatures, and what players call the hidden ones."""
+"""New creatures and people."""
 
 from __future__ import annotations
 
@@ -9,16 +9,16 @@ from typing import ClassVar, cast
 from ledger import limits
 from ledger.deciding.decision import Decision, decides
 from ledger.engine import names
-from ledger.engine.command import Command, Rolling
-from ledger.engine.fields import NewName, Prose, Who
+from ledger.engine.command import Rolling
+from ledger.engine.fields import NewName, Prose
 from ledger.engine.streams import CHARACTER, Stream
 from ledger.errors import Refused
-from ledger.game.campaign.model import LabelChanged
 from ledger.game.characters.creation import NUMBERS, check_number, enter, roll_up
-from ledger.game.core.model.character import CharacterMoved, Sheet, StatLineGiven, WeaponChanged, blank_sheet
+from ledger.game.core.model.character import Sheet, StatLineGiven, WeaponChanged, blank_sheet
 from ledger.game.core.model.rolls import DiceRolled
 from ledger.game.core.rules import skills
 from ledger.game.gear.rules.armory import CreatureFields, StatLine
+from ledger.game.secrets.backstage import prepare_label
 from ledger.words import Cited, comparable
 
 
@@ -67,7 +67,7 @@ def _add_npc(decision: Decision, command: AddNpc) -> None:
         _give_stat_line(decision, person, fields, command.contractor)
         decision.change_field(person, "bio", bio or person.get("bio"))
         if command.as_ is not None:
-            decision.put_campaign(LabelChanged, person["id"], names.check_length(command.as_))
+            prepare_label(decision, person, names.check_length(command.as_))
         return
     for ordinal, suffix in enumerate(_suffixes(decision, command.name, count, command.hidden), 1):
         id = Stream(CHARACTER, decision.number, ordinal=ordinal).id
@@ -82,7 +82,7 @@ def _add_npc(decision: Decision, command: AddNpc) -> None:
             decision.remind(sheet, "assumed_wounds")
         if command.as_ is not None:
             label = names.check_length(command.as_) + (f" {ordinal}" if count > 1 else "")
-            decision.put_campaign(LabelChanged, id, label)
+            prepare_label(decision, sheet, label)
 
 
 def _line_of(decision: Decision, command: AddNpc) -> StatLine:
@@ -157,24 +157,3 @@ def add_creature(decision: Decision, sheet: Sheet, contractor: bool) -> Sheet:
     if rolled:
         decision.emit(sheet, DiceRolled, **rolled)
     return sheet
-
-
-class Label(Command, words="label", since=2):
-    """What players call a hidden creature. `none` takes the label away."""
-
-    who: Who
-    text: Prose
-
-
-@decides(Label)
-def _label(decision: Decision, command: Label) -> None:
-    label = None if comparable(command.text) in names.NOBODY else names.check_length(command.text)
-    for party in decision.parties(command.who, in_play=False):
-        if not party["hidden"]:
-            raise Refused("label_is_for_hidden", name=party["name"])
-        aboard = decision.world.aboard(party) if party["kind"] == "ship" else []
-        if aboard and label is None:
-            raise Refused("hidden_place", name=party["name"])
-        decision.put_campaign(LabelChanged, party["id"], label)
-        for sheet in aboard:
-            decision.change(sheet, CharacterMoved, label, "renamed")

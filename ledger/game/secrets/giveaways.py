@@ -1,17 +1,18 @@
 """Stopping an entry whose public words would give a secret away, before it is recorded."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 
 from ledger.engine.command import Command
 from ledger.engine.entry import Entry
-from ledger.engine.event import each
+from ledger.engine.event import each, texts_in
 from ledger.engine.sealed_words import words_of
 from ledger.engine.streams import HIDDEN
 from ledger.engine.world import World
 from ledger.errors import Refused, excerpt
 from ledger.game.campaign.model import LabelChanged
 from ledger.game.corrections.model import CORRECTIONS
+from ledger.game.secrets.model import LabelPrepared
 from ledger.game.secrets.wishes import marks_as_hidden, untagged, wishes_secrecy
 from ledger.messages import Message
 from ledger.words import Cited, comparable
@@ -38,11 +39,15 @@ def check_public_words(command: Command, entry: Entry, world: World, names: bool
 
     Only the last of these depends on a secret, so only the Warden may be told of it.
     """
-    typed = list(_texts(entry.command, _NOT_PROSE))
+    typed = list(texts_in(entry.command, _NOT_PROSE))
     if not typed:
         return
     readable = entry.public_part() if entry.audience == "kept" else entry.for_players()
-    shown = {text.strip() for text in _texts([readable.command, *(event.data for event in readable.events)])}
+    shown = {
+        text.strip() for text in texts_in([readable.command, *(event.data for event in readable.events)])
+    }
+    # A waiting label is published later without a question.
+    shown.update(texts_in([prepared["after"] for prepared in each(entry.events, LabelPrepared)]))
     if not (prose := [text for text in typed if text.strip() in shown]):
         return
     _check_newcomer(command, prose)
@@ -64,7 +69,7 @@ def only_for_the_warden(command: Command) -> Command:
 
 
 def _refusal(why: Message, command: Command, texts: list[str]) -> WouldTell:
-    if set(texts) <= set(_texts(words_of(command.to_data()))):
+    if set(texts) <= set(texts_in(words_of(command.to_data()))):
         quiet = only_for_the_warden(command)
     elif "secret" in command.fields and texts == [vars(command).get("text")]:
         quiet = command.replace(secret=True)
@@ -86,7 +91,7 @@ def _remarks(command: Command) -> Iterator[str]:
     # `say` and `label` are meant for the table, and a correction's reason often mentions a secret.
     fields += ["text"] * (command.words not in ("say", "label"))
     fields += ["reason"] * (command.words not in CORRECTIONS)
-    yield from _texts([vars(command).get(field) for field in fields])
+    yield from texts_in([vars(command).get(field) for field in fields])
     if inner := _replacement(command):
         yield from _remarks(inner)
 
@@ -95,7 +100,7 @@ def _check_newcomer(command: Command, prose: list[str]) -> None:
     new = _replacement(command) or command
     flags = [flag for flag in ("hidden", "secret") if flag in new.fields]
     name, line = vars(new).get("name"), vars(new).get("line")
-    if not (flags and name in prose and any(map(marks_as_hidden, _texts([name, line])))):
+    if not (flags and name in prose and any(map(marks_as_hidden, texts_in([name, line])))):
         return
     quiet = new.replace(**{flags[0]: True}, name=untagged(name))
     raise WouldTell(
@@ -103,17 +108,6 @@ def _check_newcomer(command: Command, prose: list[str]) -> None:
         Message("remedy_flag", flag=Cited(f"--{flags[0]}")),
         quiet if new is command else command.replace(command=quiet),
     )
-
-
-def _texts(value: object, skipped: tuple[str, ...] = ()) -> Iterator[str]:
-    if isinstance(value, str):
-        yield value
-    elif isinstance(value, Mapping):
-        for key, inner in value.items():
-            yield from () if key in skipped else _texts(inner, skipped)
-    elif isinstance(value, list | tuple):
-        for inner in value:
-            yield from _texts(inner, skipped)
 
 
 def _words(text: str) -> list[str]:
@@ -129,6 +123,10 @@ def _hidden_names(entry: Entry, world: World, texts: list[str]) -> list[str]:
         return []
     everyone = [(state["name"], state["hidden"]) for state in (*world.parties(), *world.counters())]
     everyone += [(name, stream.startswith(HIDDEN)) for stream, name in world.gone().items()]
+    # Whoever is introduced is meant to be named.
+    introduced = (c["key"] for c in each(entry.events, LabelChanged) if c.get("cause") == "introduced")
+    spared = set(map(world.name_of, introduced))
+    everyone = [(name, hidden) for name, hidden in everyone if name not in spared]
     # Creatures that were added together differ only in their numbers.
     named = dict.fromkeys((re.sub(r" [0-9]+$", "", name), hidden) for name, hidden in everyone)
     if not (secret := [name for name, hidden in named if hidden]):

@@ -1,8 +1,8 @@
-"""The events of sealed commands, and the one that opens a secret to the players."""
+"""The events of sealed commands and waiting labels, and the one that opens a secret to the players."""
 
 from typing import NotRequired, TypedDict
 
-from ledger.engine.topics import event
+from ledger.engine.topics import Change, event
 from ledger.game.corrections.model import Fact
 
 
@@ -11,6 +11,11 @@ class SecretRevealed(TypedDict):
     secret: str
     # The entries whose hidden rows players may now see.
     entries: list[int]
+
+
+@event("label.prepared", "label", since=3)
+class LabelPrepared(Change[str | None]):
+    """What players will call a hidden creature or ship once they meet it."""
 
 
 @event("command.sealed", since=3)

@@ -13,13 +13,13 @@ from ledger.engine.command import Command
 from ledger.engine.fields import Holds, NewName, Prose
 from ledger.engine.streams import SHIP, Stream
 from ledger.errors import Refused, excerpt
-from ledger.game.campaign.model import LabelChanged
 from ledger.game.characters.edits import Rename, Set, check_reason, set_credits, whole_number
 from ledger.game.conditions.decide import AddCondition, RemoveCondition
 from ledger.game.core.model.character import CharacterMoved, CharacterRenamed, SheetSet
 from ledger.game.core.rules import terms
 from ledger.game.core.rules.dice import parse_duration, seconds
 from ledger.game.money.debts import rename_creditor
+from ledger.game.secrets.backstage import prepare_label
 from ledger.game.ships.harm import afflict, megadamage_of, mend, only_for_characters, roll_now, ship_named
 from ledger.game.ships.model import ShipAdded, ShipField, ShipSheet, ShipStatus
 from ledger.game.ships.rules import CLASSES
@@ -91,7 +91,7 @@ def _add(decision: Decision, command: AddShip) -> None:
         ship["jump_rating"] = jump_rating
     decision.emit(ship, ShipAdded, state=ship)
     if command.as_ is not None:
-        decision.put_campaign(LabelChanged, ship["id"], names.check_length(command.as_))
+        prepare_label(decision, ship, names.check_length(command.as_))
 
 
 def _rename(decision: Decision, ship: ShipSheet, typed: str) -> None:

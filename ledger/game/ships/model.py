@@ -56,6 +56,8 @@ class ShipSheet(_Classed, Holdings):
     conditions: dict[str, Condition]
     # The destination of its latest journey, if that was given.
     place: NotRequired[Annotated[str, Since(3)]]
+    # What players will call it, while it is hidden and they have not met it.
+    label: NotRequired[Annotated[str, Since(3)]]
 
 
 class Ship(Aggregate[ShipSheet]):

@@ -1,5 +1,6 @@
 """The sentences of one beat, as the subjects' `@in_story` functions build them."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from ledger.engine.entry import WITHHELD_REASON, Entry
@@ -50,6 +51,8 @@ class BeatDraft:
         self.wording, self.words, self.thread = wording, wording.words, thread
         self.sentences = [Sentence()]
         self.notable = False
+        # Whether it tells of a secret other than a counter that time has moved.
+        self.secret = False
         for entry in thread:
             with suspecting(entry):
                 self._read(entry)
@@ -62,18 +65,30 @@ class BeatDraft:
         self.entry, self._skipped, self._told = entry, False, False
         history, full = self.wording.history, self.wording.full
         note = (entry.command or {"do": ""}).get("note")
-        self._note = note and self.marked_if_kept(note)
         hidden = entry.secret or any(event.hidden for event in entry.events)
-        self._secret = hidden and not (history.players or history.is_open(entry.number))
-        for self.event in entry.events:
-            self.who = self.event.who
-            teller = story_teller(self.event.kind)
-            (teller or _verbatim)(self, self.event)
-            if full and teller:
-                self.figure(*(line.text for line in sentences(self.words, self.event)[1:]))
+        secret = hidden and not (history.players or history.is_open(entry.number))
+        # Then only its counters and its words are secret.
+        apart = secret and entry.shows_command and not history.fate(entry.number).amended_by
+        self._note = note and (f"{self.wording.say('secret')} {note}" if apart else self.marked_if_kept(note))
+        self._secret = secret and not apart
+        self.secret |= self._secret
+        self._tell(event for event in entry.events if not (apart and event.hidden))
         if full and not entry.events:
             self._sentence().verbatim.append(self.words.say("withheld" if entry.withheld else "nothing"))
         self._annotate(entry.command or {"do": ""})
+        if apart:
+            self.full_stop()
+            self._secret = True
+            self._tell(event for event in entry.events if event.hidden)
+            self.full_stop()
+
+    def _tell(self, events: Iterable[Event]) -> None:
+        for self.event in events:
+            self.who = self.event.who
+            teller = story_teller(self.event.kind)
+            (teller or _verbatim)(self, self.event)
+            if self.wording.full and teller:
+                self.figure(*(line.text for line in sentences(self.words, self.event)[1:]))
 
     def _annotate(self, command: StoredCommand) -> None:
         """What was typed beside a command goes with the first sentence that tells of it."""

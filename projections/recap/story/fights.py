@@ -124,7 +124,7 @@ class Fight:
     def summary(self, wording: Wording) -> Beat:
         """Deaths and falls are left to their own beats."""
         entries = sorted(self._entries)
-        secret = any(drafted.secret for part in self.parts for drafted in part.sentences)
+        secret = any(part.secret for part in self.parts)
         said = (capitalised(self._sides(wording)), self._hits(wording), self._cost(wording))
         text = " ".join(f"{part}." for part in said if part)
         harmed = [c.who for part in self.parts for c in part.clauses if c.who and c.key in HARM]

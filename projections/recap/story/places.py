@@ -2,9 +2,10 @@
 
 from collections.abc import Mapping
 
-from ledger.engine.event import each
+from ledger.engine.event import each, texts_in
 from ledger.engine.streams import CHARACTER, stream_named
 from ledger.game.core.model.character import CharacterAdded, CharacterMoved
+from ledger.words import comparable
 from projections.recap.story.clauses import GRAVE, KINDS
 from projections.recap.story.draft import BeatDraft
 from projections.view import involved
@@ -27,9 +28,27 @@ class Locator:
     def __init__(self) -> None:
         # Few Wardens move a creature, so it is taken to be where it last met the crew.
         self._last_met: dict[str, str] = {}
+        # The latest place that the players know of.
+        self._open = START
 
     def place_of(self, draft: BeatDraft, places: Places, current: str) -> str:
-        """`places` are as the beat begins. A beat that is about nobody stays in the `current` place."""
+        """`places` are as the beat begins. A beat that is about nobody stays in the `current` place.
+
+        Where only something hidden is, the place is marked as secret, and a public beat does not stay there.
+        """
+        wording, events = draft.wording, [event for entry in draft.thread for event in entry.events]
+        mark = f" {wording.say('secret')}"
+        if not current.endswith(mark):
+            self._open = current
+        unseen = draft.secret and all(event.hidden for event in events)
+        place = self._found(draft, places, current.removesuffix(mark) if unseen else self._open)
+        if place == self._open or not draft.secret:
+            return place
+        known = [where for id, where in places.items() if not wording.is_hidden(id)]
+        known += texts_in([event.data for event in events if not event.hidden])
+        return place if comparable(place) in map(comparable, [START, *known]) else place + mark
+
+    def _found(self, draft: BeatDraft, places: Places, current: str) -> str:
         wording, events = draft.wording, [event for entry in draft.thread for event in entry.events]
         ids = [id for entry in draft.thread for id in involved(entry)]
         if events and (moved := events[0].of(CharacterMoved)):

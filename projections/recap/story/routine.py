@@ -19,7 +19,7 @@ class Routine:
             if (check := event.check) and event.who and (cast is None or event.who in cast):
                 self._rolls[event.who] += 1
                 self._passed[event.who] += check["outcome"] in SUCCESSES
-                self._secret |= any(sentence.secret for sentence in draft.sentences)
+                self._secret |= draft.secret
 
     def told(self) -> str | None:
         say, name = self.wording.say, self.wording.name

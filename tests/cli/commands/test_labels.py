@@ -11,7 +11,9 @@ THING = "the thing in the vents"
 
 @pytest.fixture
 def stalked(crew):
-    crew.do(f'npc add Stalker "C:65 Claws 1d10 DMG I:55 W:1(20)" --hidden --as "{THING}"')
+    crew.do(
+        f'npc add Stalker "C:65 Claws 1d10 DMG I:55 W:1(20)" --hidden --as "{THING}"', "introduce stalker"
+    )
     return crew
 
 

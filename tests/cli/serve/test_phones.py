@@ -72,7 +72,8 @@ def test_a_scene_with_the_wardens_prompt_and_three_phones(crew, phone):
             assert not re.search("Stalker|Claws|12/20", one.page.content())
 
         # A reveal opens the old entries, and an undo is no cause for alarm.
-        warden.enter("reveal stalker", "#19")
+        warden.answer("reveal stalker", "The players will see", "›")
+        warden.enter("y", "#19")
         assert ana.checked(19)
         assert "Stalker" in ana.text("#feed .told:has(.number:text-is('#14'))") and "12/20" in ana.text(
             "#crew"

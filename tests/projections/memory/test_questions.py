@@ -193,7 +193,7 @@ def test_players_know_a_hidden_creature_by_its_label_alone(crew):
     )
     assert crew.json("about crawler --players")["entries"] == []
     seen = crew.json("about shape --players")
-    assert (seen["name"], seen["entries"]) == ("the shape", [4, 5])
+    assert (seen["name"], seen["entries"]) == ("the shape", [5])
     assert "Crawler" not in crew.do("about shape --players")
 
 

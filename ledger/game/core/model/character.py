@@ -129,6 +129,8 @@ class Sheet(_Classed, Holdings):
     away: NotRequired[Annotated[bool, Since(3)]]
     # A non-player character who has been given no stat line yet.
     person: NotRequired[Annotated[bool, Since(3)]]
+    # What players will call it, while it is hidden and they have not met it.
+    label: NotRequired[Annotated[str, Since(3)]]
     pronouns: NotRequired[Annotated[str, Since(2)]]
     trinket: NotRequired[Annotated[str, Since(2)]]
     patch: NotRequired[Annotated[str, Since(2)]]

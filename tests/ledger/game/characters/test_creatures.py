@@ -21,6 +21,7 @@ def test_one_of_several_hidden_creatures_is_revealed_by_name(game):
 def test_a_label_is_public_and_names_its_creature(game):
     entry = game.do(f'npc add Xeno {THING} --hidden --as "the shape in the vents"')
     assert "Xeno" not in str(entry.for_players())
+    game.do("introduce xeno")
     assert game.world.copy(secrets=False).label_of("c4") == "the shape in the vents"
     assert game["shape"]["name"] == game["the shape in the vents"]["name"] == "Xeno"
     assert "Nobody" in game.refuse("damage the 1")

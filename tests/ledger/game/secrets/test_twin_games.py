@@ -41,7 +41,8 @@ class Evening:
         self.table.do(self.ship("Raider", hull=100_000), self.counter("Fuse"))
         self.table.do(f"ship add Tug {FIGURES}", "move all tug", "pay all 1mcr", "pay foe 1mcr")
         self.table.do(f"hire Pim pilot --loyalty 20 --motivation {self.word}")
-        self.last = 11
+        self.table.do(f"npc add 'Spy {self.word}' --bio {self.word} --hidden --as stranger")
+        self.last = 12
         # Entries by what they are: public, secret for good, or secret and to be revealed.
         self.public, self.kept, self.to_reveal = [], [], []
         self.script = []
@@ -49,11 +50,17 @@ class Evening:
     def creature(self, name, health):
         combat, instinct, extra = (self.own.randint(30, 80) for _ in range(3))
         numbers = f"C:{combat} I:{instinct} W:2({health + extra})"
-        return f"npc add '{name} {self.word}' '{numbers}' --hidden"
+        return f"npc add '{name} {self.word}' '{numbers}' --hidden {self.label(name)}"
+
+    def label(self, name):
+        """Only the Foe and the Raider ever meet the crew."""
+        if name in ("Foe", "Raider"):
+            return f"--as {name[::-1]}"
+        return self.own.choice(["", f"--as shape{self.own.randint(1, 99)}"])
 
     def ship(self, name, hull):
         stats = " ".join(f"--{stat} {self.own.randint(30, 80)}" for stat in SHIP_STATS)
-        return f"ship add '{name} {self.word}' {stats} --hull {hull} --fuel 999 --hidden"
+        return f"ship add '{name} {self.word}' {stats} --hull {hull} --fuel 999 --hidden {self.label(name)}"
 
     def counter(self, name):
         value, every = self.own.randint(1, 99), self.own.choice(["1r", "1h", "1w"])
@@ -112,6 +119,8 @@ class Evening:
                 f"pay raider 70 --from {who}",
                 f"give {who} Key",
                 "pay pim salary",
+                "introduce spy --as visitor",
+                "ship travel tug 1w --reason far",
                 f"thread add 'Find the Key' --about {who}",
             ]
         )
