@@ -102,4 +102,4 @@ def test_no_line_makes_or_takes_anything_or_tells_a_secret(tmp_path, monkeypatch
             seat = Register(ledger).take(View(ledger, players=True), who)
             told.append({line: tried(ledger, seat, line) for line in LINES[who]})
     assert told[0] == told[1]
-    assert {answer[0] for answer in told[0].values()} == {"recorded", "Forbidden", "Refused"}
+    assert {answer[0] for answer in told[0].values()} == {"recorded", "Forbidden", "Refused", "Unsure"}
