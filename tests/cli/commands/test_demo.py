@@ -21,3 +21,10 @@ def test_the_demo_records_a_campaign_that_audits_for_warden_and_players(lang):
 
 def test_a_second_demo_goes_to_a_fresh_folder():
     assert mledger("demo --json").json["path"] != mledger("demo --json").json["path"]
+
+
+@pytest.mark.parametrize("line", ["demo", "demostración", "demostración --idioma es"])
+def test_the_demo_leaves_the_campaign_in_this_folder_alone(table, line):
+    assert mledger(line).status == 0
+    assert len(table.json("log")) == 1
+    assert len(Table("mledger-demo").json("crew")) == 4
