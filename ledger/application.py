@@ -209,18 +209,40 @@ class Ledger:
     ) -> Receipt:
         if script and not dry_run:
             command = script.complete(command)
+        corrects_alone = isinstance(command, Void | Amend) and not (dry_run or script or self.is_export)
+        if corrects_alone and (receipt := self._correct_unlocked(command, by, check_names)):
+            return receipt
         with self.log.store.reading() if dry_run else self.transaction():
             world, head = self.log.now()
             repeat = self.repeat_of(command)
             if repeat and script:
                 script.note(repeat.entry.number, repeat.entry.private.get("salt"))
-            return repeat or self._record(world, head, command, dry_run, script, by, check_names=check_names)
+            return (
+                repeat or self._record(world, head, command, dry_run, script, by, check_names=check_names)[0]
+            )
+
+    def _correct_unlocked(self, command: Command, by: str | None, check_names: bool) -> Receipt | None:
+        """A correction may read the whole log, so it is decided before the write lock is taken.
+
+        None if another entry arrived meanwhile. It must then be decided again, with the lock.
+        """
+        with self.reading():
+            world, head = self.log.now()
+            if repeat := self.repeat_of(command):
+                return repeat
+            receipt, sealed = self._record(world, head, command, True, by=by, check_names=check_names)
+        _check_accepted(command, receipt)
+        with self.transaction():
+            if self.head() != head:
+                return None
+            self.append_unchanged(sealed)
+        return receipt._replace(recorded=True)
 
     def record_merged(self, command: Command, original: Original, roller: Roller) -> Entry:
         """Decide another copy's command here, with the faces that `roller` gives. See `ledger.merging`."""
         with self.transaction():
             world, head = self.log.now()
-            return self._record(world, head, command, False, original=original, roller=roller).entry
+            return self._record(world, head, command, False, original=original, roller=roller)[0].entry
 
     def append_unchanged(self, sealed: Sealed) -> Entry:
         """Append the next entry of a copy that continues this one, keeping its seal."""
@@ -244,7 +266,7 @@ class Ledger:
         original: Original | None = None,
         roller: Roller | None = None,
         check_names: bool = False,
-    ) -> Receipt:
+    ) -> tuple[Receipt, Sealed]:
         number = world.entry + 1
         # What is merged was published, or not, in the other copy.
         unchecked = original or command.public or (isinstance(command, Amend) and command.command.public)
@@ -267,15 +289,14 @@ class Ledger:
             owed = [due for sheet in sheets if sheet["owed"] for due in dues(world, sheet, number)]
             receipt = Receipt(entry, False, False, owed, {sheet["id"]: sheet["name"] for sheet in sheets})
             if dry_run:
-                return receipt
-            if isinstance(command, Void | Amend) and not command.accept and _has_dependants(entry):
-                raise NeedsAccept(receipt, command.entry)
+                return receipt, sealed
+            _check_accepted(command, receipt)
             world.commit()
         finally:
             world.roll_back()
         world.entry = number
         self.log.append(sealed, entry, world)
-        return receipt._replace(recorded=True)
+        return receipt._replace(recorded=True), sealed
 
     def repeat_of(self, command: Command) -> Receipt | None:
         """The original entry, if the command's key has been recorded."""
@@ -320,7 +341,7 @@ def begin(where: Where | Store, command: Init) -> Receipt:
             return begin(store, command)
     with where.writing():
         ledger = Ledger(where)
-        return ledger._record(ledger.log.blank_world(), "", command, dry_run=False)
+        return ledger._record(ledger.log.blank_world(), "", command, dry_run=False)[0]
 
 
 def _fill(store: Store, entries: Iterable[Sealed]) -> None:
@@ -422,8 +443,10 @@ def _keeps(command: Command, decision: Decision) -> bool:
     return command.keep or any("keep" in amended.get("command", ()) for amended in amendments)
 
 
-def _has_dependants(entry: Entry) -> bool:
-    return any(event.kind in (EntryRetold, RulingQuestioned) for event in entry.events)
+def _check_accepted(command: Command, receipt: Receipt) -> None:
+    dependants = (event.kind in (EntryRetold, RulingQuestioned) for event in receipt.entry.events)
+    if isinstance(command, Void | Amend) and not command.accept and any(dependants):
+        raise NeedsAccept(receipt, command.entry)
 
 
 def _same(world: World, retry: Command, entry: Entry) -> bool:

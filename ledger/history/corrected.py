@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_right
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from copy import copy
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -35,6 +35,8 @@ class History:
         self.thorough = False
         # The id of one of the players' characters. What was whispered to them is left in.
         self.reader = reader
+        # Where runs of entries come from. An audit puts `RememberedEntries` here.
+        self.read: Callable[[int, int], Iterator[Entry]] = log.entries
         self._withholding = players
         self._fixes = Fixes(log.store, last, self._as_exported)
         self._opened: dict[int, set[int]] = {}
@@ -56,7 +58,7 @@ class History:
     # ---- entries as they were recorded
 
     def entries(self, first: int = 1, last: int | None = None) -> Iterator[Entry]:
-        entries = self.log.entries(first, self.last if last is None else min(last, self.last))
+        entries = self.read(first, self.last if last is None else min(last, self.last))
         return map(self._seen, entries) if self._withholding or self._index_of("adopts") else entries
 
     def entry(self, number: int) -> Entry:
@@ -230,18 +232,13 @@ class History:
         return [self.entry(fix) for fix in self._fixes.naming(number, self.last)]
 
     def amendments_of(self, number: int) -> list[Entry]:
-        fixes = self._fixes.naming(number, self.last)
-        return [self.entry(fix) for fix in fixes if self._fixes.fate(number, fix).amended_by == fix]
+        return [self.entry(fix) for fix in self._fixes.amending(number, self.last)]
 
     def versions_of(self, number: int) -> list[Entry]:
         """An entry as it was recorded and as each standing amendment left it, oldest first."""
         recorded = self.entry(number)
-        fixes = filter(self.stands, self._fixes.naming(number, self.last))
-        statuses = {fix: self._fixes.fate(number, fix) for fix in fixes}
-        return [
-            recorded,
-            *(_after(recorded, fate) for fix, fate in statuses.items() if fate.amended_by == fix),
-        ]
+        amendments = filter(self.stands, self._fixes.amending(number, self.last))
+        return [recorded, *(_after(recorded, self._fixes.fate(number, fix)) for fix in amendments)]
 
     def corrected(self, entry: Entry) -> Entry | None:
         """The entry as it stands in the corrected history: None if it is struck, or is a correction."""
@@ -258,23 +255,31 @@ class History:
         """The world after an entry, as if every corrected mistake had been typed right at first."""
         if self._withholding:
             return self.for_reader(self._latest.until(self.last).corrected_world(number))
-        if not self.thorough and (world := self._patched_world(number)):
-            return world
         sound = self._fixes.sound_through(number, self.last)
+        if not self.thorough and (world := self._patched_world(number, number - sound)):
+            return world
         world = self.log.world(sound)
         for entry in self.told(sound + 1, number):
             self.log.apply(world, entry)
         world.entry = number
         return world
 
-    def _patched_world(self, number: int) -> World | None:
-        """The corrected world, worked out from the changed entries alone. None if that is not possible."""
+    def _patched_world(self, number: int, budget: int) -> World | None:
+        """The corrected world, worked out from the changed entries alone.
+
+        None if that is not possible, or would read more entries than `budget`.
+        """
         from ledger.history.patching import patch_for
 
-        patches = []
+        changes = {}
         for fix in filter(self.stands, self._fixes.across(number, self.last)):
+            changes[fix] = self._fixes.changed_by(fix, number)
+            if (budget := budget - len(changes[fix])) < 0:
+                return None
+        patches = []
+        for fix, numbers in changes.items():
             before, after = self.until(fix - 1), self.until(fix)
-            changed = [self.log.entry(named) for named in self._fixes.changed_by(fix, number)]
+            changed = [self.log.entry(named) for named in numbers]
             patch = patch_for((before._events_of(entry), after._events_of(entry)) for entry in changed)
             if patch is None or any(self.fate(entry.number).undone_by for entry in changed):
                 return None

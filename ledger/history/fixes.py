@@ -1,5 +1,6 @@
 """How corrections have changed earlier entries, found through the index."""
 
+from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from typing import Literal, NamedTuple, get_args
 
@@ -35,6 +36,7 @@ class _Fix(NamedTuple):
     markers: dict[int, Event]
     # From this entry on, the correction makes no difference to the world.
     reach: int
+    amended: set[int]
 
 
 class Fixes:
@@ -47,20 +49,34 @@ class Fixes:
         self._first_named: dict[int, int] = {}
         self._known_from = last + 1
         self._fixes: dict[int, _Fix] = {}
+        # The corrections that undo another, in order.
+        self._undoings: list[int] = []
+        # By entry and by the latest of `_undoings`: its fate after none, one, two… of its corrections.
+        self._fates: dict[tuple[int, int], list[Fate]] = {}
 
     def naming(self, number: int, last: int) -> list[int]:
         """The corrections that name an entry, oldest first."""
         if number < self._known_from:
             self._learn(max(0, number - 200))
-        return [fix for fix in self._naming[number] if fix <= last] if number in self._naming else []
+        fixes = self._naming.get(number)
+        return fixes[: bisect_right(fixes, last)] if fixes else []
 
     def fate(self, number: int, last: int) -> Fate:
-        fate = UNTOUCHED
-        for fix in self.naming(number, last):
+        if not (fixes := self.naming(number, last)):
+            return UNTOUCHED
+        undoings = bisect_right(self._undoings, last)
+        fates = self._fates.setdefault((number, undoings and self._undoings[undoings - 1]), [UNTOUCHED])
+        for fix in fixes[len(fates) - 1 :]:
             marker = self._fix(fix).markers.get(number)
             if marker and not self.fate(fix, last).undone_by:
-                fate = _after(fate, fix, marker)
-        return fate
+                fates.append(_after(fates[-1], fix, marker))
+            else:
+                fates.append(fates[-1])
+        return fates[len(fixes)]
+
+    def amending(self, number: int, last: int) -> list[int]:
+        """The amendments of an entry, including those that were undone, oldest first."""
+        return [fix for fix in self.naming(number, last) if number in self._fix(fix).amended]
 
     def across(self, number: int, last: int) -> list[int]:
         """The corrections after an entry that name it or an earlier one, oldest first."""
@@ -76,7 +92,7 @@ class Fixes:
 
     def changed_by(self, fix: int, number: int) -> list[int]:
         """The entries that a correction changed up to `number`, unless its effect had worn off by then."""
-        markers, reach = self._fix(fix)
+        markers, reach, _ = self._fix(fix)
         return sorted(named for named in markers if named <= number) if number < reach else []
 
     def _learn(self, first: int) -> None:
@@ -85,13 +101,17 @@ class Fixes:
                 self._naming.setdefault(int(target), []).insert(0, fix)
                 self._first_named[fix] = min(int(target), self._first_named.get(fix, fix))
         self._known_from = first
+        self._undoings = sorted(
+            {fix for named in self._naming.keys() & self._first_named for fix in self._naming[named]}
+        )
 
     def _fix(self, number: int) -> _Fix:
         if number not in self._fixes:
             events = self._read(number).events
             markers = {marker["entry"]: event for event in events if (marker := event.marker)}
             restates = any(event.assigns for event in events)
-            self._fixes[number] = _Fix(markers, number if restates else max(markers, default=0))
+            amended = {named for named, marker in markers.items() if marker.of(EntryAmended)}
+            self._fixes[number] = _Fix(markers, number if restates else max(markers, default=0), amended)
         return self._fixes[number]
 
 

@@ -14,6 +14,7 @@ from ledger.game.campaign.model import SessionEnded
 from ledger.game.corrections.model import EntryAmended
 from ledger.history.batches import Progress
 from ledger.history.corrected import History
+from ledger.history.remembered import RememberedEntries
 from ledger.history.schema import MALFORMED, check_entry, schema_needed
 from projections.auditing.discretion import discretion_in
 from projections.auditing.findings import Audit, Finding, unexplained
@@ -78,6 +79,7 @@ class _Auditor:
         self._log = history.log
         self._world = history.log.world(first - 1)
         self._past = history.until(first - 1)
+        self._past.read = RememberedEntries(history.log)
         self._against_book = against_book
         self._redecider = Redecider(self._world, self._past)
         self._remarks = Remarks(history, self._world)

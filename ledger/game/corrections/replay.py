@@ -8,10 +8,12 @@ from ledger.deciding.decide import decide
 from ledger.deciding.dice import PlayedDice, verdict_of
 from ledger.engine.command import Command
 from ledger.engine.entry import Entry
-from ledger.engine.event import Event
+from ledger.engine.event import Event, topic_of
 from ledger.engine.streams import stream_named
+from ledger.engine.topics import TOPIC_NAMED, WHOLE
 from ledger.engine.world import World
 from ledger.errors import Refused
+from ledger.game.campaign.model import TimePassed
 from ledger.game.campaign.rules.options import Rules
 from ledger.game.core.free_rolls import Roll
 from ledger.game.core.model.character import OwedCalled, OwedSettled
@@ -19,6 +21,8 @@ from ledger.game.core.model.owed import RULING_KINDS, Owed
 from ledger.game.core.rules.terms import STATS_AND_SAVES
 from ledger.game.corrections.kept_dice import answers_in, is_for_a_ship, with_present_stand_ins
 from ledger.game.corrections.model import Fact, Question
+from ledger.game.money.model import CreditsMoved
+from ledger.game.secrets.model import SecretRevealed
 from ledger.game.story.notes import Note, Say
 from ledger.history.corrected import History
 from ledger.history.schema import suspecting
@@ -26,6 +30,12 @@ from ledger.history.schema import suspecting
 # A command reads these fields only for the characters that it gives an event to.
 _OWN_FIGURES = frozenset((*STATS_AND_SAVES, "stress", "health", "wounds", "ap", "undamaged"))
 _ABOUT_NOBODY = (Note.words, Say.words, Roll.words)
+# Moving credits reads only the balances that it changes. Any balance may be read by `loot`, by time passing,
+# and by a command that reveals something or copies a sheet.
+_MAY_READ_BALANCES = frozenset(
+    (*map(topic_of, (TimePassed, SecretRevealed)), *(n for n, t in TOPIC_NAMED.items() if t.field == WHOLE))
+)
+_CREDITS_MOVED = topic_of(CreditsMoved)
 
 
 class Played(NamedTuple):
@@ -101,8 +111,10 @@ class Fork:
         # The streams that the correction has changed an event of, and those whose states differ at present.
         self.touched: set[str] = set()
         self._apart: set[str] = set()
-        # The ids of those that differ, or None if any differs in more than `_OWN_FIGURES`.
-        self._hurt: set[str] | None = set()
+        # The ids of those that differ in `_OWN_FIGURES`, and in their balance.
+        self._hurt: set[str] = set()
+        self._repaid: set[str] = set()
+        self._differs_otherwise = False
         # A reveal reads its secret from the history, not from the world.
         self._last_reveal = 0
         self._history = history
@@ -120,9 +132,10 @@ class Fork:
         streams = {event.originator_id for event in (*old, *events) if event.assigns}
         self.touched |= streams
         self._apart = {s for s in self._apart | streams if _state(self.was, s) != _state(self.now, s)}
-        self._hurt = (
-            {stream_named(s).id for s in self._apart} if all(map(self._in_figures, self._apart)) else None
-        )
+        differing = [(stream_named(s).id, field) for s in self._apart for field in self._fields_apart(s)]
+        self._hurt = {id for id, field in differing if field in _OWN_FIGURES}
+        self._repaid = {id for id, field in differing if field == "credits"}
+        self._differs_otherwise = any(field not in (*_OWN_FIGURES, "credits") for _, field in differing)
         self._last_reveal = max([self._last_reveal, *self._history.reveals_of(f"s{number}")])
 
     @property
@@ -130,15 +143,30 @@ class Fork:
         """Whether every later entry must come out as it did."""
         return not self._apart and self._last_reveal <= self.now.entry
 
-    def _in_figures(self, stream: str) -> bool:
+    def _fields_apart(self, stream: str) -> list[str]:
         was, now = self.was.aggregate(stream), self.now.aggregate(stream)
-        return bool(was and now and _OWN_FIGURES.issuperset(field for field, _ in was.differences(now)))
+        return [field for field, _ in was.differences(now)] if was and now else [WHOLE]
 
     def _is_spared(self, entry: Entry) -> bool:
-        if self._hurt is None or not entry.events or not entry.command:
+        if self._differs_otherwise or not entry.events or not entry.command:
             return False
+        if self._repaid and (entry.command["do"] == "loot" or self._may_read_balances(entry)):
+            return False
+        if self._repaid and not self._hurt:
+            return True
         personal = "who" in entry.command or entry.command["do"] in _ABOUT_NOBODY
         return personal and self._hurt.isdisjoint([event.who for event in entry.events])
+
+    def _may_read_balances(self, entry: Entry) -> bool:
+        moves = False
+        for event in entry.events:
+            if event.topic in _MAY_READ_BALANCES or (
+                event.topic == _CREDITS_MOVED and event.who in self._repaid
+            ):
+                return True
+            moves |= event.topic == _CREDITS_MOVED
+        # A sealed payment has no event of its own yet, and an earlier correction may have left one owed.
+        return entry.secret or bool(not moves and self._history.fate(entry.number).retold_by)
 
     def later(self, thorough: bool) -> Iterator[Entry]:
         """The entries that may come out differently, or all of them. The caller advances past each."""
