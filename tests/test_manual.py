@@ -12,10 +12,12 @@ import pytest
 import cli
 import ledger
 import projections
+from ledger.errata.revisions import ADDITIONS, ERRATA
+from projections.exports.spreadsheet import COLUMNS
 from tests.support.driver import mledger
 
 ROOT = Path(ledger.__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
 
 def blocks(page, language):
@@ -35,16 +37,31 @@ def follow(page):
     return len(shown)
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/tutorial.md"])
+@pytest.mark.parametrize(
+    "page", ["README.md", "docs/tutorial.md", "docs/inicio.md", "docs/guide/campaign.md"]
+)
 def test_the_commands_shown_give_the_answers_shown(page):
     assert follow(page) > 8
 
 
-def test_the_statistics_shown_are_those_of_the_demo(monkeypatch):
+@pytest.mark.parametrize("page", ["docs/guide/recaps.md", "docs/guide/secrets.md"])
+def test_the_commands_shown_on_the_demo_give_the_answers_shown(page, monkeypatch):
     mledger("demo")
     monkeypatch.chdir("mledger-demo")
-    assert follow("docs/statistics.md") == 2
-    exec("".join(blocks("docs/statistics.md", "python")), {})
+    assert follow(page) > 1
+
+
+def test_every_erratum_has_its_row_in_the_rules():
+    text = (ROOT / "docs/rules.md").read_text("utf-8").partition("\n## Errata")[2]
+    rows = re.findall(r"^\| `(\w+)` (\* )?\| (\d+) \|", text, re.MULTILINE)
+    assert {name: int(revision) for name, _, revision in rows} == ERRATA
+    assert {name for name, star, _ in rows if star} == ADDITIONS
+
+
+def test_the_command_reference_names_every_csv_column():
+    section = (ROOT / "docs/commands.md").read_text("utf-8").partition("\n## CSV")[2].partition("\n## ")[0]
+    cells = re.findall(r"^\| (`.*?) \|", section, re.MULTILINE)
+    assert sorted(" ".join(cells).replace("`", "").split()) == sorted(COLUMNS)
 
 
 def anchors(page):
@@ -79,7 +96,7 @@ def test_the_architecture_gives_the_layers_of_the_import_contract_and_every_fold
 
 def test_the_readme_lists_every_page():
     readme = PAGES[0].read_text("utf-8")
-    assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in readme] == []
+    assert [page for page in PAGES[1:] if f"({page.relative_to(ROOT).as_posix()})" not in readme] == []
 
 
 def test_the_api_page_runs_and_names_everything_public():

@@ -1,4 +1,4 @@
-"""How much the server takes. docs/serve.md states these."""
+"""How much the server takes. docs/api.md links here."""
 
 import time
 from typing import NamedTuple

@@ -30,7 +30,7 @@ Cell = str | int | None
 
 
 class Row(TypedDict):
-    """The columns, in order. docs/statistics.md explains them."""
+    """The columns, in order. docs/commands.md explains them."""
 
     entry: int
     event: int | None

@@ -1,4 +1,4 @@
-"""What `stats` and `odds` return. docs/statistics.md explains the keys."""
+"""What `stats` and `odds` return. docs/commands.md explains the keys."""
 
 from typing import Literal, TypedDict
 

@@ -197,7 +197,7 @@ def stats(
 ) -> StatsJson:
     """Rolls, Stress, damage and the fairness of the dice, for the player characters or for `who`.
 
-    It covers the campaign as far as the view goes, or one game `session`. docs/statistics.md has the keys.
+    It covers the campaign as far as the view goes, or one game `session`. docs/commands.md has the keys.
     """
     sheets = [] if who is None else view.parties(who)
     named = [sheet["id"] for sheet in sheets] or None

@@ -1,4 +1,4 @@
-"""The events and the later states in docs/format.md are those that the code declares."""
+"""The events and the states in docs/format.md are those that the code declares."""
 
 import sqlite3
 from contextlib import closing
@@ -26,7 +26,7 @@ def test_the_table_is_current_and_gives_every_meaning():
 @pytest.mark.parametrize(
     ("heading", "fields"),
     [
-        ("Later fields of a character", Sheet.__annotations__.keys() - required_in(Sheet)),
+        ("A character's optional fields", Sheet.__annotations__.keys() - required_in(Sheet)),
         ("A ship", ShipSheet.__annotations__.keys()),
         ("A counter", CounterState.__annotations__.keys()),
     ],
@@ -52,7 +52,7 @@ def test_the_caches_are_as_specified(crew):
     assert {row[0].strip("`") for row in table_under("The index")} == set(INDEX_KINDS)
     crew.do('npc add Rat "C:10 I:10 W:1"', 'set rat status dead --reason "A trap"')
     with Ledger.open(crew.where) as ledger, ledger.transaction():
-        for filler in (commands.Note("Quiet."), commands.Pay("ana", 1)):
+        for filler in (commands.Roll("1d10", dice=[1]), commands.Pay("ana", 1), commands.Note("Quiet.")):
             for _ in range(SNAPSHOT_EVERY):
                 ledger.record(filler)
     late = crew.json("session start --from 7")["entry"]
@@ -61,6 +61,8 @@ def test_the_caches_are_as_specified(crew):
             "SELECT originator_id, originator_version FROM stored_snapshots"
         ).fetchall()
         adopted = database.execute("SELECT entry, name FROM entry_index WHERE kind = 'adopts'").fetchall()
-    assert sorted(snapshots) == [("graves", 50), ("world", 50), ("world/2", 100)]
-    assert {id for id, _ in snapshots} == {row[0].strip("`") for row in table_under("Snapshots")}
+    assert sorted(snapshots) == [("graves", 50), ("world", 50), ("world/2", 100), ("world/3", 150)]
+    assert {id for id, _ in snapshots} == {
+        id for row in table_under("Snapshots") for id in row[0].replace("`", "").split()
+    }
     assert adopted == [(late, "1 7")]

@@ -91,7 +91,7 @@ def test_every_topic_is_specified_with_its_fields():
 
 def test_the_tables_openings_and_versions_are_as_specified(crew):
     Path("script.txt").write_text("note Run. --secret\nstress ana 1")
-    crew.do("backup other.mledger", "run script.txt")
+    crew.do("whisper ana Hide.", "say Quiet.", "backup other.mledger", "run script.txt")
     Table("other.mledger").do("stress bo 1")
     crew.do("merge other.mledger --accept")
     with Ledger.open(crew.where) as ledger:

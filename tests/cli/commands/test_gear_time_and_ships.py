@@ -13,8 +13,6 @@ from ledger.words import LANGUAGES
 from projections import View
 from projections.sheets.board import board_of
 from tests.support import REPOSITORY
-from tests.support.driver import mledger
-from tests.test_manual import blocks
 
 MAGPIE = "ship add Magpie --thrusters 35 --battle 20 --systems 40 --hull 2 --fuel 6 --megadamage 1d5"
 
@@ -28,17 +26,6 @@ def board(table, **options):
 def aboard(crew):
     crew.do(MAGPIE, "move all magpie")
     return crew
-
-
-def test_the_manual_gives_the_answers_that_it_shows():
-    shown = re.findall(
-        r"^\$ mledger (.*)\n((?:(?!\$ ).*\n)*)", "".join(blocks("docs/campaign.md", "console")), re.M
-    )
-    assert len(shown) > 10
-    for line, answer in shown:
-        result = mledger(line)
-        assert result.status == 0, f"{line}: {result.err}"
-        assert not answer or result.out == answer, line
 
 
 def test_gear_time_and_ships_are_not_shown_to_a_table_that_does_not_use_them(crew):
@@ -245,7 +232,7 @@ def test_a_ships_stats_count_its_rolls_and_its_megadamage(aboard):
 
 def test_the_manual_names_every_key_of_the_json(aboard):
     aboard.do("pay ana 12kcr", "debt add ana 1kcr --to Bo", "counter set Air 9", "give magpie Ore")
-    table = (REPOSITORY / "docs/campaign.md").read_text("utf-8").partition("## JSON")[2]
+    table = (REPOSITORY / "docs/commands.md").read_text("utf-8").partition("## JSON")[2]
     named = {
         row.split("|")[1].strip(): set(re.findall(r"`(\w+)`", row)) for row in re.findall(r"\|.*", table)
     }

@@ -302,7 +302,7 @@ def test_changing_and_freeing_seats(game):
 
 
 def test_the_manuals_steps_lead_to_a_roll(new_game):
-    manual = (REPOSITORY / "docs/discord.md").read_text(encoding="utf-8")
+    manual = (REPOSITORY / "docs/guide/discord.md").read_text(encoding="utf-8")
     steps = re.findall(r"(?m)^\d+\. .*", manual)
     assert len(steps) <= 10
     game = new_game("", crew=())

@@ -317,7 +317,7 @@ def test_any_line_gives_a_result_or_a_clear_error(crew, ctx, seed):
 
 
 def test_the_manual_s_table_of_short_lines_is_true(ctx):
-    page = (REPOSITORY / "docs/play.md").read_text(encoding="utf-8")
+    page = (REPOSITORY / "docs/guide/table.md").read_text(encoding="utf-8")
     rows = re.findall(r"^\| `([^`]+)` \| `([^`]+)` \| `([^`]+)` \|$", page, re.MULTILINE)
     assert len(rows) > 10
     for english, spanish, full in rows:

@@ -99,7 +99,7 @@ def test_a_hidden_name_is_refused_only_to_the_warden(table, kim):
 
 def test_a_rules_files_tables_answer_for_the_player(table, kim, tmp_path):
     trinket = '[[tables.baratija]]\nroll = "0-1"\nname = "Omen"\neffects = [{ do = "stress", amount = 1 }]'
-    (tmp_path / "rules.toml").write_text(blocks("docs/characters.md", "toml")[0] + trinket)
+    (tmp_path / "rules.toml").write_text(blocks("docs/house-rules.md", "toml")[-1] + trinket)
     table.do("rules load rules.toml")
     assert kim.says("Kim", TOTALS, "pilot", "speed", "piloting", "13 5 1 52")["step"] == "patch"
     kim.says("", "Kestrel", "", "")

@@ -15,7 +15,7 @@ from projections import View
 from projections.telling.command_lines import flag_of
 
 DICE = {"dice", "total", "roll"}
-# As docs/serve.md lists them. Each also takes `note`.
+# As docs/guide/phones.md lists them. Each also takes `note`.
 OPEN = {
     "check": {"who", "stat", "skill", *DICE},
     "save": {"who", "stat", "skill", *DICE},

@@ -386,7 +386,7 @@ def test_the_command_gives_the_brief_in_each_format_of_text(crew):
 
 def test_the_manual_quotes_the_demo():
     assert mledger("-c demo.mledger demo").status == 0
-    manual = (ROOT / "docs/recaps.md").read_text("utf-8")
+    manual = (ROOT / "docs/guide/recaps.md").read_text("utf-8")
     assert f"```\n{mledger('-c demo.mledger recap --brief').out}```" in manual
     quoted = " ".join(re.findall("^> (.*)", manual, re.MULTILINE))
     assert quoted and quoted in mledger("-c demo.mledger recap").out

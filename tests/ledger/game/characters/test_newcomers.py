@@ -8,7 +8,7 @@ from ledger import Refused
 from ledger.game.characters.rules.skill_choices import SkillChoices
 from ledger.game.core.rules.skills import CLASSES, SKILLS, starting_skills
 from tests.support.driver import Table
-from tests.test_manual import blocks, follow
+from tests.test_manual import blocks
 
 STATS = "character dice Kim --total 27,30,35,45,12,20,30,15"
 KIT = "character dice kim --kit marine -d 4,9,0,17,52"
@@ -18,10 +18,6 @@ MARINE = "character roll Ana --rolled KIM --class marine --skill firearms"
 def load(table, text):
     (path := table.where.parent / "rules.toml").write_text(text, "utf-8")
     return ["rules", "load", str(path)]
-
-
-def test_the_manuals_script_runs():
-    assert follow("docs/characters.md") == 4
 
 
 @pytest.mark.parametrize(("gear", "credits"), [("--item crowbar", 130), ("", 1300)])
@@ -79,7 +75,7 @@ def test_the_skills_on_offer_lead_to_every_legal_choice_and_no_other(name):
 
 
 def test_a_rules_file_adds_a_class_and_changes_one(table):
-    table.do(load(table, blocks("docs/characters.md", "toml")[0] + "[classes.marine]\nmax_wounds = 4"))
+    table.do(load(table, blocks("docs/house-rules.md", "toml")[-1] + "[classes.marine]\nmax_wounds = 4"))
     pilot = "character roll Bo --class pil --stat speed -d " + ",".join("5" * 15)
     assert "0 Trained, 1 Expert and 0 Master, or 2 Trained" in table.refuse(pilot)
     assert "Computers" in table.refuse(f"{pilot} --skill hacking")
