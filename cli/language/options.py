@@ -1,103 +1,35 @@
-"""The Typer application that tells a command's arguments from its options, generated from its type."""
+"""Telling a command's arguments from its options."""
 
-import difflib
-from collections.abc import Sequence
-from functools import cache, lru_cache
-from inspect import Parameter, Signature
-from threading import Lock
-from typing import Any
-
-import typer
-from typer.core import TyperCommand
-
-from cli.language.signatures import fields_of, flags_of, spoken_name, spoken_usage, takes_value, value_type
-from cli.language.translation import english_options, other_flags
-from ledger import Refused
-from ledger.errors import excerpt
-from ledger.words import Cited
+from cli.language.signatures import fields_of, flags_of, value_type
+from cli.language.translation import english_options
 
 # The texts typed for each field. A flag has none.
 Typed = dict[str, list[str]]
-# Put before a word that starts with a dash but is no option, such as -2 or -1d10.
-_MASK = "\0"
-# Typer keeps a command's values in one place between calls.
-_ONE_AT_A_TIME = Lock()
-
-
-class _Unvalidated(TyperCommand):
-    """Hands values on as typed. To validate them, Typer 0.29 loads pydantic and doubles the start-up time."""
-
-    # The type of `ctx` has no public name.
-    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
-        typed, extra, _ = self.make_parser(ctx).parse_args(args)
-        ctx.params = {**{param.name: None for param in self.params}, **typed}
-        if extra:
-            name, text = ctx.info_name, excerpt(" ".join(extra).replace(_MASK, ""))
-            raise Refused("cli.extra", command=spoken_name(name), text=text, usage=spoken_usage(name))
-        return []
-
-
-def application(name: str, fields: Sequence[str]) -> typer.Typer:
-    """Only the command and the options that were named are registered, so that more of them cost nothing."""
-
-    def collect(**values: str | list[str] | bool | None) -> Typed:
-        given = {field: [v] if isinstance(v, str) else v for field, v in values.items() if v or v == ""}
-        return {
-            field: [text.removeprefix(_MASK) for text in texts] if isinstance(texts, list | tuple) else []
-            for field, texts in given.items()
-        }
-
-    vars(collect).update(__signature__=Signature([_parameter(name, field) for field in fields]))
-    app = typer.Typer(add_completion=False, rich_markup_mode=None)
-    app.command(name, cls=_Unvalidated, add_help_option=False)(collect)
-    return app
-
-
-def _parameter(name: str, field: str) -> Parameter:
-    if field in value_type(name).positional:
-        takes = list[str] if fields_of(name)[field].many else str
-        return Parameter(field, Parameter.KEYWORD_ONLY, default=typer.Argument(None), annotation=takes)
-    kind = bool if fields_of(name)[field].is_flag else list[str]
-    option = typer.Option(None, *flags_of(field))
-    return Parameter(field, Parameter.KEYWORD_ONLY, default=option, annotation=kind)
-
-
-_command = lru_cache(256)(lambda name, fields: typer.main.get_command(application(name, fields)))
-
-
-@cache
-def _signs(name: str) -> list[tuple[str, str]]:
-    """Each field, with text that a line's options must hold to use it. Short flags can be run together."""
-    always = {*value_type(name).positional, *(field for field in fields_of(name) if flags_of(field)[1:])}
-    return [(field, "" if field in always else flags_of(field)[0]) for field in fields_of(name)]
-
-
-def _only_looks_like_option(word: str) -> bool:
-    """A negative amount, or text such as "- the lights fail"."""
-    flag = word.partition("=")[0]
-    return word.startswith("-") and (word[1:2].isdigit() or word == "-d%" or any(map(str.isspace, flag)))
 
 
 def read_options(name: str, words: list[str]) -> Typed:
-    masked = [
-        _MASK + word if _only_looks_like_option(word) else word for word in english_options(name, words)
-    ]
-    dashed = " ".join(word for word in masked if word.startswith("-"))
-    command = _command(name, tuple(field for field, sign in _signs(name) if sign in dashed))
-    try:
-        with _ONE_AT_A_TIME:
-            typed: Typed = command.invoke(command.make_context(name, masked))
-    except typer.TyperException as error:
-        raise _bad_option(name, error) from None
+    words = english_options(name, words)
+    if (typed := read_plain(name, words)) is not None:
+        return typed
+    # Importing Typer takes a quarter of a quick command's time, so a plain line does without it.
+    from cli.language.typer_app import read_with_typer
+
+    return read_with_typer(name, words)
+
+
+def read_plain(name: str, words: list[str]) -> Typed | None:
+    """None unless every word is a whole flag, the value after one, or an argument that the command takes."""
+    fields, wanted = fields_of(name), list(value_type(name).positional)
+    options = {flag: field for field in fields if field not in wanted for flag in flags_of(field)}
+    typed: Typed = {}
+    remaining = iter(words)
+    for word in remaining:
+        if word in options and fields[options[word]].is_flag:
+            typed[options[word]] = []
+        elif word in options and (value := next(remaining, None)) is not None:
+            typed.setdefault(options[word], []).append(value)
+        elif wanted and not word.startswith("-") and not fields[wanted[0]].many:
+            typed[wanted.pop(0)] = [word]
+        else:
+            return None
     return typed
-
-
-def _bad_option(name: str, error: Exception) -> Refused:
-    option, flags = str(getattr(error, "option_name", "")), takes_value(name)
-    if option in flags and not hasattr(error, "possibilities"):
-        return Refused("cli.option_value" if flags[option] else "cli.option_flag", option=Cited(option))
-    known = {**other_flags(name), **{flag: flag for flag in flags}}
-    alike = [flag for flag in difflib.get_close_matches(option[:40], known, 4, 0.7) if flag != option]
-    near = list({known[flag]: flag for flag in reversed(alike)}.values())[::-1][:2]
-    key = "cli.nearest_option" if near else "cli.unknown_option"
-    return Refused(key, command=spoken_name(name), option=excerpt(option), options=near)

@@ -119,7 +119,7 @@ def set_scene(path):
 
 def graded(ledger, path):
     for case in map(json.loads, Path(path).read_text(encoding="utf-8").splitlines()):
-        meant = (case["command"] or "").splitlines()
+        meant = case["command"] if isinstance(case["command"], list) else (case["command"] or "").splitlines()
         with ledger.reading():
             yield case, *grade(View(ledger), case["line"], meant)
 
