@@ -402,6 +402,10 @@ def _seal(
             private["read"] = decision.read
         if decision.readers:
             private["readers"] = decision.readers
+        if decision.shows_command:
+            public = {**public, **typed}
+            if seals_words:
+                public["command"] = command_without_words(typed["command"])
     elif seals_words and (words := words_of(typed["command"])):
         public = {**public, **typed, "command": command_without_words(typed["command"])}
         public["words"] = "kept" if _keeps(command, decision) else "table"

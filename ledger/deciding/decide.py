@@ -89,6 +89,7 @@ def decide(
         _explain_left_over(decision)
         raise
     decision.secret = decision.secret or bool(decision.about)
+    decision.shows_command = bool(decision.about) and _only_moves_counters(decision)
     if (decision.about or decision.replay) and not decision.shows_command:
         decision.withhold_reasons()
     return decision

@@ -13,7 +13,7 @@ from ledger.engine.event import Event, each
 from ledger.engine.sealed_words import events_with_words
 from ledger.engine.world import World
 from ledger.game.campaign.model import SessionStarted
-from ledger.game.corrections.model import EntryAmended
+from ledger.game.corrections.model import EntryAmended, EntryVoided
 from ledger.game.secrets.model import SecretRevealed
 from ledger.history.fixes import UNTOUCHED, Fate, Fixes
 from ledger.history.log import Log
@@ -70,7 +70,7 @@ class History:
         if not self._withholding:
             return entry
         from ledger.history.closed import without_closed
-        from ledger.history.struck_names import without_struck_names
+        from ledger.history.struck_names import without_lost_names, without_struck_names
 
         if entry.secret and not (self.is_whispered(entry) or self.is_open(entry.number)):
             entry = entry.for_players()
@@ -78,7 +78,12 @@ class History:
             entry = entry.public_part()
         if self._closed:
             entry = without_closed(entry, self._closed)
-        return without_struck_names(entry, self._latest.withdraws_words(entry))
+        latest = self._latest
+        if (fate := latest.fate(entry.number)).retold_by and fate.events is not None:
+            fixes = (event for fix in latest.corrections_of(entry.number) for event in fix.events)
+            struck = [latest.entry(marker["entry"]) for marker in each(fixes, EntryVoided, EntryAmended)]
+            entry = without_lost_names(entry, [e for one in struck for e in one.events], fate.events)
+        return without_struck_names(entry, latest.withdraws_words(entry))
 
     def _as_exported(self, number: int) -> Entry:
         return self.entry(number) if self._withholding else self.log.entry(number)

@@ -7,8 +7,9 @@ from collections.abc import Sequence
 
 from ledger.engine.entry import Entry
 from ledger.engine.event import Event, each
-from ledger.engine.streams import COUNTER, stream_named
+from ledger.engine.streams import COUNTER, THREAD, stream_named
 from ledger.game.corrections.model import EntryAmended
+from ledger.game.gear.model import ItemUsed
 from ledger.game.secrets.model import SecretRevealed
 
 _NAMING_FIELDS = ("name", "place", "conditions", "items", "debts", "labels", "bio")
@@ -49,7 +50,33 @@ def without_struck_names(entry: Entry, struck: bool) -> Entry:
         return entry
     if not struck or events == entry.events:
         return entry._replace(events=events)
+    return _without_command(entry, events)
+
+
+def _without_command(entry: Entry, events: Sequence[Event]) -> Entry:
     public = entry.public.copy()
     public.pop("command", None)
     public.pop("read", None)
     return entry._replace(command=None, events=events, public=public, private={})
+
+
+def _subject_of(event: Event) -> str | None:
+    """The counter or thread that an event changes, or the key of the Condition, item or debt."""
+    if stream_named(event.originator_id).kind in (COUNTER, THREAD):
+        return event.originator_id
+    if used := event.of(ItemUsed):
+        return used["id"]
+    change = event.assignment
+    return change.key if change and change.field in _NAMING_FIELDS else None
+
+
+def without_lost_names(entry: Entry, struck: Sequence[Event], now: Sequence[Event]) -> Entry:
+    """A later entry without what it did to a thing that only the `struck` events had brought in.
+
+    `now` are its events as the correction has worked them out again.
+    """
+    lost = {*map(_subject_of, struck)} - {None, *map(_subject_of, now)}
+    if lost.isdisjoint(map(_subject_of, entry.events)):
+        return entry
+    events = [e for e in entry.events if _subject_of(e) not in lost and e.topic not in _ECHOES]
+    return entry._replace(events=events) if now else _without_command(entry, events)

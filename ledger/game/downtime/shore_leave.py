@@ -70,8 +70,9 @@ def _call_shore_leave(decision: Decision, command: ShoreLeave) -> None:
 def _pay_for_leave(
     decision: Decision, sheets: list[Sheet], port: str, save: CheckStep, reason: str | None
 ) -> None:
-    # A secret counter will make this entry secret, so keep its reason out of the owed price, which is public.
-    if reason and any(counter["hidden"] for counter in decision.world.counters()):
+    # A secret counter used to hide the command, so its reason stayed out of the owed price, which is public.
+    hidden = any(counter["hidden"] for counter in decision.world.counters())
+    if reason and hidden and not decision.applies("open_time"):
         reason = WITHHELD_REASON
     for sheet in sheets:
         if oldest_owed(sheet, answers(save)):

@@ -244,8 +244,6 @@ def players_audit_passes(table):
     [
         (ZORB, "charge ana,zorblax 500 --reason saboteur", "void 4 --reason x --accept"),
         (ZORB, "drop ana,zorblax key --reason saboteur", 'amend 4 "note gone" --reason x --accept'),
-        ("counter set Bomb 5 --secret", "shore-leave ana --port C --pay --reason saboteur"),
-        (SHIP, "counter set Bomb 5 --secret", "ship travel magpie 2w --reason saboteur"),
         (ZORB, "attack zorblax ana -d 10,3", 'amend 5 "note saboteur" --reason x --accept'),
         (ZORB, "attack zorblax ana -d 10,3", 'amend 5 "counter set Saboteur 3" --reason x --accept'),
     ],
