@@ -113,7 +113,8 @@ class Discord:
 
     def offers(self, example):
         """The bot refuses more, such as whatever names a file. Those are found by asking it."""
-        return example.command not in STANDALONE and example.command != "rules load"
+        # The one newcomer of the run has been admitted by then, so `seats decline` is left to the others.
+        return example.command not in (*STANDALONE, "rules load", "seats decline")
 
     def times(self, scene, examples):
         in_order = sorted(examples, key=lambda one: _LAST.index(one.command) if one.command in _LAST else -1)

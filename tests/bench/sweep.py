@@ -87,7 +87,8 @@ def in_full(taken):
 
 def report(folder, *chosen):
     names = [name for name in INTERFACES if name in chosen] or INTERFACES
-    examples = [example for example in all_examples() if example.command in chosen] or all_examples()
+    commands = set(chosen) - set(INTERFACES)
+    examples = [example for example in all_examples() if example.command in commands] or all_examples()
     with tempfile.TemporaryDirectory() as scratch:
         scenes = [scene_of(folder / f"{size}.mledger", Path(scratch, str(size))) for size in (SMALL, MEDIUM)]
         taken = {
