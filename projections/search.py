@@ -9,6 +9,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache, cached_property
+from itertools import groupby
 
 from ledger.engine.entry import Entry
 from ledger.engine.streams import stream_named
@@ -45,6 +46,13 @@ def _folded(text: str) -> str:
 
 def words_of(text: str) -> list[str]:
     return re.findall(r"[^\W_]+", comparable(text))
+
+
+def _runs(numbers: Sequence[int]) -> Iterator[tuple[int, int]]:
+    """The first and last of each stretch of consecutive numbers."""
+    for _, run in groupby(enumerate(numbers), lambda placed: placed[1] - placed[0]):
+        stretch = [number for _, number in run]
+        yield stretch[0], stretch[-1]
 
 
 class Search:
@@ -97,5 +105,5 @@ class Search:
         else:
             blocks = self._index.candidates(choices, first, last, backwards)
         for numbers in blocks:
-            entries = [e for e in self._history.entries(numbers[0], numbers[-1]) if e.number in numbers]
+            entries = [entry for run in _runs(numbers) for entry in self._history.entries(*run)]
             yield from reversed(entries) if backwards else entries

@@ -157,9 +157,11 @@ class View:
         last: int | None = None,
         lang: str | None = None,
     ) -> Iterator[Entry]:
+        from ledger.history.search_index import needle_for
         from projections.search import Search
 
-        ids = None if who is None else {party["id"] for party in self.parties(who)}
+        named = [] if who is None else self.parties(who)
+        ids = None if who is None else {party["id"] for party in named}
         topic = None if kind is None else terms.pick("topic", kind)
         teller = self.teller(lang)
         wanted = comparable(words or "").split()
@@ -177,6 +179,9 @@ class View:
         first, end = (1, self.at) if session is None else self.session_span(session)
         search = Search(self.history, self.world)
         choices = search.choices_for(words or "", teller.lang)
+        # A player character is in every block of the index, which would only slow the search.
+        if named and all(party["kind"] != "player" for party in named):
+            choices.append([needle_for(party["id"]) for party in named])
         found = filter(fits, search.entries(choices, first, end, backwards=last is not None))
         return found if last is None else reversed(list(islice(found, max(0, last))))
 

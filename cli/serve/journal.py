@@ -5,6 +5,7 @@ from typing import TypedDict
 from ledger import Refused
 from ledger.words import say
 from projections.memory import Memory, Subject
+from projections.memory.subjects import Sightings
 from projections.view import View
 
 # A phone has room for the latest few.
@@ -30,8 +31,13 @@ class Answer(TypedDict):
     more: bool
 
 
-def contents(view: View, lang: str) -> Contents:
-    memory = Memory(view, lang)
+def contents(view: View, lang: str, kept: dict[str | None, Sightings] | None = None) -> Contents:
+    """A phone asks again after every entry, so `kept` holds what was last found for each reader."""
+    memory, reader = Memory(view, lang), view.history.reader
+    kept = {} if kept is None else kept
+    if reader in kept:
+        memory.resume(kept[reader])
+    kept[reader] = memory.sightings
     threads = [
         (t.open, Mentioned(entry=t.entry, lines=[memory.thread_text(t)])) for t in memory.threads(True)
     ]

@@ -24,6 +24,7 @@ from cli.serve.guard import Guard, Handler, NotFound, fields, json, number
 from cli.serve.live import Live
 from ledger import Ledger, Refused
 from ledger import limits as ledger_limits
+from projections.memory.subjects import Sightings
 from projections.sheets.json_types import EntryJson
 from projections.view import View
 
@@ -52,6 +53,7 @@ class Routes:
         self._allowances = limits.Allowances()
         # By character, the keys of lines that must not be recorded if they arrive late.
         self._withdrawn: dict[str, deque[str]] = defaultdict(lambda: deque(maxlen=limits.WITHDRAWN))
+        self._sightings: dict[str | None, Sightings] = {}
         # Whether anyone has come with a token.
         self.visited = False
 
@@ -151,7 +153,7 @@ class Routes:
         )
 
     async def _journal(self, request: Request) -> Response:
-        return await self._look_up(request, journal.contents)
+        return await self._look_up(request, lambda view, lang: journal.contents(view, lang, self._sightings))
 
     async def _about(self, request: Request) -> Response:
         subject = request.query_params.get("subject", "")

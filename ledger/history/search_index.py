@@ -38,7 +38,12 @@ def _text_of(rows: Iterable[Row]) -> bytes:
 def _without_accents(text: bytes) -> bytes:
     if text.isascii():
         return text
-    return re.sub(r"[\W_]", " ", comparable(text.decode(errors="replace"))).encode()
+    # Word by word, because folding is slow and most words need none.
+    return b" ".join(word if word.isascii() else _folded(word) for word in text.split())
+
+
+def _folded(word: bytes) -> bytes:
+    return re.sub(r"[\W_]", " ", comparable(word.decode(errors="replace"))).encode()
 
 
 def words_in(rows: Iterable[Row]) -> str:
@@ -46,7 +51,7 @@ def words_in(rows: Iterable[Row]) -> str:
     words = set(_text_of(rows).split())
     for word in [word for word in words if not word.isascii()]:
         words.remove(word)
-        words.update(_without_accents(word).split())
+        words.update(_folded(word).split())
     return f" {b' '.join(sorted(word for word in words if not word.isdigit())).decode()} "
 
 

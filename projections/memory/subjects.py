@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
+from typing import NamedTuple
 
 from ledger import limits
 from ledger.engine import names
 from ledger.engine.entry import Entry
+from ledger.engine.event import each
 from ledger.engine.streams import CHARACTER, SHIP, stream_named
 from ledger.errors import Refused, excerpt
 from ledger.game.core.rules import terms
+from ledger.game.secrets.model import SecretRevealed
 from ledger.history.search_index import Needles
 from projections.memory import traces
 from projections.memory.model import Subject
@@ -20,12 +23,28 @@ from projections.search import Search
 from projections.view import View
 
 
+class Sightings(NamedTuple):
+    """What the corrected history names up to the entry `at`, whose seal is `head`."""
+
+    at: int
+    head: str
+    # By their plain spelling.
+    places: Mapping[str, str]
+    ships: frozenset[str]
+    items: tuple[str, ...]
+
+
+def _changes_the_past(entry: Entry) -> bool:
+    return entry.is_correction or any(each(entry.events, SecretRevealed))
+
+
 class Subjects:
     def __init__(self, view: View, lang: str | None = None) -> None:
         self.view = view
         self.lang = lang or view.lang
         self._teller = view.teller(self.lang, hints=False)
         self._search = Search(view.history, view.world)
+        self._known = Sightings(0, "", {}, frozenset(), ())
 
     def _told(self, choices: Sequence[Needles], backwards: bool = False) -> Iterator[Entry]:
         """Candidates from the corrected history."""
@@ -54,20 +73,36 @@ class Subjects:
     def ships(self) -> list[Subject]:
         return [subject for subject in self._parties.values() if subject.kind == "ship"]
 
-    def places(self) -> list[Subject]:
-        """Everywhere that someone or a ship has been, in order of appearance. A ship is not listed."""
-        ships = {terms.plain(ship.name) for ship in self.ships()}
-        places: dict[str, Subject] = {}
-        for entry in self._told([[" place ", " moved "]]):
+    @cached_property
+    def sightings(self) -> Sightings:
+        """Those of the whole campaign. Only the entries after any that `resume` took over are read."""
+        known = self._known
+        places, ships, items = dict(known.places), set(known.ships), dict.fromkeys(known.items)
+        recorded = self._search.entries([[" place ", " moved ", " item ", " items "]], known.at + 1)
+        for entry in filter(None, map(self.view.history.corrected, recorded)):
             ships.update(terms.plain(name) for id, name in traces.names_in(entry) if id.startswith(SHIP))
             for place in traces.places_in(entry):
-                places.setdefault(terms.plain(place), Subject("place", place, place))
-        return [place for key, place in places.items() if key not in ships]
+                places.setdefault(terms.plain(place), place)
+            items.update(dict.fromkeys(traces.items_in(entry)))
+        at = self.view.at
+        return Sightings(at, self.view.history.entry(at).head, places, frozenset(ships), tuple(items))
+
+    def resume(self, earlier: Sightings) -> None:
+        """Take over the same reader's earlier sightings, unless their entries have changed since."""
+        history = self.view.history
+        is_same_log = earlier.at <= self.view.at and history.entry(earlier.at).head == earlier.head
+        if is_same_log and not any(map(_changes_the_past, history.entries(earlier.at + 1))):
+            self._known = earlier
+
+    def places(self) -> list[Subject]:
+        """Everywhere that someone or a ship has been, in order of appearance. A ship is not listed."""
+        ships = self.sightings.ships | {terms.plain(ship.name) for ship in self.ships()}
+        places = (place for key, place in self.sightings.places.items() if key not in ships)
+        return [Subject("place", place, place) for place in places]
 
     def items(self) -> list[Subject]:
         """The table's own items, whether or not anyone still has them."""
-        ids = (id for entry in self._told([[" item ", " items "]]) for id in traces.items_in(entry))
-        return [self._item(id) for id in dict.fromkeys(ids) if terms.belonging(id) != id]
+        return [self._item(id) for id in self.sightings.items if terms.belonging(id) != id]
 
     def _item(self, id: str) -> Subject:
         return Subject("item", id, self._teller.item(id))
