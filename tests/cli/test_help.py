@@ -91,6 +91,14 @@ def test_every_command_explains_its_options_and_gives_an_example(lang):
         assert all(len(line) <= 80 or line.startswith("  mledger") for line in text.splitlines())
 
 
+NEEDS_FIRST = {
+    "session start": "session end",
+    "back": "away bo",
+    "fight end": "fight start",
+    "shop close": "shop open",
+}
+
+
 def test_every_example_runs(scene, tmp_path, monkeypatch):
     lang, folder = scene
     for name in all_commands():
@@ -106,8 +114,8 @@ def test_every_example_runs(scene, tmp_path, monkeypatch):
                 Path("campaign.mledger").unlink()
             if name == "thread close":
                 mledger(examples(lang, "thread add")[0])
-            if name == "session start":
-                mledger("session end")
+            if first := NEEDS_FIRST.get(name):
+                mledger(first)
             # These have tests of their own.
             if name not in ("play", "demo", "post", "bot", "serve", "seats admit", "seats decline"):
                 result = mledger(line)
