@@ -177,7 +177,9 @@ def accounts_of(
     By default, of everyone who has had credits, a debt or a loan, crew first.
     """
     books = _Books(history, world)
-    for recorded in history.entries():
+    # No entry is about a party before the one that began it.
+    first = min((stream_named(party["id"]).number for party in named or ()), default=1)
+    for recorded in history.entries(first):
         with suspecting(recorded):
             books.add(recorded)
         if progress and recorded.number % 500 == 0:
@@ -194,7 +196,7 @@ def accounts_of(
 def _lent(creditor: Party, others: Sequence[Party]) -> list[LoanJson]:
     return [
         {"by": other["name"], "amount": debt["amount"]}
-        for other in others
+        for other in sorted(others, key=lambda other: stream_named(other["id"]).number)
         for debt in other.get("debts", {}).values()
         if debt.get("holder") == creditor["id"]
     ]

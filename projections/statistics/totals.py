@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from ledger.engine.entry import Entry
 from ledger.engine.event import Event
-from ledger.engine.streams import CAMPAIGN
+from ledger.engine.streams import CAMPAIGN, stream_named
 from ledger.game.campaign.model import SessionStarted
 from ledger.game.core.model import harm, rolls
 from ledger.game.core.model.character import CharacterAdded, Sheet, SheetChanged, SheetSet
@@ -192,6 +192,13 @@ def _luck(view: View, tallies: dict[str, dict[int | None, _Tally]]) -> Iterator[
             )
 
 
+def _first_entry_for(view: View, named: list[str] | None) -> int:
+    """The start of the game session in which the earliest of them arrived, since it has the title."""
+    arrival = min((stream_named(id).number for id in named or ()), default=1)
+    session = view.history.entry(arrival).session
+    return min(arrival, view.history.session_start(session)) if session else arrival
+
+
 def stats(
     view: View, who: str | None = None, session: int | None = None, progress: Progress | None = None
 ) -> StatsJson:
@@ -202,7 +209,7 @@ def stats(
     sheets = [] if who is None else view.parties(who)
     named = [sheet["id"] for sheet in sheets] or None
     hidden = {sheet["id"] for sheet in sheets if sheet["hidden"]}
-    first, last = (1, view.at) if session is None else view.session_span(session)
+    first, last = (_first_entry_for(view, named), view.at) if session is None else view.session_span(session)
     count = _Count(view, first, named)
     for recorded in view.history.entries(first, last):
         with suspecting(recorded):
