@@ -1,5 +1,6 @@
 """`audit`, `verify` and `checkpoint`: whether the log can be trusted."""
 
+import os
 from collections import Counter
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
@@ -18,6 +19,8 @@ from projections.auditing.findings import Discretion
 from projections.view import View
 
 _TONES = {"unexplained": "alarm", "not_checkable": "detail"}
+# For a long campaign. Each takes about 40 MB, and on PostgreSQL a connection.
+_PROCESSES = min(os.cpu_count() or 1, 8)
 
 
 def run_audit(ctx: Context, request: RunAudit) -> int:
@@ -30,7 +33,12 @@ def run_audit(ctx: Context, request: RunAudit) -> int:
             with ctx.progress(ctx.ledger.last()) as progress:
                 against_book = request.against is not None
                 result = audit(
-                    ctx.ledger, request.session, against_book, progress, discretion=request.discretion
+                    ctx.ledger,
+                    request.session,
+                    against_book,
+                    progress,
+                    discretion=request.discretion,
+                    processes=_PROCESSES,
                 )
         except Damaged as damage:
             ctx.speak("en")
@@ -95,7 +103,7 @@ def _print_discretion(ctx: Context, calls: list[Discretion]) -> None:
 
 def run_verify(ctx: Context, request: Verify) -> int:
     # Verify without opening the campaign, because opening would stop at the damage that must be reported.
-    check = ctx.ledger.verify if ctx.script else partial(verify, ctx.place())
+    check = ctx.ledger.verify if ctx.script else partial(verify, ctx.place(), processes=_PROCESSES)
     with ctx.progress() as progress:
         result = check(request.checkpoint, request.extends, progress)
     ctx.speak(result.lang)

@@ -71,30 +71,6 @@ def index_block(store: Store, end: int) -> None:
         store.add_words({end: _words_of_block(store, end)})
 
 
-class IndexCheck:
-    """Compares the stored blocks with the entries, which `verify` passes in order."""
-
-    def __init__(self, store: Store) -> None:
-        self._rows: list[Row] = []
-        try:
-            self._stored, self._matches = store.words(), True
-        except StorageTrouble as trouble:
-            # The chain is still worth checking.
-            if trouble.key not in ("error.damaged_file", "error.bad_cache"):
-                raise
-            self._stored, self._matches = {}, False
-
-    def follow(self, number: int, rows: Sequence[Row]) -> None:
-        self._rows += rows
-        if number % BLOCK == 0:
-            if number in self._stored:
-                self._matches &= self._stored.pop(number) == words_in(self._rows)
-            self._rows = []
-
-    def is_sound(self) -> bool:
-        return self._matches and not self._stored
-
-
 class SearchIndex:
     """Finds candidates among the entries up to `last`."""
 

@@ -4,23 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
+from functools import partial
 from typing import NamedTuple, TypedDict
 
 from ledger.errors import Damaged, Refused, StorageTrouble
-from ledger.history import caches
 from ledger.history.batches import Progress, in_batches
+from ledger.history.cache_check import DAMAGE, CacheCheck, Totals, totals_match
 from ledger.history.checkpoints import Checkpoint
 from ledger.history.codec import campaign_in, entry_of
-from ledger.history.log import Log
-from ledger.history.schema import MALFORMED, check_entry
-from ledger.history.search_index import IndexCheck
+from ledger.history.ranges import in_ranges
+from ledger.history.search_index import BLOCK
 from ledger.messages import Message
 from ledger.store import chain, export, locations
-from ledger.store.base import IndexRow, Store
+from ledger.store.base import FIRST_POSITION, Store
 from ledger.store.chain import Sealed
 from ledger.store.locations import Where
-
-_DAMAGE = ("error.damaged_file", "error.bad_cache")
 
 
 class VerificationJson(TypedDict):
@@ -80,8 +78,13 @@ def verify(
     checkpoints: Sequence[str] = (),
     extends: Where | None = None,
     progress: Progress | None = None,
+    *,
+    processes: int = 1,
 ) -> Verification:
-    """Check a campaign or export, and that it continues each checkpoint and the older copy `extends`."""
+    """Check a campaign or export, and that it continues each checkpoint and the older copy `extends`.
+
+    A long campaign is shared among `processes`, for which a program needs a `__main__` guard.
+    """
     pins = [Checkpoint.parse(token) for token in checkpoints]
     older = _read_older(extends) if extends is not None else None
     if older:
@@ -89,11 +92,14 @@ def verify(
     check = _Check({pin.entries for pin in pins}, older, progress)
     try:
         with walking(where) as (entries, store):
-            check.run(entries, store)
+            if store:
+                check.run_on_store(entries, store, processes)
+            else:
+                check.run(entries, None)
     except Damaged as damage:
         check.fail(damage, damage.entry)
     except StorageTrouble as trouble:
-        if trouble.key not in _DAMAGE:
+        if trouble.key not in DAMAGE:
             raise
         check.fail(trouble, check.entries + 1)
     witnessed = max((pin.entries for pin in pins if check.confirms(pin)), default=0)
@@ -131,6 +137,20 @@ def _read_older(where: Where) -> _Older:
     return _Older(Checkpoint.of(campaign, sealed.number, sealed.head), bytes(heads), openings)
 
 
+class _Proved(NamedTuple):
+    """What a range without faults leaves for the whole."""
+
+    check: _Check
+    totals: Totals
+
+
+def _prove(pinned: set[int], store: Store, first: int, last: int) -> _Proved | None:
+    check, cached = _Check(pinned, None, None), CacheCheck(store, first, last)
+    check.run(store.sealed(first, last), cached)
+    totals = cached.totals()
+    return totals and _Proved(check, totals)
+
+
 class _Check:
     def __init__(self, pinned: set[int], older: _Older | None, progress: Progress | None) -> None:
         self.entries = self.withheld = 0
@@ -153,8 +173,37 @@ class _Check:
         if entry is not None:
             self.first_bad = min(entry, self.first_bad or entry)
 
-    def run(self, entries: Iterable[Sealed], store: Store | None) -> None:
-        cached = _Caches(store) if store else None
+    def run_on_store(self, entries: Iterable[Sealed], store: Store, processes: int) -> None:
+        store.start_file_check()
+        if not (processes > 1 and self._run_in_ranges(store, processes)):
+            self.run(entries, cached := CacheCheck(store))
+            if not totals_match(store, [cached.totals()]):
+                self.faults.append(Message("bad_cache", path=store.name))
+                return
+        if not store.check_file():
+            self.faults.append(Message("unsound_file", path=store.name))
+
+    def _run_in_ranges(self, store: Store, processes: int) -> bool:
+        try:
+            last, older = store.last(), self._older and self._older.checkpoint
+            # No range holds a row before the first entry or after the last seal.
+            strays = any(store.rows(FIRST_POSITION, 0)) or any(store.rows(store.seal_of(last)[0] + 1))
+            # It takes one pass to find where two copies diverge.
+            if strays or (older and store.seal_of(older.entries)[1][:32] != older.head):
+                return False
+        except (StorageTrouble, OverflowError):
+            return False
+        prove = partial(_prove, set(self._heads))
+        proved = in_ranges(store, prove, range(BLOCK, last, BLOCK), processes, self._progress)
+        if not proved or not totals_match(store, [totals for _, totals in proved]):
+            return False
+        self.campaign, self.lang = proved[0].check.campaign, proved[0].check.lang
+        for check, _ in proved:
+            self.entries, self.head = check.entries, check.head
+            self._heads.update((number, head) for number, head in check._heads.items() if head)
+        return True
+
+    def run(self, entries: Iterable[Sealed], cached: CacheCheck | None) -> None:
         for sealed in in_batches(entries):
             number, head = sealed.number, sealed.head
             if number == 1:
@@ -173,8 +222,6 @@ class _Check:
                 self._resealed |= self._older.openings.get(_opening_of(sealed), 0) >= self._parted_at
             if self._progress and number % 500 == 0:
                 self._progress(number)
-        if cached and (fault := cached.fault(self.entries)):
-            self.faults.append(fault)
 
     def confirms(self, pin: Checkpoint) -> bool:
         """Whether the history continues a checkpoint. If not, the reason is added to `faults`."""
@@ -192,55 +239,3 @@ class _Check:
                 self.fail(Message("rewritten", pinned=parted), self._parted_at)
             return False
         return True
-
-
-class _Caches:
-    """Recomputes the snapshots and the index while the chain is read, and compares them with those stored."""
-
-    def __init__(self, store: Store) -> None:
-        store.start_file_check()
-        self._log = Log(store)
-        self._world = self._log.blank_world()
-        self._index_rows: set[IndexRow] = set()
-        self._compared = self._index_count = self._snapshot_count = 0
-        self._words = IndexCheck(store)
-        self._sound = True
-
-    def follow(self, sealed: Sealed) -> None:
-        entry = entry_of(sealed)
-        self._log.apply(self._world, entry)
-        self._words.follow(sealed.number, sealed.rows)
-        try:
-            self._index_rows |= caches.index_rows_of(entry)
-            snapshots = caches.snapshots_of(self._world)
-        except MALFORMED:
-            check_entry(entry)
-            raise
-        if snapshots:
-            self._compare(entry.number, snapshots)
-
-    def _compare(self, number: int, snapshots: dict[str, bytes], last: bool = False) -> None:
-        store = self._log.store
-        try:
-            for stream, state in snapshots.items():
-                self._sound &= store.snapshots_of(stream, number, limit=1) == [(number, state)]
-            self._snapshot_count += len(snapshots)
-            if last or len(self._index_rows) > 2_000:
-                first = self._compared + 1
-                stored = {(k, *row) for k in caches.INDEX_KINDS for row in store.index_rows(k, first, number)}
-                self._sound &= stored == self._index_rows
-                self._index_count += len(self._index_rows)
-                self._index_rows, self._compared = set(), number
-            if last:
-                counts = store.count_index_rows(), store.count_snapshots()
-                self._sound &= counts == (self._index_count, self._snapshot_count)
-        except (StorageTrouble, TypeError) as trouble:
-            if isinstance(trouble, StorageTrouble) and trouble.key not in _DAMAGE:
-                raise
-            self._sound = False
-
-    def fault(self, last: int) -> Message | None:
-        self._compare(last, {}, last=True)
-        if not (self._sound and self._words.is_sound()):
-            return Message("bad_cache", path=self._log.store.name)
-        return None if self._log.store.check_file() else Message("unsound_file", path=self._log.store.name)

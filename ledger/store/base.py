@@ -119,6 +119,10 @@ class Store(ABC):
     def _commit(self) -> None:
         self._control("COMMIT")
 
+    def opener(self) -> Callable[[], Store] | None:
+        """How another process can open this campaign. None if it could not see what this store sees."""
+        return None
+
     def start_file_check(self) -> None:  # noqa: B027
         """A hint that `check_file` will be asked, so that an engine may work on it meanwhile."""
 
@@ -317,12 +321,15 @@ class Store(ABC):
     def count_index_rows(self) -> int:
         return int(self.sql(f"SELECT COUNT(*) FROM {self.index_table}")[0][0])
 
-    def words(self) -> dict[int, str]:
+    def words(self, span: tuple[int, int] | None = None) -> dict[int, str]:
         """The search index, by each block's last entry. Campaigns from earlier releases lack its table."""
         if not self._can_read(self.words_table):
             return {}
+        statement = (
+            f"SELECT entry, words FROM {self.words_table}{' WHERE entry BETWEEN ? AND ?' if span else ''}"
+        )
         try:
-            blocks: dict[int, str] = dict(self.sql(f"SELECT entry, words FROM {self.words_table}"))
+            blocks: dict[int, str] = dict(self.sql(statement, span or ()))
         except StorageTrouble as trouble:
             raise StorageTrouble("bad_cache", path=self.name) if is_damage(trouble) else trouble from None
         if not all(type(words) is str for words in blocks.values()):

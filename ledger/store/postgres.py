@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
+from functools import partial
 from urllib.parse import quote, unquote
 
 import psycopg
@@ -143,6 +144,9 @@ class PostgresStore(Store):
         """An empty store in one transaction. Nobody sees any of it unless the block ends well."""
         with closing(_StoreBeingCreated(cls.address_of(url))) as store, store.writing():
             yield store
+
+    def opener(self) -> Callable[[], Store] | None:
+        return None if self._locked else partial(PostgresStore, self._address)
 
     def _tables(self) -> set[str]:
         statement = "SELECT relname FROM pg_class WHERE relnamespace = to_regnamespace(?)"

@@ -10,15 +10,16 @@ import os
 import sqlite3
 import threading
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
+from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
 
 from ledger.errors import Damaged, LedgerError, Refused, StorageTrouble
 from ledger.messages import Message
-from ledger.store.base import FIRST_POSITION, LAST_POSITION, Fetched, is_damage
+from ledger.store.base import FIRST_POSITION, LAST_POSITION, Fetched, Store, is_damage
 from ledger.store.chain import FORMAT, SEALS, Row
 from ledger.store.files import drafted
 from ledger.store.sqlite import APPLICATION_ID, INTEGRITY_CHECK, SQLiteStore, is_database, uri_of
@@ -74,6 +75,9 @@ class FileStore(SQLiteStore):
     def close(self) -> None:
         self._closed = True
         self._drop_background_check()
+
+    def opener(self) -> Callable[[], Store] | None:
+        return None if self._locked else partial(FileStore, self._file)
 
     # ---- a connection for each transaction
 

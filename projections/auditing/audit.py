@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from functools import partial
+
 from ledger import Ledger
 from ledger.deciding.decide import passes_time
 from ledger.engine.entry import Entry
@@ -13,9 +16,13 @@ from ledger.errors import Damaged, Refused
 from ledger.game.campaign.model import SessionEnded
 from ledger.game.corrections.model import EntryAmended
 from ledger.history.batches import Progress
+from ledger.history.codec import encode
 from ledger.history.corrected import History
+from ledger.history.log import Log
+from ledger.history.ranges import in_ranges
 from ledger.history.remembered import RememberedEntries
 from ledger.history.schema import MALFORMED, check_entry, schema_needed
+from ledger.store.base import Store
 from projections.auditing.discretion import discretion_in
 from projections.auditing.findings import Audit, Finding, unexplained
 from projections.auditing.other_rules import by_the_book, by_todays_rules
@@ -34,32 +41,54 @@ def audit(
     progress: Progress | None = None,
     *,
     discretion: bool = False,
+    processes: int = 1,
 ) -> Audit:
     """Audit a campaign or one game session.
 
     `against_book` also lists what house rules changed, and `discretion` the calls that no die decided.
+    A long campaign is shared among `processes`, for which a program needs a `__main__` guard.
     """
     findings: list[Finding] = []
     count = 0
     with ledger.reading():
         try:
             view = View(ledger)
-            first, last = (1, view.at) if session is None else view.session_span(session)
-            # A players' audit starts at entry 1, because any earlier withheld entry may explain a later
-            # mismatch.
-            start = 1 if view.players else first
-            auditor = _Auditor(view.history, start, against_book)
-            for entry in view.history.entries(start, last):
-                found = auditor.findings(entry)
-                if entry.number >= first and session in (None, entry.session, auditor.session):
-                    count += 1
-                    findings += found
-                if progress and entry.number % 500 == 0:
-                    progress(entry.number)
+            if session is None and (ranges := _in_ranges(view, against_book, processes, progress)):
+                count, findings = view.at, [finding for found in ranges for finding in found]
+            else:
+                first, last = (1, view.at) if session is None else view.session_span(session)
+                # A players' audit starts at entry 1, because any earlier withheld entry may explain a later
+                # mismatch.
+                auditor = _Auditor(view.history, 1 if view.players else first, against_book)
+                for entry, found in auditor.through(last):
+                    if entry.number >= first and session in (None, entry.session, auditor.session):
+                        count += 1
+                        findings += found
+                    if progress and entry.number % 500 == 0:
+                        progress(entry.number)
             calls = list(discretion_in(view, session)) if discretion else None
         except Damaged as damage:
             return Audit(count, [*findings, unexplained(damage.entry, "damaged", why=damage)])
     return Audit(count, findings, calls)
+
+
+def _in_ranges(
+    view: View, against_book: bool, processes: int, progress: Progress | None
+) -> list[list[Finding]] | None:
+    store = view.log.store
+
+    def cuts() -> Iterator[int]:
+        # `Remarks` forgets the rolls that were struck out when a game session starts, and only then.
+        yield from (number for number, _ in store.index_rows("session", 1, view.at))
+
+    return in_ranges(store, partial(_audit_range, view.at, against_book), cuts(), processes, progress)
+
+
+def _audit_range(end: int, against_book: bool, store: Store, first: int, last: int) -> list[Finding] | None:
+    """`end` is the campaign's last entry. A finding may name a correction that lies beyond the range."""
+    auditor = _Auditor(History(Log(store), end), first, against_book)
+    findings = [finding for _, found in auditor.through(last) for finding in found]
+    return findings if not auditor.failed and (last == end or auditor.proves_next_start()) else None
 
 
 def _may_show_command(entry: Entry) -> bool:
@@ -74,7 +103,7 @@ class _Auditor:
     def __init__(self, history: History, first: int, against_book: bool) -> None:
         # Worked out from the events, because a forged entry may carry the wrong session number.
         self.session: int | None = None
-        self._failed = False
+        self.failed = False
         self._history = history
         self._log = history.log
         self._world = history.log.world(first - 1)
@@ -85,7 +114,17 @@ class _Auditor:
         self._remarks = Remarks(history, self._world)
         self._players = PlayersCheck(self._world, history) if history.players else None
 
-    def findings(self, entry: Entry) -> list[Finding]:
+    def through(self, last: int) -> Iterator[tuple[Entry, list[Finding]]]:
+        for entry in self._history.entries(self._world.entry + 1, last):
+            yield entry, self._findings(entry)
+
+    def proves_next_start(self) -> bool:
+        """Whether an auditor that starts at the next entry would know what this one does."""
+        mine, stored = self._world, self._log.world(self._world.entry)
+        same_world = encode(mine.snapshot()) == encode(stored.snapshot()) and mine.archive == stored.archive
+        return same_world and not self._remarks.awaits_rolls
+
+    def _findings(self, entry: Entry) -> list[Finding]:
         self._past.last = entry.number - 1
         try:
             house = by_the_book(self._world, entry, self._past) if self._against_book else None
@@ -93,10 +132,10 @@ class _Auditor:
             if fault := self._false_opening(entry):
                 doubt = fault
             if doubt and doubt.verdict == "unexplained":
-                self._failed = True
+                self.failed = True
             found = self._remarks.on(entry)
         except (*MALFORMED, Refused):
-            if not self._failed:
+            if not self.failed:
                 check_entry(entry)
                 raise
             # A forged entry can leave state that makes the rules raise any exception.

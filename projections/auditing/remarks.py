@@ -46,6 +46,11 @@ class Remarks:
         # Rolls that were struck out and not yet made again: by whose, what for, and against which Stat.
         self._struck: dict[tuple[str | None, str], dict[object, _Struck]] = {}
 
+    @property
+    def awaits_rolls(self) -> bool:
+        """Whether a later roll could still be the repeat of one that was struck out."""
+        return bool(self._struck)
+
     def on(self, entry: Entry) -> list[Finding]:
         """The remarks on an entry. Call it after the entry is applied to the world."""
         corrections: list[Message] = []

@@ -1,0 +1,138 @@
+"""Checking a long campaign as several ranges of entries, on several cores.
+
+A range starts from the stored world before it, and proves the one after it, so together they prove what one
+pass would. They are only a faster way to find that all is well: after any fault the caller checks everything
+as one range, so the report never depends on how the work was split.
+"""
+
+from __future__ import annotations
+
+import gc
+import os
+import signal
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, closing, contextmanager
+from functools import partial
+from itertools import pairwise
+from typing import NamedTuple, TypeVar
+
+from ledger.history.batches import Progress
+from ledger.store.base import Store
+
+T = TypeVar("T")
+# Checks the entries from a first to a last, and gives None after a fault. It must be picklable.
+RangeCheck = Callable[[Store, int, int], T | None]
+
+# With fewer entries, starting a process costs more than it saves.
+LONG = 15_000
+# Small ranges keep every core busy to the end, move the progress bar, and let Ctrl-C stop the work soon.
+_RANGES_EACH = 32
+
+
+class _Range(NamedTuple):
+    first: int
+    last: int
+    # The heads before and after it, as the caller's transaction sees them.
+    heads: tuple[str, str]
+
+
+def in_ranges(
+    store: Store, check: RangeCheck[T], cuts: Iterable[int], processes: int, progress: Progress | None
+) -> list[T] | None:
+    """The result of each range, in order, or None if the caller must check the whole campaign itself.
+
+    A range may end only at one of `cuts`, or at the last entry. Call it inside a read transaction.
+    """
+    if processes < 2 or not (opener := store.opener()):
+        return None
+    try:
+        if store.last() < LONG:
+            return None
+        return _share_out(store, opener, check, _ranges(store, cuts, processes), processes, progress)
+    except Exception:
+        # Damage, a lost worker or a system without processes. One range reports whatever is a real fault.
+        return None
+
+
+def _ranges(store: Store, cuts: Iterable[int], processes: int) -> list[_Range]:
+    last, ends = store.last(), [0]
+    for cut in cuts:
+        if ends[-1] + last / (processes * _RANGES_EACH) <= cut < last:
+            ends.append(cut)
+    return [_Range(a + 1, b, _heads(store, a + 1, b)) for a, b in pairwise([*ends, last])]
+
+
+def _heads(store: Store, first: int, last: int) -> tuple[str, str]:
+    return store.seal_of(first - 1)[1], store.seal_of(last)[1]
+
+
+def _share_out(
+    store: Store,
+    opener: Callable[[], Store],
+    check: RangeCheck[T],
+    ranges: list[_Range],
+    processes: int,
+    progress: Progress | None,
+) -> list[T] | None:
+    """The workers take ranges from the start, and this process from the end, until they meet."""
+    from concurrent.futures import ProcessPoolExecutor
+    from multiprocessing import get_context
+
+    results: dict[int, T] = {}
+    with ExitStack() as stack:
+        with _starting_workers():
+            # A forked process would share the open database connection.
+            pool = ProcessPoolExecutor(processes - 1, get_context("spawn"), _prepare_worker)
+            stack.callback(pool.shutdown, cancel_futures=True)
+            elsewhere: Callable[[_Range], T | None] = partial(_check_elsewhere, opener, check)
+            futures = {span: pool.submit(elsewhere, span) for span in ranges[:-1]}
+        for span in reversed(ranges):
+            future = futures.get(span)
+            result = (
+                future.result() if future and not future.cancel() else check(store, span.first, span.last)
+            )
+            if result is None:
+                return None
+            results[span.first] = result
+            if progress:
+                done = (r for r in ranges if r.first in results or futures[r].done())
+                progress(sum(r.last - r.first + 1 for r in done))
+    return [results[span.first] for span in ranges]
+
+
+def _check_elsewhere(opener: Callable[[], Store], check: RangeCheck[T], span: _Range) -> T | None:
+    with closing(opener()) as store, store.reading():
+        # The file may have been replaced since the caller began to read it.
+        is_same = _heads(store, span.first, span.last) == span.heads
+        return check(store, span.first, span.last) if is_same else None
+
+
+@contextmanager
+def _starting_workers() -> Iterator[None]:
+    """What a new process must inherit, because it matters before `_prepare_worker` can run."""
+    with ExitStack() as stack:
+        if threading.current_thread() is threading.main_thread():
+            stack.callback(signal.signal, signal.SIGINT, signal.signal(signal.SIGINT, signal.SIG_IGN))
+        # Otherwise a file such as random.py in the user's folder would be run.
+        if "PYTHONSAFEPATH" not in os.environ:
+            os.environ["PYTHONSAFEPATH"] = "1"
+            stack.callback(os.environ.pop, "PYTHONSAFEPATH")
+        yield
+
+
+def _prepare_worker() -> None:
+    # Ctrl-C reaches every process. Only the caller answers it.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+    gc.freeze()
+    gc.set_threshold(50_000)
+
+
+def _end_with_parent() -> None:
+    """If the caller is killed, a worker would otherwise wait for more work for ever."""
+    from multiprocessing import parent_process
+
+    if parent := parent_process():
+        parent.join()
+        os._exit(1)
