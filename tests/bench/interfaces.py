@@ -28,9 +28,15 @@ from tests.support.driver import mledger, parse, split
 STAY_OPEN = ("serve", "bot", "--follow", "--serve", "--bot")
 
 
+class _RealClock:
+    @property
+    def now(self):
+        return time.monotonic()
+
+
 @contextmanager
 def _webhook():
-    with closing(MockDiscord(time)) as mock, patch.dict(os.environ, MLEDGER_DISCORD_WEBHOOK=mock.url):
+    with closing(MockDiscord(_RealClock())) as mock, patch.dict(os.environ, MLEDGER_DISCORD_WEBHOOK=mock.url):
         yield
 
 
