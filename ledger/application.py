@@ -108,8 +108,8 @@ class Ledger:
 
         store = SQLiteStore.scratch(str(path))
         try:
-            store.whole = not any(entry.withheld for entry in export.read(path))
-            _fill(store, export.read(path))
+            with store.writing():
+                Log(store).fill(_noting_withheld(store, export.read(path)), words=False)
         except BaseException:
             store.close()
             raise
@@ -347,6 +347,13 @@ def begin(where: Where | Store, command: Init) -> Receipt:
 def _fill(store: Store, entries: Iterable[Sealed]) -> None:
     with store.writing():
         Log(store).fill(entries)
+
+
+def _noting_withheld(store: Store, entries: Iterable[Sealed]) -> Iterator[Sealed]:
+    for entry in entries:
+        if entry.withheld:
+            store.whole = False
+        yield entry
 
 
 def _all_there(entries: Iterable[Sealed]) -> Iterator[Sealed]:

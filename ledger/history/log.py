@@ -21,7 +21,7 @@ from ledger.history import caches, search_index
 from ledger.history.batches import in_batches
 from ledger.history.caches import LoggedWorld
 from ledger.history.codec import ClosedMapper, OrjsonTranscoder, entry_of
-from ledger.history.schema import MALFORMED, SCHEMA, check_entry
+from ledger.history.schema import MALFORMED, SCHEMA, CopyCheck
 from ledger.store.base import Store
 from ledger.store.chain import Sealed
 
@@ -153,21 +153,31 @@ class Log(Application[str]):
         self._cache(entry, world)
         self._now, self._head = world, sealed.head
 
-    def fill(self, entries: Iterable[Sealed], rows: bool = True) -> None:
-        """Store a whole campaign's entries with their caches or, without `rows`, only the caches."""
-        world = self.blank_world()
-        for sealed in entries:
+    def fill(self, entries: Iterable[Sealed], rows: bool = True, words: bool = True) -> None:
+        """Store a whole campaign's entries with their caches or, without `rows`, only the caches.
+
+        Without `words`, the search index is left for the first search to make.
+        """
+        world, copy = self.blank_world(), CopyCheck()
+        # They are stored at each snapshot, because what is archived then may be loaded from its rows.
+        waiting: list[Sealed] = []
+        for sealed in in_batches(entries):
             entry = entry_of(sealed)
-            check_entry(entry)
+            copy.check(entry)
             if rows:
-                self.store.append(sealed)
+                waiting.append(sealed)
+            if waiting and entry.number % caches.SNAPSHOT_EVERY == 0:
+                self.store.append(*waiting)
+                waiting = []
             self.apply(world, entry)
-            self._cache(entry, world)
+            self._cache(entry, world, words)
+        if waiting:
+            self.store.append(*waiting)
         self._now = None
 
-    def _cache(self, entry: Entry, world: LoggedWorld) -> None:
+    def _cache(self, entry: Entry, world: LoggedWorld, words: bool = True) -> None:
         self.store.add_index_rows(caches.index_rows_of(entry))
         for stream, state in caches.snapshots_of(world).items():
             self.store.add_snapshot(stream, entry.number, state)
-        if entry.number % search_index.BLOCK == 0:
+        if words and entry.number % search_index.BLOCK == 0:
             search_index.index_block(self.store, entry.number)

@@ -12,6 +12,8 @@ from contextlib import contextmanager
 from functools import cache
 from typing import Annotated, get_args, get_origin
 
+import orjson
+
 from ledger.engine.command import Command
 from ledger.engine.entry import Entry, HiddenOpening, Opening
 from ledger.engine.event import Assignment, Event
@@ -45,6 +47,39 @@ def schema_needed(entry: Entry) -> int:
 def check_entry(entry: Entry) -> None:
     if not 0 < schema_needed(entry) <= entry.public["schema"]:
         raise Damaged(entry.number, "unreadable") from None
+
+
+class CopyCheck:
+    """`check_entry` for a whole copy. A log repeats itself, so each distinct part is checked once."""
+
+    def __init__(self) -> None:
+        self._passed: set[tuple[object, ...]] = set()
+
+    def check(self, entry: Entry) -> None:
+        """The entry must be freshly decoded, so that equal JSON means equal types."""
+        if len(self._passed) > 50_000:
+            self._passed.clear()
+        stamp = entry.public["schema"]
+        try:
+            # The time and the game session keep changing, and only their types matter.
+            opening = orjson.dumps([{**entry.public, "at": "", "session": 0}, entry.private])
+            states = [orjson.dumps(event.data) for event in entry.events]
+        except orjson.JSONEncodeError:
+            # It is nested too deeply.
+            raise Damaged(entry.number, "unreadable") from None
+        if self._is_new(entry.secret, type(entry.session), opening):
+            check_entry(entry._replace(events=()))
+        for event, state in zip(entry.events, states, strict=True):
+            if (
+                self._is_new(stamp, event.originator_id, event.topic, state)
+                and not 0 < _for_event(event) <= stamp
+            ):
+                raise Damaged(entry.number, "unreadable")
+
+    def _is_new(self, *part: object) -> bool:
+        known = len(self._passed)
+        self._passed.add(part)
+        return len(self._passed) > known
 
 
 @contextmanager

@@ -279,11 +279,13 @@ class Store(ABC):
         if number != last:
             raise Damaged(number + 1, "order")
 
-    def append(self, entry: Sealed) -> None:
+    def append(self, *entries: Sealed) -> None:
+        rows = [StoredEvent(*row) for entry in entries for row in (*entry.rows, entry.seal_row())]
         try:
-            self.recorder.insert_events([StoredEvent(*row) for row in (*entry.rows, entry.seal_row())])
+            self.recorder.insert_events(rows)
         except OverflowError:
-            raise Damaged(entry.number, "unreadable") from None
+            huge = (e for e in entries for row in e.rows if not FIRST_POSITION <= row[1] <= LAST_POSITION)
+            raise Damaged(next(huge, entries[0]).number, "unreadable") from None
 
     # ---- the caches
 
