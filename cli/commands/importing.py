@@ -70,7 +70,7 @@ def _json(ctx: Context, view: View, done: Imported) -> dict[str, object]:
         "characters": [
             {
                 **outcome._asdict(),
-                "sheet": sheet_json(outcome.sheet, view.world),
+                "sheet": {**sheet_json(outcome.sheet, view.world), "pending": view.pending(outcome.sheet)},
                 "differences": [difference._asdict() for difference in outcome.differences],
                 "remarks": remarks(outcome.remarks),
             }

@@ -9,12 +9,13 @@ from ledger.engine.entry import Entry
 from ledger.engine.event import Event, each
 from ledger.engine.streams import COUNTER, THREAD, stream_named
 from ledger.game.corrections.model import EntryAmended
-from ledger.game.gear.model import ItemUsed
+from ledger.game.gear.model import ItemMoved, ItemUsed
+from ledger.game.money.model import CreditsMoved
 from ledger.game.secrets.model import SecretRevealed
 
 _NAMING_FIELDS = ("name", "place", "conditions", "items", "debts", "labels", "bio")
 # These repeat the name of an item that changes hands.
-_ECHOES = ("item.moved", "item.used", "credits.moved")
+_ECHOES = (ItemMoved, ItemUsed, CreditsMoved)
 
 
 def _names_something(event: Event) -> bool:
@@ -29,7 +30,7 @@ def _names_something(event: Event) -> bool:
 def _without_names(events: Sequence[Event]) -> list[Event]:
     if not any(map(_names_something, events)):
         return list(events)
-    return [event for event in events if not (_names_something(event) or event.topic in _ECHOES)]
+    return [event for event in events if not (_names_something(event) or event.kind in _ECHOES)]
 
 
 def _amendment_without_names(event: Event) -> Event:
@@ -78,5 +79,5 @@ def without_lost_names(entry: Entry, struck: Sequence[Event], now: Sequence[Even
     lost = {*map(_subject_of, struck)} - {None, *map(_subject_of, now)}
     if lost.isdisjoint(map(_subject_of, entry.events)):
         return entry
-    events = [e for e in entry.events if _subject_of(e) not in lost and e.topic not in _ECHOES]
+    events = [e for e in entry.events if _subject_of(e) not in lost and e.kind not in _ECHOES]
     return entry._replace(events=events) if now else _without_command(entry, events)

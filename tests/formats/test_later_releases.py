@@ -111,7 +111,7 @@ def test_a_new_sheet_field_and_a_new_kind_of_aggregate_leave_old_campaigns_whole
     command = [sys.executable, "-c", PLAY, *(campaign.where for campaign in campaigns)]
     played = subprocess.run(command, env=later, capture_output=True, text=True)
     assert played.stderr == ""
-    expected = {"sound": [True] * 3, "schemas": [99, 99, 99, 99, 99, 1], "undone": True, "air": [9]}
+    expected = {"sound": [True] * 3, "schemas": [99, 99, 99, 99, 99, 3], "undone": True, "air": [9]}
     assert list(map(json.loads, played.stdout.splitlines())) == [expected] * 2
     refused = campaigns[0].run("crew")
     assert refused.status == 3 and "Upgrade" in refused.err and "damaged" not in refused.err
@@ -173,10 +173,15 @@ def test_a_later_revision_leaves_the_frozen_campaigns_whole(harsher_saves):
 
 def test_an_entry_is_stamped_with_the_lowest_schema_that_it_needs(crew):
     with Ledger.open(crew.where) as ledger:
-        played = [commands.Note("n"), commands.Rename("ana", "Cy"), commands.Undo()]
+        played = [
+            commands.Stress("ana", 1),
+            commands.Rename("ana", "Cy"),
+            commands.Undo(),
+            commands.Note("n"),
+        ]
         entries = [ledger.record(command).entry for command in played]
         entries.append(ledger.record(commands.Note("n"), by="bo").entry)
-    assert [entry.public["schema"] for entry in entries] == [1, 2, 1, 2]
+    assert [entry.public["schema"] for entry in entries] == [1, 2, 1, 3, 2]
 
 
 def test_a_bug_in_a_rule_is_not_called_damage(monkeypatch):

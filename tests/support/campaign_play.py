@@ -69,6 +69,7 @@ pay all 101 --split
 give N930 stimpak --from Di --all
 shop open
 shop close
+say aloud
 dice players
 """.strip().splitlines()
 ITEMS = (

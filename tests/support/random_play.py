@@ -126,6 +126,7 @@ def random_line(rng, view, secrets=True, campaign=0.0):
         f"set {pick([*CREW, *names])} {edit} --reason x",
         f"roll 2d10 {mode} {secret}",
         f"note words {secret}",
+        "say aloud",
         *[f"settle {pick(owing)} {pick(['', '', type_, '--choice firearms', '--choice body', '--which 2'])}"]
         * 4,
         f"waive {pick(owing)} --reason x",

@@ -177,7 +177,12 @@ class EndingTracker:
     def _arc(self, before: Sheet, after: Sheet) -> Arc:
         wording, words = self.wording, self.wording.words
         figures = [
-            Figure(words.term("field", field), _gauge(before, field, limit), _gauge(after, field, limit))
+            # Someone who has only just been given Health had none to start from.
+            Figure(
+                words.term("field", field),
+                _gauge(after if before[field] is None else before, field, limit),
+                _gauge(after, field, limit),
+            )
             for field, limit in _LIMITS.items()
             if after[field] is not None
         ]

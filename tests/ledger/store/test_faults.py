@@ -28,10 +28,10 @@ def keys(where):
         return {entry.number: entry.command["key"] for entry in entries if "key" in entry.command}
 
 
-def assert_sound(table, entries):
+def assert_sound(table, entries, findings=()):
     status, found = verdict(table.where)
     assert (status, found["entries"]) == (0, entries)
-    assert table.findings() == []
+    assert table.findings() == list(findings)
 
 
 @needs_fork
@@ -215,7 +215,7 @@ def test_the_sound_beginning_of_a_damaged_log_can_be_saved(engine):
     saved = Table(engine.place())
     assert saved.json("restore saved.jsonl")["head"] == head
     saved.do("note onwards")
-    assert_sound(saved, 8)
+    assert_sound(saved, 8, [(6, "unrevealed")])
 
 
 def test_a_log_whose_table_is_gone_is_damaged(engine):

@@ -138,7 +138,8 @@ def test_any_other_change_in_a_withheld_entry_is_named_as_taken_on_trust(crew):
 def test_an_honest_hit_from_something_unseen_is_taken_on_trust(crew):
     crew.do(CRAWLER, "attack crawler ana -d 12,4,5")
     forger = Forger(crew, warden=False)
-    assert (forger.changes(4), forger.changes(5)) == ([], [("Ana", "health", 12, 3)])
+    assert forger.changes(4) == []
+    assert forger.changes(5) == [("Ana", "health", 12, 3), (None, "fight", None, {"began": 0})]
 
 
 @pytest.fixture

@@ -67,7 +67,7 @@ def as_a_card(sheet):
 
 @pytest.mark.parametrize(
     ("options", "entries"),
-    [("", range(1, 100)), ("--session 2 --warden", range(28, 50))],
+    [("", range(1, 105)), ("--session 2 --warden", range(28, 50))],
     ids=["all", "session"],
 )
 def test_the_slider_shows_the_sheets_as_of_each_entry(browser, demo, options, entries):
@@ -160,7 +160,9 @@ def test_players_see_the_first_dice_of_an_amended_entry_but_no_typed_word_and_no
     assert "Speed Check · 71" in players and "undone by #7" in players
     for struck in ("Traitor", "Saboteur", "Combat Check · 83", "Queen"):
         assert struck in wardens and struck not in players
-        assert struck in crew.do("log --players")
+    log = crew.do("log --players")
+    assert "Traitor" in log and "Combat Check · 83" in log
+    assert "Saboteur" not in log and "Queen" not in log
 
 
 def test_a_routine_roll_is_found_by_name_die_or_number(browser, crew):

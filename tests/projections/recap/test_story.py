@@ -409,3 +409,11 @@ def test_the_brief_keeps_secrets_and_its_eight_lines_whatever_the_names(table):
     with Ledger.open(table.where) as ledger:
         for format in ("markdown", "discord", "bbcode"):
             assert "@everyone" not in Recap(ledger).brief(format)
+
+
+def test_health_that_a_contractor_gains_late_is_told_without_an_earlier_figure(crew):
+    crew.do(
+        "hire Wren pilot --loyalty 20", "session start", "set wren max_health 9 --reason x", "stress ana 1"
+    )
+    recap = crew.do("recap")
+    assert "Health 9/9" in recap and "None" not in recap

@@ -43,7 +43,7 @@ TOLD = [
     ([WREN, "pay wren 9kcr"], "3kcr → none (6kcr paid ahead)", "3kcr → nada (6kcr por adelantado)"),
     ([WREN, "wait 2mo"], "Pay owed 3kcr → 6kcr", "Paga pendiente 3kcr → 6kcr"),
     (
-        ["skill add ana zero-g", "pay ana 1", "wait 3mo"],
+        ["skill add ana zero-g", "pay ana salary", "wait 3mo"],
         "Salary fell due, not paid: 1.5kcr for 3 months",
         "Vence su salario, sin pagar: 1,5kcr por 3 meses",
     ),

@@ -18,14 +18,16 @@ def test_lengths_of_time(game, typed, days):
 
 def test_waiting_lists_what_fell_due_once_and_pays_nothing(game):
     game.do(
-        "skill add all art", "pay ana 5", "ship add Tug --thrusters 1 --battle 1 --systems 1 --bankruptcy 20"
+        "skill add all art",
+        "pay ana salary",
+        "ship add Tug --thrusters 1 --battle 1 --systems 1 --bankruptcy 20",
     )
     assert game.events("wait 6y", "due.fell") == [
         {"what": "salary", "times": 72, "credits": 36_000},
         {"what": "maintenance", "times": 6},
         {"what": "bankruptcy", "times": 6},
     ]
-    assert game["ana"]["credits"] == 5
+    assert game["ana"]["credits"] == 500
 
 
 def test_a_condition_may_last_months(game):

@@ -169,7 +169,7 @@ def test_an_owed_price_beyond_the_balance_names_a_remedy_that_exists(game):
 
 
 def test_the_salary_that_falls_due_is_that_of_the_skills_before_the_wait(game):
-    game.do("skill add ana zero-g", "pay ana 1", "train ana piloting --free")
+    game.do("skill add ana zero-g", "pay ana salary", "train ana piloting --free")
     [due] = game.events("wait 6y", "due.fell")
     assert due["credits"] == 72 * 500
 

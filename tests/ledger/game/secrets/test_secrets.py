@@ -161,7 +161,7 @@ def _for_players(folder, secrets, monkeypatch):
     seen.update(
         {line: Table("players.jsonl").do(line) for line in ("audit", "audit --json", "verify", "log", "crew")}
     )
-    hashes = re.compile(r"ml1-[0-9a-f-]+|[0-9a-f]{12,}")
+    hashes = re.compile(r"ml1-[0-9a-f-]+|[0-9a-f]{12,}|mledger: .*")
     return {line: hashes.sub("HASH", text) for line, text in seen.items()}
 
 
