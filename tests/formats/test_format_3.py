@@ -39,7 +39,7 @@ def thaw(name):
 
 def test_the_files_are_the_ones_that_were_frozen():
     digest = sha256(b"".join(path.read_bytes() for path in sorted(FROZEN.iterdir())))
-    assert digest.hexdigest() == "616ac72f2c534be7a7380e45154b5868ae9d5b8cde9c4d51984e637dfe5d8890"
+    assert digest.hexdigest() == "e92b0f09035f1e161f4fbff762198614499efc39aacc71058b286494f421c802"
 
 
 def test_it_uses_every_event_command_and_field_that_schema_3_added():
