@@ -21,7 +21,7 @@ from ledger.history import caches, search_index
 from ledger.history.batches import in_batches
 from ledger.history.caches import LoggedWorld
 from ledger.history.codec import ClosedMapper, OrjsonTranscoder, entry_of
-from ledger.history.schema import MALFORMED, SCHEMA, CopyCheck
+from ledger.history.schema import MALFORMED, SCHEMA, check_entry, schema_of_decoded
 from ledger.store.base import Store
 from ledger.store.chain import Sealed
 
@@ -158,12 +158,12 @@ class Log(Application[str]):
 
         Without `words`, the search index is left for the first search to make.
         """
-        world, copy = self.blank_world(), CopyCheck()
+        world = self.blank_world()
         # They are stored at each snapshot, because what is archived then may be loaded from its rows.
         waiting: list[Sealed] = []
         for sealed in in_batches(entries):
             entry = entry_of(sealed)
-            copy.check(entry)
+            check_entry(entry, schema_of_decoded)
             if rows:
                 waiting.append(sealed)
             if waiting and entry.number % caches.SNAPSHOT_EVERY == 0:

@@ -7,7 +7,7 @@ if one causes an error.
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
 from typing import Annotated, get_args, get_origin
@@ -33,6 +33,7 @@ SCHEMA = 3
 _SECRET_SCHEMA = {2: 2, 3: 3}
 # What Python raises when sealed data has the wrong shape, which happens only in a forged entry.
 MALFORMED = (LookupError, TypeError, ValueError, AttributeError, ArithmeticError)
+_KNOWN_PARTS: dict[tuple[object, ...], int] = {}
 
 
 def schema_needed(entry: Entry) -> int:
@@ -44,42 +45,31 @@ def schema_needed(entry: Entry) -> int:
     )
 
 
-def check_entry(entry: Entry) -> None:
-    if not 0 < schema_needed(entry) <= entry.public["schema"]:
+def schema_of_decoded(entry: Entry) -> int:
+    """`schema_needed` for a long read. A log repeats itself, so each distinct part is checked once.
+
+    The entry must come from stored rows, so that equal JSON means equal types.
+    """
+    if len(_KNOWN_PARTS) > 20_000:
+        _KNOWN_PARTS.clear()
+    try:
+        # The time and the game session keep changing. Decoding has checked the time's type.
+        opening = orjson.dumps([{**entry.public, "at": "", "session": 0}, entry.private])
+        events = [(event.originator_id, event.topic, orjson.dumps(event.data)) for event in entry.events]
+    except orjson.JSONEncodeError:
+        # It is nested too deeply.
+        return 0
+    key = entry.secret, type(entry.public["session"]), opening
+    needed = _KNOWN_PARTS.get(key) or _KNOWN_PARTS.setdefault(key, schema_needed(entry._replace(events=())))
+    for event, part in zip(entry.events, events, strict=True):
+        of_event = needed and (_KNOWN_PARTS.get(part) or _KNOWN_PARTS.setdefault(part, _for_event(event)))
+        needed = of_event and max(needed, of_event)
+    return needed
+
+
+def check_entry(entry: Entry, needed: Callable[[Entry], int] = schema_needed) -> None:
+    if not 0 < needed(entry) <= entry.public["schema"]:
         raise Damaged(entry.number, "unreadable") from None
-
-
-class CopyCheck:
-    """`check_entry` for a whole copy. A log repeats itself, so each distinct part is checked once."""
-
-    def __init__(self) -> None:
-        self._passed: set[tuple[object, ...]] = set()
-
-    def check(self, entry: Entry) -> None:
-        """The entry must be freshly decoded, so that equal JSON means equal types."""
-        if len(self._passed) > 50_000:
-            self._passed.clear()
-        stamp = entry.public["schema"]
-        try:
-            # The time and the game session keep changing, and only their types matter.
-            opening = orjson.dumps([{**entry.public, "at": "", "session": 0}, entry.private])
-            states = [orjson.dumps(event.data) for event in entry.events]
-        except orjson.JSONEncodeError:
-            # It is nested too deeply.
-            raise Damaged(entry.number, "unreadable") from None
-        if self._is_new(entry.secret, type(entry.session), opening):
-            check_entry(entry._replace(events=()))
-        for event, state in zip(entry.events, states, strict=True):
-            if (
-                self._is_new(stamp, event.originator_id, event.topic, state)
-                and not 0 < _for_event(event) <= stamp
-            ):
-                raise Damaged(entry.number, "unreadable")
-
-    def _is_new(self, *part: object) -> bool:
-        known = len(self._passed)
-        self._passed.add(part)
-        return len(self._passed) > known
 
 
 @contextmanager

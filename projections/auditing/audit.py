@@ -21,7 +21,7 @@ from ledger.history.corrected import History
 from ledger.history.log import Log
 from ledger.history.ranges import in_ranges
 from ledger.history.remembered import RememberedEntries
-from ledger.history.schema import MALFORMED, check_entry, schema_needed
+from ledger.history.schema import MALFORMED, check_entry, schema_of_decoded
 from ledger.store.base import Store
 from projections.auditing.discretion import discretion_in
 from projections.auditing.findings import Audit, Finding, unexplained
@@ -178,7 +178,7 @@ class _Auditor:
         # No released version wrote event schema 2 under rules revision 1, so such an entry is forged.
         if opening["schema"] > 1 and entry.revision == 1:
             return unexplained(entry.number, "false_opening")
-        if opening["schema"] > 1 and not entry.withheld and opening["schema"] != schema_needed(entry):
+        if opening["schema"] > 1 and not entry.withheld and opening["schema"] != schema_of_decoded(entry):
             return unexplained(entry.number, "false_opening")
         return None
 

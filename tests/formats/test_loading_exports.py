@@ -5,7 +5,6 @@ import random
 import pytest
 
 from ledger import Ledger
-from ledger.errors import Damaged
 from ledger.history import schema
 from ledger.store import export
 from tests.support.random_play import Game, command
@@ -31,8 +30,8 @@ def test_an_export_is_read_once_and_repeated_events_are_checked_once(game, monke
 
 @pytest.mark.parametrize("total", [True, 1.0, "1"])
 def test_an_equal_value_of_another_type_is_not_taken_for_a_repeat(game, total):
-    entry, check = game.ledger.log.entry(game.last), schema.CopyCheck()
-    check.check(entry)
+    entry = game.ledger.log.entry(game.last)
+    assert schema.schema_of_decoded(entry) == entry.public["schema"]
     [roll] = entry.events
-    with pytest.raises(Damaged):
-        check.check(entry._replace(events=[roll._replace(data={**roll.data, "total": total})]))
+    forged = entry._replace(events=[roll._replace(data={**roll.data, "total": total})])
+    assert schema.schema_of_decoded(forged) == 0
