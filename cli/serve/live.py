@@ -10,7 +10,7 @@ from cli.seats.register import Register, Seat, Seating, campaign_id
 from cli.seats.watcher import Watcher
 from cli.serve import limits
 from cli.serve.cards import Card, FightCard, cards, fight_card
-from cli.serve.feed import FeedEntry, Proof, feed, proof, whispers
+from cli.serve.feed import PAGE, FeedEntry, Proof, feed, proof, whispers
 from cli.serve.own_sheet import OwnSheet, own_sheet
 from ledger import Ledger, StorageTrouble
 from ledger.store.address import is_postgres
@@ -62,6 +62,7 @@ class Live:
         self._watcher = Watcher(self._ledger, self.register)
         # Separate threads, so that a writer waiting for the lock, or a slow download, never delays the feed.
         self._reader, self._writer, self._filer = (ThreadPoolExecutor(1) for _ in range(3))
+        self._views: dict[str | None, View] = {}
         self._shared: dict[str, Shared] = {}
         self._own: dict[tuple[str, str], Private] = {}
         self._cached_at = ("", 0.0)
@@ -75,12 +76,24 @@ class Live:
             raise StorageTrouble("serve.other_campaign", path=ledger.place)
         return view
 
+    def _current(self, reader: str | None) -> View:
+        """The feed's view for a reader. It is kept until the next entry, because every phone asks for it."""
+        head = self._ledger.log.store.seal_of(self._ledger.last())[1]
+        # Expire the caches, so that seals are checked again: editing the file breaks them without changing
+        # the head.
+        if head != self._cached_at[0] or time.monotonic() - self._cached_at[1] > limits.WAIT_SECONDS / 2:
+            self._forget()
+            self._cached_at = head, time.monotonic()
+        if reader not in self._views:
+            self._views[reader] = self._view(self._ledger, reader)
+        return self._views[reader]
+
     async def read(self, question: Callable[[View], T], seat: Seat | None = None) -> T:
         """Answer from the players' view, which for a `seat` also holds what was whispered to it."""
 
         def answer() -> T:
             with self._ledger.reading():
-                return question(self._view(self._ledger, seat.character if seat else None))
+                return question(self._current(seat.character if seat else None))
 
         return await asyncio.wrap_future(self._reader.submit(answer))
 
@@ -96,11 +109,6 @@ class Live:
 
     def state(self, view: View, seating: Seating, seat: Seat | None, lang: str, after: int | None) -> State:
         head = view.history.entry(view.at).head
-        # Expire the cache, so that seals are checked again: editing the file breaks them without changing the
-        # head.
-        if head != self._cached_at[0] or time.monotonic() - self._cached_at[1] > limits.WAIT_SECONDS / 2:
-            self._forget()
-            self._cached_at = head, time.monotonic()
         if lang not in self._shared:
             campaign = view.world.campaign.state
             self._shared[lang] = {
@@ -114,20 +122,23 @@ class Live:
                 "fight": fight_card(view, lang),
                 "feed": feed(view, lang, view.at + 1),
             }
-        private: Private = {"own": None, "whispers": [], "feed": self._shared[lang]["feed"]}
+        shared = self._shared[lang]
+        private: Private = {"own": None, "whispers": [], "feed": shared["feed"]}
         if sheet := seat.sheet(view) if seat else None:
-            view = self._view(self._ledger, sheet["id"])
+            view = self._current(sheet["id"])
             if (sheet["id"], lang) not in self._own:
                 told = whispers(view, lang)
+                # Only a whisper among the latest entries makes the seat's feed differ from everyone's.
+                differs = told and told[0]["entry"] > view.at - PAGE
                 self._own[sheet["id"], lang] = {
                     "own": own_sheet(view, lang, sheet),
                     "whispers": told,
-                    "feed": feed(view, lang, view.at + 1) if told else private["feed"],
+                    "feed": feed(view, lang, view.at + 1) if differs else private["feed"],
                 }
             private = self._own[sheet["id"], lang]
         taken, claims = seating.taken(view), [claim.code for claim in seating.claims]
         return {
-            **self._shared[lang],
+            **shared,
             "stamp": ".".join((head, *taken, *claims)),
             "taken": taken,
             "claims": claims,
@@ -136,6 +147,7 @@ class Live:
         }
 
     def _forget(self) -> None:
+        self._views.clear()
         self._shared.clear()
         self._own.clear()
 
