@@ -15,11 +15,13 @@ if sys.version_info < (3, 11):  # noqa: UP036
     )
 
 ROOT = Path(__file__).resolve().parent.parent
+# Where Python is told to write no bytecode, every process that a test starts would compile the source again.
+COMPILE = "python -m compileall -q ledger cli projections"
 TASKS = {
     "demo": ["mledger demo"],
-    "test": ["python -m pytest -q -n auto -rs"],
+    "test": [COMPILE, "python -m pytest -q -n auto -rs"],
     "lint": ["ruff check .", "ruff format --check .", "mypy", "mypy --strict examples", "lint-imports"],
-    "bench": ["python -m tests.bench"],
+    "bench": [COMPILE, "python -m tests.bench"],
     "setup": [],
 }
 

@@ -11,28 +11,24 @@ from datetime import UTC, datetime
 from typing import TYPE_CHECKING, NamedTuple, Self
 
 from ledger.deciding.decide import decide, dice_for
-from ledger.deciding.decision import Decision
 from ledger.deciding.dice import Roller
 from ledger.engine import names
 from ledger.engine.command import Command
-from ledger.engine.entry import CommandAsTyped, Entry, HiddenOpening, Opening, ScriptMark
-from ledger.engine.event import each
-from ledger.engine.sealed_words import command_without_words, events_without_words, words_of
+from ledger.engine.entry import Entry
 from ledger.engine.stored_command import WordMeanings
 from ledger.engine.world import World
 from ledger.errors import Damaged, Refused, StorageTrouble, excerpt
 from ledger.game.campaign.decide import Init
-from ledger.game.campaign.model import SessionEnded
 from ledger.game.core.dues import Due, dues
 from ledger.game.core.rules.dice import Die
 from ledger.game.corrections.decide import Amend, Void
-from ledger.game.corrections.model import EntryAmended, EntryRetold, RulingQuestioned
+from ledger.game.corrections.model import EntryRetold, RulingQuestioned
 from ledger.game.secrets.giveaways import check_public_words
 from ledger.history import caches, codec
 from ledger.history.batches import Progress
 from ledger.history.corrected import History
 from ledger.history.log import Log
-from ledger.history.schema import SCHEMA, schema_needed
+from ledger.sealing import Original, seal_entry
 from ledger.store import chain, locations
 from ledger.store.base import Store
 from ledger.store.chain import Sealed
@@ -46,7 +42,6 @@ if TYPE_CHECKING:
     from ledger.history.verify import Verification
 
 _SECURE = random.SystemRandom()
-_SALT_BYTES = 16
 
 
 def _secure_roll(die: Die) -> int:
@@ -64,17 +59,6 @@ class Receipt(NamedTuple):
     owed: list[Due]
     # The names of the characters in play, by id.
     names: dict[str, str]
-
-
-class Original(NamedTuple):
-    """What a merged entry keeps from the other copy. Ids and entry numbers are already this copy's."""
-
-    identity: str
-    at: str
-    by: str | None
-    script: ScriptMark | None
-    # A script's fingerprint covers the salts of its secret entries, so they must not change.
-    salt: str | None
 
 
 class NeedsAccept(Refused):
@@ -282,7 +266,7 @@ class Ledger:
         try:
             dice = dice_for(world, command, roller or self._roller, issuer)
             decision = decide(world, number, command, dice, History(self.log, world.entry), read)
-            sealed, entry = _seal(decision, command, head, script, issuer, original)
+            sealed, entry = seal_entry(decision, command, head, script, issuer, original)
             if not unchecked:
                 check_public_words(command, entry, world, names=check_names and not issuer)
             sheets = world.sheets()
@@ -376,82 +360,6 @@ def _tidy(command: Command, now: datetime) -> Command:
     from ledger.dates import parse_when
 
     return command.replace(played_at=parse_when(command.played_at, now.astimezone().date()))
-
-
-def _seal(
-    decision: Decision,
-    command: Command,
-    head: str,
-    script: Fingerprint | None,
-    by: str | None,
-    original: Original | None,
-) -> tuple[Sealed, Entry]:
-    session = decision.world.campaign.state["session"]
-    ended = any(event.of(SessionEnded) for event in decision.events)
-    typed: CommandAsTyped = (
-        {"command": command.to_data(), "read": decision.read}
-        if decision.read
-        else {"command": command.to_data()}
-    )
-    private: HiddenOpening = {}
-    public: Opening = {
-        "at": datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ"),
-        "session": session["number"] if session["open"] or ended else None,
-        "rules": decision.revision,
-        "schema": SCHEMA,
-    }
-    salt = (original and original.salt) or os.urandom(_SALT_BYTES).hex()
-    # A player's own words stay public, so that the Warden cannot erase an objection.
-    seals_words = not by and decision.applies("sealed_words")
-    if decision.secret:
-        private = {"about": sorted(decision.about), "salt": salt, "command": typed["command"]}
-        if decision.read:
-            private["read"] = decision.read
-        if decision.readers:
-            private["readers"] = decision.readers
-        if decision.shows_command:
-            public = {**public, **typed}
-            if seals_words:
-                public["command"] = command_without_words(typed["command"])
-    elif seals_words and (words := words_of(typed["command"])):
-        public = {**public, **typed, "command": command_without_words(typed["command"])}
-        public["words"] = "kept" if _keeps(command, decision) else "table"
-        private = {"words": words, "salt": salt}
-    else:
-        public = {**public, **typed}
-    if script and (mark := script.note(decision.number, private.get("salt"))):
-        public["script"] = mark
-    if by:
-        (private if decision.readers else public)["by"] = by
-    if original:
-        public["at"], public["merged"] = original.at, original.identity
-        if original.script:
-            public["script"] = original.script
-    draft = Entry(
-        decision.number,
-        "",
-        None,
-        typed["command"],
-        decision.events,
-        "",
-        decision.secret,
-        False,
-        public,
-        private,
-    )
-    public["schema"] = schema_needed(draft)
-    if not public["schema"]:
-        raise TypeError(f"{command!r} gave events that do not fit their declarations")
-    events = events_without_words(decision.events) if seals_words else decision.events
-    sealed = chain.seal(head, decision.number, codec.rows_of(decision.number, public, private, events))
-    # Decode the sealed rows, so that the returned entry shares no mutable data with the world.
-    return sealed, codec.entry_of(sealed)
-
-
-def _keeps(command: Command, decision: Decision) -> bool:
-    """An amendment may have inherited `--keep` from the entry that it replaces."""
-    amendments = each(decision.events, EntryAmended)
-    return command.keep or any("keep" in amended.get("command", ()) for amended in amendments)
 
 
 def _check_accepted(command: Command, receipt: Receipt) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from cli.terminal.context import Context
 from ledger.engine.world import World
 from ledger.game.campaign.rules.options import OPTIONS, HouseRules, book_value
-from ledger.game.core.model.character import Condition, Sheet, Text, in_order
+from ledger.game.core.model.character import TEXTS, Condition, Sheet, in_order
 from ledger.game.core.model.holdings import Holdings
 from ledger.game.core.rules.terms import SAVES, STATS, Rollable
 from ledger.game.gear.rules.armory import Weapon
@@ -17,7 +17,8 @@ from projections.telling.house_rules import rule_name
 from projections.telling.vocabulary import MARK, Vocabulary
 
 _FIGURES: tuple[Sequence[Rollable], ...] = ((*STATS, "instinct"), (*SAVES, "loyalty"))
-_TEXTS: tuple[Text, ...] = ("trinket", "patch", "bio")
+# Pronouns stand in the heading.
+_TEXTS = [text for text in TEXTS if text != "pronouns"]
 
 
 def _is_new(rule: str) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from ledger import limits
-from ledger.application import Ledger, Original
+from ledger.application import Ledger
 from ledger.engine.command import Command, Rolling
 from ledger.engine.entry import Entry, ScriptMark
 from ledger.engine.event import each
@@ -25,6 +25,7 @@ from ledger.merging.differences import Difference, differences
 from ledger.merging.faces import rolls_in, with_faces
 from ledger.merging.other_copy import OtherCopy
 from ledger.merging.translation import Numbers, answered_in, with_names, with_owed_roll
+from ledger.sealing import Original
 from ledger.words import say
 
 # These are refused when this copy has done the same already, and most cannot be voided in the other copy.

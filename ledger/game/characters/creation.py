@@ -111,7 +111,7 @@ def _join(decision: Decision, command: NewCharacter, sheet: Sheet) -> Sheet:
     weapons = [decision.term("weapon", typed, decision.rules["weapons"]) for typed in bare]
     sheet["weapons"] = {id: decision.rules["weapons"][id] for id in weapons}
     for field in TEXTS:
-        if text := (getattr(command, field) or "").strip():
+        if text := (vars(command).get(field) or "").strip():
             sheet[field] = text
     if command.player is not None:
         sheet["player"] = names.check_length(command.player)
