@@ -60,5 +60,7 @@ def test_json_keys():
     assert mledger("demo", "demo").status == 0
     Path("crew.csv").write_text(ROSTER)
     table = Table("demo/campaign.mledger")
+    # Some keys belong to a salary that falls due, and none does until one has been paid.
+    table.do("pay ana salary", "wait 1mo")
     missing = {line: set(keys) - keys_in(table.json(line)) for line, keys in documented("json").items()}
     assert {line: keys for line, keys in missing.items() if keys} == {}

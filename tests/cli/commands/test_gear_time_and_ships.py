@@ -95,7 +95,10 @@ def test_a_ship_has_a_sheet_and_a_row_and_is_in_show_and_replay(aboard):
         ["Ana", "Bo"],
     ]
     assert [condition["id"] for condition in ship["conditions"]] == ["fuel_leak"]
-    assert aboard.json("crew --ships") == [ship] == aboard.json("replay --from 6")[0]["ships"]
+    assert aboard.json("crew --ships") == [ship]
+    # Only a current sheet lists the sealed commands that wait for it.
+    assert ship.pop("pending") == []
+    assert aboard.json("replay --from 6")[0]["ships"] == [ship]
     assert [sheet["name"] for sheet in aboard.json("crew")] == ["Ana", "Bo"]
     assert aboard.json("show 6")["ships_before"][0]["hull"] == 2
     assert [entry["entry"] for entry in aboard.json("log magpie")] == [4, 6]
