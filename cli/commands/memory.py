@@ -10,7 +10,7 @@ from projections.memory.recall import MOST_SHOWN
 def show_about(ctx: Context, request: ShowAbout) -> None:
     view = ctx.view_for(request)
     memory = Memory(view, ctx.lang)
-    about = memory.ask(request.subject, " ".join(request.words))
+    about = memory.ask(request.subject, " ".join(request.words), ends=not (request.all or ctx.json))
     if ctx.json:
         ctx.out.json(about.to_json())
         return

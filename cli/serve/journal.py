@@ -67,7 +67,7 @@ def answer(view: View, lang: str, typed: str) -> Answer:
         found = [mention.entry for mention in memory.search(typed, _MOST_FOUND + 1)]
         entries = _told(view, lang, found[-_MOST_FOUND:])
         return {"title": subject.name, "facts": [], "entries": entries, "more": len(found) > _MOST_FOUND}
-    about = memory.about(subject)
+    about = memory.about(subject, ends=True)
     facts, shown, _ = memory.summary(about, _MOST_FOUND)
     entries = _told(view, lang, [entry.number for entry in shown])
     return {

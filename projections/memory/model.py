@@ -83,6 +83,8 @@ class About(NamedTuple):
     # Who has the item or the Condition now.
     holders: list[Holder]
     threads: list[Thread]
+    # Only the first and the last of its entries were read.
+    is_cut: bool = False
 
     def to_json(self) -> AboutJson:
         return {

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from functools import cached_property
-from itertools import islice
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property, partial
+from itertools import islice, takewhile
 
 from ledger import limits
 from ledger.engine.entry import Entry
@@ -26,6 +26,8 @@ from projections.view import involved
 # How many entries an answer shows unless all are asked for, and how many of those are the earliest.
 MOST_SHOWN = 20
 _EARLIEST = 5
+# How many entries are read at each end of a long answer, to choose those from.
+_READ_AT_AN_END = 50
 # In words, after its first.
 _LONGEST_NAME = 3
 # The first words of topics that only keep the score of a fight or a roll.
@@ -96,19 +98,22 @@ class Memory(Subjects):
 
     # ---- one subject
 
-    def ask(self, subject: str, words: str | None = None) -> About:
+    def ask(self, subject: str, words: str | None = None, ends: bool = False) -> About:
         """`about`, for typed text. The first of the words may be the rest of a name that has no quotes."""
         rest = (words or "").split()
         for taken in range(min(len(rest), _LONGEST_NAME), 0, -1):
             name = " ".join([subject, *rest[:taken]])
             if len(name) <= limits.NAME and (found := self.find(name)).kind != "word":
-                return self.about(found, " ".join(rest[taken:]))
+                return self.about(found, " ".join(rest[taken:]), ends)
         if rest and is_article(subject):
             subject = f"{subject} {rest.pop(0)}"
-        return self.about(subject, " ".join(rest))
+        return self.about(subject, " ".join(rest), ends)
 
-    def about(self, subject: Subject | str, words: str | None = None) -> About:
-        """What the record holds on a subject. `words` narrow its entries and threads."""
+    def about(self, subject: Subject | str, words: str | None = None, ends: bool = False) -> About:
+        """What the record holds on a subject. `words` narrow its entries and threads.
+
+        With `ends`, the middle of a long answer is not read, which is enough for `summary`.
+        """
         if isinstance(subject, str):
             subject = self.find(subject)
         called = self._called(subject)
@@ -119,12 +124,14 @@ class Memory(Subjects):
             for state in self._thread_states(closed=True)
             if subject.id in state["about"] or names.are_in(state["name"])
         ]
-        entries = self._entries_on(subject, names, called, threads, words or "")
+        found = partial(self._entries_on, subject, names, called, threads, words or "")
+        # An item's holders and hands are worked out from all of its entries.
+        entries, is_cut = _ends_of(found) if ends and subject.kind != "item" else (list(found(False)), False)
         holders = self._holders(subject, entries)
         facts = [*self._standing(subject, called, holders), *([] if words else self._past(subject, entries))]
         shown = {entry.number for entry in entries}
         threads = [thread for thread in threads if not words or {thread.entry, thread.closed_by} & shown]
-        return About(subject, facts, entries, holders, threads)
+        return About(subject, facts, entries, holders, threads, is_cut)
 
     def _called(self, subject: Subject) -> list[str]:
         """Its name, then its label and its former names."""
@@ -136,8 +143,14 @@ class Memory(Subjects):
         return list(dict.fromkeys(filter(None, (subject.name, *former, label))))
 
     def _entries_on(
-        self, subject: Subject, names: Names, called: list[str], threads: list[Thread], words: str
-    ) -> list[Entry]:
+        self,
+        subject: Subject,
+        names: Names,
+        called: list[str],
+        threads: list[Thread],
+        words: str,
+        backwards: bool,
+    ) -> Iterator[Entry]:
         in_threads = {number for thread in threads for number in (thread.entry, thread.closed_by)}
         needles = [*names.needles(), *(f" {THREAD}{thread.entry} " for thread in threads)]
         if subject.kind == "word":
@@ -147,14 +160,15 @@ class Memory(Subjects):
             needles.append(needle_for(subject.id))
         teller = self._teller if subject.kind == "word" else self._nameless
         narrowing = key_words(words)
-        return [
+        choices = [needles, *self._search.choices_for(" ".join(narrowing), self.lang)]
+        return (
             entry
-            for entry in self._told([needles, *self._search.choices_for(" ".join(narrowing), self.lang)])
+            for entry in self._told(choices, backwards)
             if entry.number in in_threads
             or _is_in(subject, called, entry)
             or self._says(entry, names, teller)
             if not narrowing or _has_all(self.mention(entry), narrowing)
-        ]
+        )
 
     def _holders(self, subject: Subject, entries: Sequence[Entry]) -> list[Holder]:
         world = self.view.world
@@ -223,7 +237,9 @@ class Memory(Subjects):
             for t in sorted(about.threads, key=lambda thread: not thread.open)
         ]
         left_out = len(about.entries) - len(shown)
-        after = [self._say("left_out", count=left_out)] if left_out else []
+        after = (
+            [self._say("many_left_out" if about.is_cut else "left_out", count=left_out)] if left_out else []
+        )
         return before, shown, after if about.entries else [self._say("nothing")]
 
     def session_heading(self, session: int | None) -> str:
@@ -242,6 +258,17 @@ class Memory(Subjects):
                 f"  {text}" if n else f"#{mention.entry} {text}" for n, text in enumerate(mention.lines)
             ]
         return lines + after
+
+
+def _ends_of(found: Callable[[bool], Iterator[Entry]]) -> tuple[list[Entry], bool]:
+    """The first and the last entries, and whether any lie between them. `found(True)` reads backwards."""
+    first = list(islice(found(False), _READ_AT_AN_END))
+    if len(first) < _READ_AT_AN_END:
+        return first, False
+    last = list(
+        islice(takewhile(lambda entry: entry.number > first[-1].number, found(True)), _READ_AT_AN_END + 1)
+    )
+    return first + last[:_READ_AT_AN_END][::-1], len(last) > _READ_AT_AN_END
 
 
 def _is_in(subject: Subject, called: list[str], entry: Entry) -> bool:

@@ -17,7 +17,7 @@ def sheet(visit: Visit) -> Answer:
 def about(visit: Visit) -> Answer:
     with visit.ledger.reading():
         memory = Memory(visit.view(), visit.lang)
-        return Answer(plain(*memory.lines(memory.ask(visit.ask.text, None))))
+        return Answer(plain(*memory.lines(memory.ask(visit.ask.text, ends=True))))
 
 
 def recap(visit: Visit) -> Answer:
