@@ -11,6 +11,7 @@ from ledger.engine.world import World
 from ledger.game.core.rules import terms
 from ledger.game.core.rules.dice import parse_duration
 from ledger.game.gear.trade import Give
+from ledger.words import comparable
 
 _QUANTITY = re.compile(r"(?i)[+-]?d?[0-9%][^=]*")
 _SUM = re.compile(r"(?i)[+0-9][0-9.,dx]*(?:[kmb]?cr|k)?")
@@ -43,6 +44,14 @@ def _is_well_typed(world: World, holds: Holds, text: str) -> bool:
             id = next(filter(None, (terms.known(kind, text) for kind in kinds)), None)
             return bool(id) and (kinds != {"field", ""} or id in ROLLED)
     return True
+
+
+def abbreviates_a_name(world: World, value: Value) -> bool:
+    """One or two letters may begin somebody's name by chance, as the `c` of a dice bot's `!c speed` does."""
+    typed = (part for holds, text in _arguments(value) if holds.kind == "who" for part in text.split(","))
+    short = [part for part in map(comparable, typed) if 0 < len(part) < 3 and not is_called(world, part)]
+    words = (word for party in world.parties() for word in comparable(party["name"]).split())
+    return any(word.startswith(tuple(short)) for word in words)
 
 
 def look_like_a_phrase(world: World, value: Value) -> bool:

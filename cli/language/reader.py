@@ -8,10 +8,12 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 
-from cli.language.arguments import are_well_typed, look_like_a_phrase
+from cli.language.arguments import abbreviates_a_name, are_well_typed, look_like_a_phrase
 from cli.language.choices import Choice, Reading, Unsure
 from cli.language.lines import split
+from cli.language.options import read_options
 from cli.language.parser import parse
+from cli.language.requests.base import REQUESTS
 from cli.language.signatures import TAKE_VALUES, takes_value
 from cli.language.trial import refusal_of
 from cli.language.unquoted import amend_quoted, name_apart, split_options, values_joined
@@ -55,16 +57,20 @@ def _options_last(words: Sequence[str]) -> list[str]:
 
 
 def _full_command(view: View, words: list[str]) -> list[str]:
-    # Dice bots begin a command with `/` or `!`, and a name with `@`. Their `!init` is not our `init`.
-    if words and re.match(r"[/!@]\w", words[0]):
+    # Dice bots begin a command with `/`, `!` or `.`, and a name with `@`. Their `!init` is not our `init`.
+    if words and re.match(r"[/!@]\w|\.[a-z]", words[0]):
         words = ["initiative" if words[0][1:] == "init" else words[0][1:], *words[1:]]
-    bare, _ = split_options(words)
+    bare, options = split_options(words)
     if not bare or "--" in words:
         parse(words)
         return words
+    name, rest = command_in(bare) or ("", [])
     # Only a front end that has files can read this one, so here it is refused.
-    if (command_in(bare) or ("",))[0] == LoadRules.words:
+    if name == LoadRules.words:
         parse(words)
+    # A wrong option is no reason to take `play --bott` for a phrase. `crew takes 1 stress --secret` is one.
+    if name in REQUESTS and not rest and not is_called(view.world, bare[0]):
+        read_options(name, options)
     words = _with_replacement_read(view, name_apart(words))
     # A Spanish word for a command may be somebody's name, and the short form weighs both.
     if begins_command(bare[0]) and not (is_called(view.world, bare[0]) and not begins_command(bare[0], "en")):
@@ -74,7 +80,11 @@ def _full_command(view: View, words: list[str]) -> list[str]:
     # Imported late, so that a full command does not load the matcher.
     from cli.language.matcher.stages import Stages
 
-    return Stages(view, words).full_command()
+    full = Stages(view, words).full_command()
+    value = parse(full).value
+    if isinstance(value, Command) and abbreviates_a_name(view.world, value):
+        raise refusal_of(view, value) or Unsure([Choice.of(full)])
+    return full
 
 
 def _is_exact(view: View, value: Value | None) -> bool:

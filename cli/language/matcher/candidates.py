@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
-from cli.language.matcher.guesses import is_guess
+from cli.language.matcher.guesses import harms_the_attacker, is_guess, shares_a_sum, swallows_a_clause
 from cli.language.matcher.matching import Fields, Pattern, Slot
 from cli.language.matcher.mentions import FREE_TEXT, NAMELESS, Mention, Mentions
 from cli.language.matcher.phrases import patterns_for
@@ -70,6 +70,7 @@ def candidates(line: Sentence) -> Iterator[Candidate]:
             if commands[0]["do"] not in COMMANDS:
                 continue
             commands[0]["note"], score = " ".join(line.typed), score - _NAME_LEFT_OVER
+        score -= _LACKING * bool(mentions.names and _forgets_who(line, commands[0]))
         score -= _GUESSED * any(is_guess(line, fields) for fields in commands)
         found.append(Candidate(score, commands, any(part.lacking for part in parts)))
     return iter(sorted(found, key=lambda candidate: -candidate.score))
@@ -83,10 +84,18 @@ def _commands(line: Sentence, parts: tuple[Fit, ...]) -> list[Fields]:
             fields = part.pattern.fields(line.world, [(slot, each.token) for slot, each in part.taken])
         except Refused:
             return []
-        if not fields:
+        if not fields or harms_the_attacker(line, fields) or swallows_a_clause(line, fields):
             return []
-        commands.append(fields)
+        splits = fields["do"] in ("pay", "charge") and shares_a_sum(line, fields)
+        commands.append({**fields, "split": ""} if splits else fields)
     return commands
+
+
+def _forgets_who(line: Sentence, fields: Fields) -> bool:
+    """In `Ana and Bo take 5 each`, `each` is not the whole crew."""
+    return fields.get("who") == "all" and not any(
+        line.of(at, "everyone") and not line.of(at, "each") for at in range(len(line.words))
+    )
 
 
 def _fits(pattern: Pattern, mentions: Mentions) -> list[Fit]:

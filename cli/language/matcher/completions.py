@@ -9,7 +9,7 @@ from contextlib import suppress
 from cli.language.matcher.amending import LAST
 from cli.language.matcher.known_names import campaign_words, weapons_called
 from cli.language.matcher.matching import Fields, rolled
-from cli.language.matcher.vocabulary import key_of, vocabulary
+from cli.language.matcher.vocabulary import key_of, meanings_anywhere
 from cli.language.secrecy import may_be_secret
 from cli.language.verbs import ALSO_THINGS
 from ledger import Refused
@@ -62,7 +62,7 @@ def own_condition(world: World, fields: Fields) -> Fields | None:
 
 
 def is_a(word: str, *kinds: str) -> bool:
-    return any(m.kind in kinds for lang in LANGUAGES for m in vocabulary(lang).get(key_of(word), ()))
+    return any(meaning.kind in kinds for meaning in meanings_anywhere(word))
 
 
 def marked(world: World, fields: Fields) -> Fields:
@@ -81,12 +81,24 @@ def only_creatures(world: World, fields: Fields) -> Fields | None:
     return fields if kinds_of(world, fields["who"]) == {"creature"} else None
 
 
+def by_a_creature(world: World, fields: Fields) -> Fields | None:
+    return fields if kinds_of(world, fields["_doer"]) == {"creature"} else None
+
+
 def likely_stat(world: World, fields: Fields) -> Fields:
     return {**fields, "stat": _STAT_FOR.get(fields["skill"], "intellect")}
 
 
 def only_crew(world: World, fields: Fields) -> Fields | None:
     return None if not_crew(world, fields) else fields
+
+
+def at_the_only_foe(world: World, fields: Fields) -> Fields | None:
+    """`it` and `the thing` can only be the one creature in sight."""
+    foes = [
+        s for s in world.sheets() if s["kind"] == "creature" and s["status"] == "active" and not s["hidden"]
+    ]
+    return only_crew(world, {**fields, "target": foes[0]["name"]}) if len(foes) == 1 else None
 
 
 def only_a_skill(world: World, fields: Fields) -> Fields | None:

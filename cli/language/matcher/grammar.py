@@ -46,9 +46,9 @@ def subjects() -> list[str]:
 def written(name: str, completions: Mapping[str, Completion]) -> Iterator[Pattern]:
     """The patterns in one file."""
     shared = dict(line.split(" = ") for line in _lines("slots.txt"))
-    for line in _lines(name):
+    for line in re.sub(r"[A-Z][A-Z_]+", lambda word: shared[word[0]], "\n".join(_lines(name))).splitlines():
         command, _, rest = line.removeprefix("? ").partition(": ")
-        slots, _, after = re.sub(r"[A-Z][A-Z_]+", lambda word: shared[word[0]], rest).partition(" => ")
+        slots, _, after = rest.partition(" => ")
         fixed = dict(part.split("=") for part in after.split() if "=" in part)
         steps = [completions[part] for part in after.split() if "=" not in part]
         yield Pattern(command, slots, steps, fixed, guess=line.startswith("?"))

@@ -3,18 +3,22 @@
 Most come from a word with two roles: `more` is idle in `takes 2 more stress`, but not in `air 2 more`.
 """
 
+import re
 from collections.abc import Callable
+from itertools import pairwise
 
 from cli.language.matcher.completions import is_a, kinds_of, sheets_of
 from cli.language.matcher.matching import Fields
 from cli.language.matcher.tokens import Sentence
 from cli.language.matcher.vocabulary import key_of
-from cli.language.verbs import spelt
+from cli.language.verbs import is_called, is_small, spelt
 from ledger.game.core.rules import terms
+from ledger.words import catalogue
 
 _CARE = ("heal", "stabilize", "stimpak", "use")
 _OF_GOODS = ("give", "buy", "pay", "charge", "debt add")
 _NO_NAME = ("give", "next", "start", "mark", "unseen")
+_EVENTS = ("gain", "give", "lose", "suffer", "heal", "roll", "make", "strike", "go", "pay", "buy", "find")
 _HOURS = [str(hours) for hours in range(1, 13)]
 _EXISTING = ("counter", "item", "held_item")
 # For each kind of word, the commands in which it may be more than idle.
@@ -30,6 +34,7 @@ _SECOND_ROLES = {
     "part_word": ("debt pay",),
     "put_down_to": ("note",),
     "loan_word": ("pay",),
+    "recall": ("sheet",),
     "unseen": ("counter set",),
 }
 
@@ -114,7 +119,24 @@ def _gives_each_what_all_share(line: Sentence, fields: Fields) -> bool:
     # Wages are each one's own.
     subject = range(line.subject_end())
     together = any(line.of(at, "collective") for at in subject) and "earn" not in line.kinds
-    return together or "total_word" in line.kinds or ("discover" in line.kinds and bool(subject))
+    return together or shares_a_sum(line, fields) or ("discover" in line.kinds and bool(subject))
+
+
+def shares_a_sum(line: Sentence, fields: Fields) -> bool:
+    """Whether the line says that several share what the reading gives to each."""
+    said = line.kinds & {"total_word", "share"} and "each" not in line.kinds
+    return bool(said) and _is_several(fields) and "_how" not in fields
+
+
+def harms_the_attacker(line: Sentence, fields: Fields) -> bool:
+    """`The Crawler does 10 damage` and `bites for 10`, unlike `Crawler hit for 10`."""
+    end = line.subject_end()
+    if not end or fields["do"] not in ("damage", "wound", "heal", "stress", "set", "pay", "charge"):
+        return False
+    ending = catalogue(line.lang, "vocabulary")["active"]
+    active = line.of(end, "hit", "strike") and re.search(ending, line.lower[end])
+    attacks = line.of(end, "deal") or (active and not line.of(end, "wound_word", "damage", "ammo"))
+    return bool(attacks) and " ".join(line.words[:end]).endswith(fields["who"])
 
 
 def _takes_all_for_those_in_a_place(line: Sentence, fields: Fields) -> bool:
@@ -183,6 +205,48 @@ def _moves_the_player(line: Sentence, fields: Fields) -> bool:
     return not (players - characters).isdisjoint(map(key_of, fields["who"].split(",")))
 
 
+def _new_name(fields: Fields) -> list[str]:
+    """The words of the name that a phrase gives to a character or a player."""
+    if fields["do"] == "rename" and "_named" not in fields:
+        return fields["name"].split()
+    return fields["value"].split() if fields.get("field") == "player" else []
+
+
+def _takes_story_for_a_name(line: Sentence, fields: Fields) -> bool:
+    """`Ana's player is late` and `Ana is called away` give nobody a new name."""
+    name = _new_name(fields)
+    return "".join(name).islower() and bool(name[1:] or line.kinds & {"be", "called"})
+
+
+def swallows_a_clause(line: Sentence, fields: Fields) -> bool:
+    """In `move Ana to the bridge and give her 1 Stress`, the place ends before `and`."""
+    name = _new_name(fields)
+    if len(name) > 2 and any(word.islower() and not is_small(word) for word in name):
+        return True
+    texts = (fields.get(field, "").split() for field in ("place", "title", "name", "to", "as_"))
+    subjects = (first for words in texts for first, verb in pairwise(words) if _is_an_event(verb))
+    return any(is_a(word, "and", "everyone") or is_called(line.world, word) for word in subjects)
+
+
+def _is_an_event(word: str) -> bool:
+    return word.islower() and is_a(word, *_EVENTS)
+
+
+def _takes_a_number_for_a_face(line: Sentence, fields: Fields) -> bool:
+    """In `Ana fire 2`, nothing is rolled for a Condition."""
+    return fields["do"] == "condition add" and "dice" in fields and "for_" not in fields
+
+
+def _takes_a_slip_for_a_remark(line: Sentence, fields: Fields) -> bool:
+    """`spends 2 of fule` is no payment."""
+    if fields["do"] != "charge" or "note" not in fields or "money" in line.kinds:
+        return False
+    from cli.language.matcher.typos import nearest
+
+    spent = line.meanings(nearest(line, key_of(fields["note"])))
+    return any(meaning.kind in ("fuel", "counter", "supply", "ammo") for meaning in spent)
+
+
 def _lacks_a_name(line: Sentence, fields: Fields) -> bool:
     """`counter set 5` and `npc add hidden C:55 I:40 W:2` make nothing called “set” or “hidden”."""
     if fields["do"] not in ("counter set", "npc add", "character add", "character roll"):
@@ -206,5 +270,9 @@ _DOUBTS: tuple[Callable[[Sentence, Fields], bool], ...] = (
     _mistakes_money,
     _mistakes_a_fight,
     _moves_the_player,
+    _takes_story_for_a_name,
+    swallows_a_clause,
+    _takes_a_number_for_a_face,
+    _takes_a_slip_for_a_remark,
     _lacks_a_name,
 )

@@ -31,15 +31,14 @@ def offers(line: Sentence, typed: Sequence[str]) -> Iterator[Candidate]:
     found = _best(line)
     notes = []
     if len(typed) > 1 and not line.asks and not line.kinds & {"negation", "condition_word"}:
-        named = (token.value for tokens in line.tokens for token in tokens if token.kind == "name")
+        named = [token.value for tokens in line.tokens for token in tokens if token.kind == "name"]
         words = {word.lower() for name in named for word in name.replace(",", " ").split()}
         hidden = (party["name"].lower() for party in line.world.parties() if party["hidden"])
-        notes = [
-            _note(
-                typed,
-                any(part.startswith(word) for name in hidden for part in name.split() for word in words),
-            )
-        ]
+        secret = any(part.startswith(word) for name in hidden for part in name.split() for word in words)
+        notes = [_note(typed, secret)]
+        if "promise" in line.kinds:
+            about = [("about", name) for name in named if name != "all"][:1]
+            yield Candidate(0, [{**notes[0].commands[0], "do": "thread add", **dict(about)}], False)
     # A long line with no verb that we know may well be story, so its note is not crowded out.
     place = 2 if found and found[0].lacking and len(typed) > 5 else len(found)
     yield from (*found[:place], *notes, *found[place:])

@@ -66,15 +66,19 @@ def verb_first(line: Sentence) -> list[str] | None:
 
 def phrase_readings(lines: Sequence[Sentence]) -> list[Fields]:
     """The readings that understand the most of the line, without those that rest on a guess."""
-    hushed = bool(wish_in(lines[0].typed)) or wishes_secrecy(" ".join(lines[0].typed))
     found = [
         (cost, line, fields)
         for line in lines
         for pattern in patterns_for(line)
         if not pattern.guess
         for cost, fields in pattern.fits(line)
-        if not hushed or fields.keys() & {"secret", "hidden"} or fields["do"] == "whisper"
     ]
+    # Looking for a wish is slow. A reading with no cost has no free text in which one could hide.
+    typed = lines[0].typed
+    if wishes_secrecy(" ".join(typed)) or (all(cost for cost, _, _ in found) and wish_in(typed)):
+        found = [
+            each for each in found if each[2].keys() & {"secret", "hidden"} or each[2]["do"] == "whisper"
+        ]
     # `secret Hale is infected` is a note, although `Hale is infected` is a Condition.
     story = (line for line in lines if not changes_a_figure(line) and "stat" not in line.kinds)
     if any(line.of(0, "secret_note") for line in story):

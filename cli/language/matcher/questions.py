@@ -11,6 +11,8 @@ def looked_up(line: Sentence) -> list[str] | None:
     alone = [token.value for token in line.tokens[0] if token.kind == "name" and token.end in line.ends]
     if alone and (line.asks or len(line.words) == 1):
         return ["crew"] if alone[0] == "all" else ["sheet", alone[0]]
+    if "luck" in line.kinds and "ask" in first:
+        return ["stats"]
     if not first & {"ask", "why", "recall"} and not (line.asks and first & {"be", "have", "still"}):
         return None
     # Without a question mark, `que no lo vean` and `como Lin le ayuda, tira 55` ask nothing.
@@ -26,7 +28,11 @@ def looked_up(line: Sentence) -> list[str] | None:
     ]
     unknown = [line.words[place] for place in line.unknown()]
     things += [line.words[at] for at in range(len(line.words)) if line.of(at, "item_word")]
-    if "recall" in line.kinds and (subject := [*who, *things[:1]] or unknown):
+    places = [line.words[at] for at in range(len(line.words)) if line.of(at, "place_word", "known_place")]
+    # `who is in the medbay` asks about now.
+    if any(line.is_link(at, "on") for at in line.places_after("recall")):
+        places = []
+    if "recall" in line.kinds and (subject := [*who, *things[:1]] or unknown or places):
         return ["about", subject[0], *filter(None, [" ".join(subject[1:])])]
     if things and not who and not line.kinds & {"counter", "similar_counter"}:
         return ["about", things[0]]

@@ -135,7 +135,9 @@ class ShortLine:
             if item := terms.known("belonging", key):
                 yield Token("item", item, end)
             begun = [each for each in self._known.get(key[:3], ()) if each[0].startswith(key)]
-            found = [each for each in begun if each[0] == key] or ([] if is_small(typed) else begun)
+            # `Lin` is not short for Linguistics while somebody has that name.
+            taken = is_small(typed) or is_called(self.world, typed)
+            found = [each for each in begun if each[0] == key] or ([] if taken else begun)
             for kind, id in dict.fromkeys(each[1:] for each in found):
                 held = kind == "held_weapon"
                 # Which weapon a whole word means depends on who carries it.

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from cli.language.matcher.matching import Token
-from cli.language.matcher.vocabulary import Meaning, Vocabulary, key_of, vocabulary
+from cli.language.matcher.vocabulary import Meaning, Vocabulary, key_of, meanings_anywhere, meanings_in
 from ledger.engine.world import World
-from ledger.words import LANGUAGES, comparable
+from ledger.words import comparable
 
 LONGEST = 6
 SMALL = ("link", "article", "filler")
@@ -26,8 +26,6 @@ class Spelling:
             respelt.get(place) or comparable(word).replace("−", "-").replace("–", "-")
             for place, word in enumerate(self.words)
         ]
-        self.asks = any(word.startswith("¿") or word.endswith("?") for word in typed)
-        self._vocabularies = (vocabulary(lang), own)
         self.spelt = [[*self._look_up(place)] for place in range(len(typed))] + [[]]
         for place in range(len(typed)):
             # The `unit` of Unit-7 is a name, and cannot be passed over.
@@ -37,6 +35,9 @@ class Spelling:
             if self._begins_proper_name(place):
                 self.spelt[place] = [token for token in self.spelt[place] if token.kind != "article"]
             self.spelt[place] += self._asides(place)
+        self.asks = (
+            any(word.startswith("¿") or word.endswith("?") for word in typed) or self._begins_question()
+        )
         self.doubtful = [self._doubts(place) for place in range(len(typed))]
 
     def _look_up(self, place: int) -> Iterator[Token]:
@@ -59,6 +60,11 @@ class Spelling:
                     found = self.meanings(singular)
                     yield from (Token(*meaning, end) for meaning in found if meaning.kind in COUNTABLE)
 
+    def _begins_question(self) -> bool:
+        """`how much` and `did Ana` ask, even without a question mark."""
+        subjects = (token.end + bool(self.of(token.end, "article")) for token in self.of(0, "auxiliary"))
+        return bool(self.of(0, "question")) or any(self.of(at, "name") for at in subjects)
+
     def _begins_proper_name(self, place: int) -> bool:
         """The article of `a La Habana` is part of it. That of `a La Cosa` is not, if Cosa is somebody."""
         pair = self.words[place : place + 2]
@@ -78,7 +84,7 @@ class Spelling:
         return any(token.end > place for at in range(place) for token in self.of(at, "filler", "opening"))
 
     def meanings(self, key: str) -> list[Meaning]:
-        return [meaning for words in self._vocabularies for meaning in words.get(key, ())]
+        return [*meanings_in(self.lang, key), *self.own.get(key, ())]
 
     def of(self, place: int, *kinds: str) -> list[Token]:
         return [token for token in self.spelt[place] if token.kind in kinds]
@@ -93,5 +99,5 @@ class Spelling:
     def _doubts(self, place: int) -> bool:
         """Free text stops at a doubt in either language, since the other would take it for a name."""
         word = self.words[place]
-        kinds = (meaning.kind for lang in LANGUAGES for meaning in vocabulary(lang).get(key_of(word), ()))
+        kinds = (meaning.kind for meaning in meanings_anywhere(word))
         return bool(self.of(place, *DOUBTS)) or (word.islower() and any(kind in DOUBTS for kind in kinds))

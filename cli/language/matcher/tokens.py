@@ -7,7 +7,7 @@ from cli.language.matcher.known_names import the_ship
 from cli.language.matcher.matching import Token
 from cli.language.matcher.remarks import remarks
 from cli.language.matcher.spelling import COUNTABLE, DOUBTS, LONGEST, SMALL, Spelling
-from cli.language.matcher.vocabulary import Meaning, Vocabulary, key_of, supplies
+from cli.language.matcher.vocabulary import Meaning, Vocabulary, key_of, meanings_anywhere
 from ledger import Refused
 from ledger.engine import names
 from ledger.engine.world import World
@@ -32,7 +32,7 @@ _STAT_LINE = re.compile(
     r"(?i)\[?(?:(?:C|I|W|AP|DR|PA|H|combate?) ?:|combate? [0-9]+,? instin|C[0-9]+,? I[0-9])"
 )
 _SUMS = {"+": "more_money", "-": "less_money"}
-_NO_THING = ("stop", "stress", "damage", "health", "bonus", "liability", "debt", "less")
+_NO_THING = ("stop", "stress", "damage", "health", "bonus", "liability", "debt", "less", "total_word")
 _OWN_NAMES = ("thing", "place", "object")
 
 
@@ -105,7 +105,7 @@ class Sentence(Spelling):
                 yield Token("plural", held.value, held.end)
         for supply in () if self.of(place, "counter") else self.of(place, "supply"):
             for counter in self.world.counters():
-                if Meaning("supply", supply.value) in supplies(counter["name"]):
+                if Meaning("supply", supply.value) in meanings_anywhere(counter["name"]):
                     yield Token("similar_counter", counter["name"], supply.end)
         yield from (Token("ailment", self.words[place], after) for _ in self.of(place, "affliction"))
         yield from self._flags(place)
@@ -150,6 +150,9 @@ class Sentence(Spelling):
             yield Token("faces", faces, more[0].end if more else after)
             yield Token("face", word, after)
             yield from (Token("set_total", word, total.end) for total in self.of(after, "total_word"))
+        # A small number in words is a count, and a larger one may be a face.
+        for number in (token for token in self.of(place, "number") if 12 < int(token.value) < 100):
+            yield from (number._replace(kind=kind) for kind in ("face", "faces"))
         for total in self.of(place, "total_word"):
             yield from (
                 Token("set_total", t.value, t.end) for t in self.tokens[total.end] if t.kind == "face"
@@ -255,7 +258,11 @@ class Sentence(Spelling):
         """`text` is the rest of the line, and `title` any few words."""
         last = len(self.words)
         if not (self.of(place, *DOUBTS) and self.words[place].islower()):
-            yield Token("text", " ".join(self.typed[place:]), last, cost=2 * (last - place))
+            # A colon says that free text follows, so no other reading of those words is better.
+            announced = place and self.typed[place - 1].endswith(":")
+            yield Token(
+                "text", " ".join(self.typed[place:]), last, cost=1 if announced else 2 * (last - place)
+            )
         if self._begins_stat_line(place):
             in_words = ":" not in " ".join(self.typed[place : place + 2])
             for end in range(max(place + 1, last - 4), last + 1):

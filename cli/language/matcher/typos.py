@@ -2,11 +2,10 @@
 
 import re
 from collections.abc import Sequence
-from functools import cache
 
 from cli.language.matcher.spelling import Spelling
 from cli.language.matcher.tokens import Sentence, is_quantity
-from cli.language.matcher.vocabulary import key_of, vocabulary
+from cli.language.matcher.vocabulary import every_key, key_of
 from ledger.words import comparable
 
 _PIECES = re.compile(
@@ -30,6 +29,10 @@ def parted(line: Sentence) -> list[str]:
         if re.fullmatch(r"[(\[][0-9]+(?:[+,][0-9]+)+[)\]]", typed) and line.typed[place + 1 : place + 2] == [
             "="
         ]:
+            continue
+        # A dice bot keeps the lower or the higher of two rolls.
+        if kept := re.fullmatch(r"2d100k([lh])1?", line.lower[place]):
+            words.append("[+]" if kept[1] == "l" else "[-]")
             continue
         whole = line.spelt[place] or is_quantity(line.lower[place]) or " " in typed or len(typed) > _LONGEST
         # Slash commands name their values, as in `target:Crawler`, and add a Condition with `+`.
@@ -67,11 +70,6 @@ def _without_target(line: Spelling, words: list[str]) -> list[str]:
     return words
 
 
-@cache
-def _spellings(lang: str) -> list[str]:
-    return list(vocabulary(lang))
-
-
 def nearest(line: Spelling, key: str) -> str:
     """The known spelling that `key` is a slip for, or nothing."""
     if not _SHORTEST <= len(key) <= _LONGEST:
@@ -101,7 +99,7 @@ def nearest(line: Spelling, key: str) -> str:
 
     # A long line is mostly story, whose words are unknown without being mistyped.
     is_short = len(line.words) <= _STORY
-    known: Sequence[str] = [*line.own, *_spellings(line.lang)]
+    known: Sequence[str] = [*line.own, *every_key(line.lang)]
     near = (
         word
         for word, _, _ in extract(

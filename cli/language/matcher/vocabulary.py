@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
+from itertools import product
 from typing import NamedTuple
 
 from cli.language.signatures import all_commands
@@ -45,35 +46,37 @@ def key_of(text: str) -> str:
     return re.sub(r"[\W_]+", "", comparable(text)) or text
 
 
-def _keys(spellings: str, endings: dict[str, list[str]]) -> list[str]:
-    """The keys for a list of spellings. `gan~ar` stands for its stem with each ending of the class `ar`."""
-    if not spellings.isascii():
-        spellings = spellings.translate(_UNACCENTED)
-    keys = []
-    for spelling in spellings.split("|"):
-        stem, tilde, rest = spelling.partition("~")
-        if tilde:
-            name, _, rest = rest.partition(" ")
-            stem, rest = key_of(stem), rest and key_of(rest)
-            keys += [stem + ending + rest for ending in endings[name]]
-        else:
-            keys.append(key_of(spelling))
-    return keys
+def _keys(spelling: str, lang: str) -> list[str]:
+    """`gan~ar` stands for its stem with each ending of the class `ar`."""
+    stem, tilde, rest = spelling.partition("~")
+    if not tilde:
+        return [key_of(spelling)]
+    name, _, rest = rest.partition(" ")
+    stem, rest = key_of(stem), rest and key_of(rest)
+    return [stem + ending + rest for ending in _endings(lang)[name]]
 
 
-def _entries(lang: str) -> Iterator[tuple[list[str], Meaning]]:
+@cache
+def _endings(lang: str) -> dict[str, list[str]]:
+    classes = (part.split() for part in comparable(catalogue(lang, "vocabulary")["endings"]).split("|"))
+    return {name: [form.strip("-") for form in forms] for name, *forms in classes}
+
+
+def _entries(lang: str) -> Iterator[tuple[str, Meaning]]:
+    """Each meaning with its spellings. The game's terms are known in every language."""
     entries = catalogue(lang, "names") | catalogue(lang, "vocabulary")
-    classes = (part.split() for part in comparable(entries["endings"]).split("|"))
-    endings = {name: [form.strip("-") for form in forms] for name, *forms in classes}
-    commands = set(all_commands())
+    commands = dict.fromkeys(all_commands())
     for key, spellings in [*entries.items(), *((f"name.{name}", name) for name in commands)]:
         area, _, name = key.partition(".")
         if area == "say":
-            yield _keys(spellings, endings), Meaning(*name.split("."))
+            yield spellings, Meaning(*name.split("."))
         elif area in ("word", "flag"):
-            yield _keys(spellings, endings), Meaning("flag", name.rpartition(".")[2])
+            yield spellings, Meaning("flag", name.rpartition(".")[2])
         elif area in ("name", "verb") and name in commands:
-            yield _keys(spellings, endings), Meaning(verb_kind(name))
+            yield spellings, Meaning(verb_kind(name))
+    for (tens, word), unit in product(enumerate(entries["tens"].split("|"), 2), range(1, 10)):
+        yield word + entries[f"say.number.{unit}"].partition("|")[0], Meaning("number", f"{tens}{unit}")
+    yield from _terms()
 
 
 def _terms() -> Iterator[tuple[str, Meaning]]:
@@ -90,16 +93,37 @@ def _terms() -> Iterator[tuple[str, Meaning]]:
 
 
 @cache
-def vocabulary(lang: str) -> Vocabulary:
-    """The game's terms are known in every language, and ordinary words only in their own."""
+def _spellings_by_start(lang: str) -> dict[str, list[tuple[str, Meaning]]]:
+    """By their first two letters, so that a line does not wait for the endings of every verb."""
+    found: dict[str, list[tuple[str, Meaning]]] = {}
+    for spellings, meaning in _entries(lang):
+        for spelling in (spellings if spellings.isascii() else spellings.translate(_UNACCENTED)).split("|"):
+            start = spelling[:2]
+            found.setdefault(start.lower() if start.isalpha() else key_of(spelling)[:2], []).append(
+                (spelling, meaning)
+            )
+    return found
+
+
+@lru_cache(maxsize=2048)
+def _beginning_with(lang: str, start: str) -> Vocabulary:
     found: Vocabulary = {}
-    for keys, meaning in (*_entries(lang), *(([key_of(spelt)], meaning) for spelt, meaning in _terms())):
-        for key in keys:
+    for spelling, meaning in _spellings_by_start(lang).get(start, ()):
+        for key in _keys(spelling, lang):
             if meaning not in (meanings := found.setdefault(key, [])):
                 meanings.append(meaning)
     return found
 
 
-def supplies(name: str) -> list[Meaning]:
-    """What a counter's name means in any language, so that `oxígeno` can find Oxygen."""
-    return [meaning for lang in LANGUAGES for meaning in vocabulary(lang).get(key_of(name), ())]
+def meanings_in(lang: str, key: str) -> list[Meaning]:
+    return _beginning_with(lang, key[:2]).get(key, [])
+
+
+@cache
+def every_key(lang: str) -> list[str]:
+    return [key for start in _spellings_by_start(lang) for key in _beginning_with(lang, start)]
+
+
+def meanings_anywhere(word: str) -> list[Meaning]:
+    """What a word means in any language, so that `oxígeno` can find the counter Oxygen."""
+    return [meaning for lang in LANGUAGES for meaning in meanings_in(lang, key_of(word))]

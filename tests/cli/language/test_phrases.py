@@ -12,7 +12,7 @@ from cli import interpret
 from cli.app import carry_out
 from cli.language.lines import split
 from cli.language.matcher.phrases import written_patterns
-from cli.language.matcher.vocabulary import vocabulary
+from cli.language.matcher.vocabulary import every_key, meanings_in
 from cli.language.parser import parse
 from cli.language.signatures import all_commands
 from cli.terminal.context import Context
@@ -353,7 +353,7 @@ def test_a_script_whose_only_line_is_a_phrase_is_recorded_once(copy, tmp_path):
 def test_every_pattern_is_for_a_command_and_has_words_in_both_languages():
     assert {pattern.command for pattern in written_patterns()} <= set(all_commands())
     kinds = [
-        {meaning.kind for meanings in vocabulary(lang).values() for meaning in meanings} for lang in LANGUAGES
+        {meaning.kind for key in every_key(lang) for meaning in meanings_in(lang, key)} for lang in LANGUAGES
     ]
     assert kinds[0] == kinds[1]
     for pattern in written_patterns():

@@ -70,7 +70,7 @@ SHORT = {
         'attack ana "rime crawler" --weapon pulse_rifle --skill firearms -d 27,6,4,7'
     ),
     "rime crawler ataca bo desgarro": 'attack "rime crawler" bo --type gore',
-    "ana ataca r 27": "attack ana r -d 27",
+    "ana ataca rim 27": "attack ana rim -d 27",
     "crawler instinct 3": "check crawler instinct -d 3",
     "bo prone": "condition add bo prone",
     "bo condition add loss of confidence": "condition add bo loss_of_confidence",

@@ -1,0 +1,140 @@
+"""Lines that must not be recorded at once, and rows that a menu must not have."""
+
+import pytest
+
+from cli.language.lines import split
+from cli.language.reader import read
+from ledger import Ledger
+from projections.view import View
+from tests.cli.language.score import grade, set_scene
+
+
+@pytest.fixture(scope="module")
+def scene(tmp_path_factory):
+    return set_scene(tmp_path_factory.mktemp("scene") / "campaign.mledger")
+
+
+@pytest.fixture
+def view(scene):
+    with Ledger.open(scene.where) as ledger:
+        yield View(ledger)
+
+
+def commands(view, line):
+    return [command for choice in read(view, split(line)).choices for command in choice.commands]
+
+
+@pytest.mark.parametrize(
+    ("line", "meant"),
+    [
+        ("!c speed Lin 82", "check lin speed -d 82"),
+        ("li speed 82", "check lin speed -d 82"),
+        ("speed v,lin 12 82", "check vasquez,lin speed -d 12,82"),
+        ("vasquez ataca c 27", "attack vasquez crawler -d 27"),
+        ("La jugadora de Lin se ha tenido que ir, márcala como ausente", "away lin"),
+        ("lin is called away", "away lin"),
+        ("la petrel gasta 2 de conbustible", "ship burn petrel 2"),
+        ("Docking fees come to 600 credits and the crew splits it evenly", "charge all 600 --split"),
+        ("lin y tres pagan 600cr a partes iguales", "charge lin,tres 600 --split"),
+        ("the crew pays 600cr between them", "charge all 600 --split"),
+        ("vasquez shoots at it, 27", "attack vasquez crawler -d 27"),
+        ("vasquez dispara 27", "attack vasquez crawler -d 27"),
+        ("crawler lin 6", "damage lin 6"),
+        ("everyone finally sees the Stalker", "reveal stalker"),
+        ("the crew meets the Stalker", "introduce stalker"),
+        ("we meet Marlow", "npc add Marlow"),
+        ("conocemos a Marlow", "npc add Marlow"),
+        ("lin says I saw it", 'say "I saw it" --who lin'),
+    ],
+)
+def test_a_guess_is_offered(view, line, meant):
+    assert grade(view, line, [meant])[0] in ("first", "among")
+
+
+@pytest.mark.parametrize(
+    ("line", "meant"),
+    [
+        ("vas speed 82", "check vasquez speed -d 82"),
+        ("check v speed -d 82", "check vasquez speed -d 82"),
+        ("tres intellect ling 20", "check tres intellect --skill linguistics -d 20"),
+        ("lin player sam", "set lin player sam"),
+        ("el jugador de lin es Marta", "set lin player Marta"),
+        ("vasquez fires 2", "fire vasquez --shots 2"),
+        ("vasquez fire 2", "fire vasquez --shots 2"),
+        ("lin say I saw it", 'say "I saw it" --who lin'),
+        ("lin whisper the cook lies", 'whisper lin "the cook lies"'),
+        ("only lin hears a scratching", 'whisper lin "a scratching"'),
+        ("solo lin oye un ruido", 'whisper lin "un ruido"'),
+        ("lin speed sixty-two", "check lin speed -d 62"),
+        ("lin velocidad treinta y cinco", "check lin speed -d 35"),
+        ("wait forty-five minutes", "wait 45m"),
+        ("Vasquez combat 2d100kl1 (44, 87)", "check vasquez combat --adv -d 44,87"),
+        (".stress lin 2", "stress lin 2"),
+    ],
+)
+def test_a_line_with_no_guess_is_sure(view, line, meant):
+    assert grade(view, line, [meant])[0] == "sure"
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Lin's player had to leave",
+        "Lin's player is late",
+        "move lin to the bridge and give her 1 stress",
+        "rename lin to Anna and give her a rifle",
+        "start session, lin takes 1 stress",
+    ],
+)
+def test_story_is_not_taken_for_a_name(view, line):
+    assert not read(view, split(line)).sure
+    names = [
+        vars(each).get(field, "") for each in commands(view, line) for field in ("name", "place", "value")
+    ]
+    assert all(len(str(name).split()) < 3 for name in names)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Just between us, Okonkwo quietly pockets the data chip",
+        "between you and me lin takes 1 stress",
+        "lin takes 1 stress, keep it quiet",
+        "on the quiet, lin gains 1 stress",
+        "Entre nosotros, Okonkwo se guarda el chip",
+        "lin gana 1 de estrés, entre tú y yo: está infectada",
+    ],
+)
+def test_a_wish_for_secrecy_gets_only_secret_rows(view, line):
+    assert {command.secret for command in commands(view, line)} == {True}
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "crawler does 10 damage",
+        "the crawler deals 10 damage",
+        "crawler bites for 10",
+        "el crawler hace 10 de daño",
+    ],
+)
+def test_an_attacker_is_not_offered_its_own_damage(view, line):
+    assert [command.words for command in commands(view, line)] == ["note"]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "did lin take 3 damage",
+        "can lin buy a rifle",
+        "does the crawler take 5",
+        "cuanto daño recibe lin con 3",
+    ],
+)
+def test_a_question_without_its_mark_is_offered_no_recording(view, line):
+    assert not any(choice.records for choice in read(view, split(line)).choices)
+
+
+@pytest.mark.parametrize("command", ["play", "serve", "crew"])
+def test_a_mistyped_option_is_refused_for_the_command_that_was_typed(scene, command):
+    assert f"`{command}` has no option --bott" in scene.run(["-c", str(scene.where), command, "--bott"]).err
