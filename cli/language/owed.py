@@ -49,6 +49,9 @@ def _settled(view: View, fields: Fields) -> list[Fields]:
     who = fields.get("who")
     owed = view.dues(who)
     rolls = [due for due in owed if due.kind not in _NOT_FACES]
+    # A dice bot calls the face of a Save its total.
+    if "total" in fields and "dice" not in fields and not any("expr" in due.roll for due in rolls):
+        fields = {"dice" if field == "total" else field: text for field, text in fields.items()}
     if "total" in fields:
         rolls = [due for due in rolls if "expr" in due.roll]
     if "type" in fields:

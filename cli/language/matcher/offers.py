@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from cli.language.matcher.candidates import Candidate, candidates
+from cli.language.matcher.clauses import one_by_one
 from cli.language.matcher.phrases import sentences_of
 from cli.language.matcher.tokens import Sentence
 from cli.language.matcher.typos import respelt
@@ -46,7 +47,10 @@ def offers(line: Sentence, typed: Sequence[str]) -> Iterator[Candidate]:
 
 def _best(line: Sentence) -> list[Candidate]:
     found = list(candidates(line))
-    return [each for each in found if each.score >= found[0].score - _WINDOW]
+    found = [each for each in found if each.score >= found[0].score - _WINDOW]
+    if commands := one_by_one(line):
+        return [Candidate(0, commands, False), *(each for each in found if len(each.commands) == 1)]
+    return found
 
 
 def _note(words: Sequence[str], secret: bool) -> Candidate:

@@ -34,7 +34,7 @@ class Spelling:
                 self.spelt[place] = [token for token in self.spelt[place] if token.kind != "filler"]
             if self._begins_proper_name(place):
                 self.spelt[place] = [token for token in self.spelt[place] if token.kind != "article"]
-            self.spelt[place] += self._asides(place)
+            self.spelt[place] += [*self._asides(place), *self._hundreds(place)]
         self.asks = (
             any(word.startswith("¿") or word.endswith("?") for word in typed) or self._begins_question()
         )
@@ -63,7 +63,15 @@ class Spelling:
     def _begins_question(self) -> bool:
         """`how much` and `did Ana` ask, even without a question mark."""
         subjects = (token.end + bool(self.of(token.end, "article")) for token in self.of(0, "auxiliary"))
-        return bool(self.of(0, "question")) or any(self.of(at, "name") for at in subjects)
+        begins = self.of(0, "question") or any(self.of(at, "name") for at in subjects)
+        return bool(begins) and not any(word.endswith(",") for word in self.typed)
+
+    def _hundreds(self, place: int) -> Iterator[Token]:
+        """`two hundred and fifty`."""
+        for first in (token for token in self.of(place, "number") if int(token.value) >= 100):
+            for rest in self.of(first.end + bool(self.of(first.end, "and")), "number"):
+                if int(rest.value) < 100:
+                    yield rest._replace(value=str(int(first.value) + int(rest.value)))
 
     def _begins_proper_name(self, place: int) -> bool:
         """The article of `a La Habana` is part of it. That of `a La Cosa` is not, if Cosa is somebody."""

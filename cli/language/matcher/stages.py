@@ -125,7 +125,7 @@ class Stages:
         if isinstance(self.why, MissingOption) and any(each["do"] == self.bare[0] == "set" for each in found):
             return None
         # `secret: ana takes 1 stress` may be a note, or the Stress.
-        hushed = any(fields.keys() >= {"secret", "text"} for fields in found)
+        hushed = any("text" in fields and fields.keys() & {"secret", "_only"} for fields in found)
         if hushed and any(map(changes_a_figure, lines)):
             return None
         retracts = found and any("retraction" in line.kinds for line in lines)

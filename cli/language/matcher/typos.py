@@ -11,6 +11,7 @@ from ledger.words import comparable
 _PIECES = re.compile(
     r"[0-9]*d[0-9]+|\[[+-]\]|[+-]?[0-9]+(?:[.,][0-9]{3})*|[^\W\d_]+(?:['’][^\W\d_]+)?|[+=]", re.I
 )
+_FACES = re.compile(r"[(\[][0-9]+(?:[+,][0-9]+)*[)\]]")
 _LABEL = re.compile(r"^[^\W\d]{3,}:(?=\S)|^\+(?=[^\W\d]{3})")
 _MARKS = re.compile(r"[0-9+=]|\w:\w")
 # When a typo is as near to several words, these are likelier than the rest.
@@ -25,10 +26,10 @@ def parted(line: Sentence) -> list[str]:
     """The line with digits parted from letters: `tres+1stress` as `tres +1 stress`."""
     words, unknown = [], line.unknown()
     for place, typed in enumerate(line.typed):
-        # In `2d10 (3+5) = 8`, the faces in brackets only explain the total.
-        if re.fullmatch(r"[(\[][0-9]+(?:[+,][0-9]+)+[)\]]", typed) and line.typed[place + 1 : place + 2] == [
-            "="
-        ]:
+        # In `2d10 (3+5) = 8` and `[58] Total: 58`, the faces in brackets only explain the total.
+        if _FACES.fullmatch(typed) and (
+            line.is_link(place + 1, "result") or line.of(place + 1, "total_word")
+        ):
             continue
         # A dice bot keeps the lower or the higher of two rolls.
         if kept := re.fullmatch(r"2d100k([lh])1?", line.lower[place]):
@@ -43,7 +44,7 @@ def parted(line: Sentence) -> list[str]:
         if not pieces and place in unknown and len(line.words) <= _STORY:
             pieces = _run_together(line, line.lower[place])
         words += [*pieces[:-1], pieces[-1] + "," * typed.endswith(",")] if pieces else [typed]
-    return [word for word in _without_target(line, words) if word not in ("/", "–", "—")] or words
+    return [word for word in _without_target(line, words) if word not in ("/", "–", "—", "🎲")] or words
 
 
 def _run_together(line: Spelling, word: str) -> list[str]:

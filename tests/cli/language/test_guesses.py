@@ -39,6 +39,12 @@ def commands(view, line):
         ("the crew pays 600cr between them", "charge all 600 --split"),
         ("vasquez shoots at it, 27", "attack vasquez crawler -d 27"),
         ("vasquez dispara 27", "attack vasquez crawler -d 27"),
+        ("Lin takes 4 damage and Tres takes 2 stress", "damage lin 4\nstress tres 2"),
+        ("lin recibe 4 de daño, vasquez gana 2 de estrés", "damage lin 4\nstress vasquez 2"),
+        ("only lin sees it and takes 1 stress", "stress lin 1"),
+        ("lin takes 5 damage, vasquez 3", "damage lin 5\ndamage vasquez 3"),
+        ("lin pierde 2 de estrés y vasquez 1", "stress lin -2\nstress vasquez -1"),
+        ("lin speed 30, vasquez strength 50", "check lin speed -d 30\ncheck vasquez strength -d 50"),
         ("crawler lin 6", "damage lin 6"),
         ("everyone finally sees the Stalker", "reveal stalker"),
         ("the crew meets the Stalker", "introduce stalker"),
@@ -48,7 +54,7 @@ def commands(view, line):
     ],
 )
 def test_a_guess_is_offered(view, line, meant):
-    assert grade(view, line, [meant])[0] in ("first", "among")
+    assert grade(view, line, meant.splitlines())[0] in ("first", "among")
 
 
 @pytest.mark.parametrize(
@@ -69,6 +75,7 @@ def test_a_guess_is_offered(view, line, meant):
         ("lin velocidad treinta y cinco", "check lin speed -d 35"),
         ("wait forty-five minutes", "wait 45m"),
         ("Vasquez combat 2d100kl1 (44, 87)", "check vasquez combat --adv -d 44,87"),
+        ("vasquez pays lin two hundred and fifty credits", "pay lin 250 --from vasquez"),
         (".stress lin 2", "stress lin 2"),
     ],
 )
@@ -126,6 +133,7 @@ def test_an_attacker_is_not_offered_its_own_damage(view, line):
     "line",
     [
         "did lin take 3 damage",
+        "did lin take 2 stress and vasquez 1",
         "can lin buy a rifle",
         "does the crawler take 5",
         "cuanto daño recibe lin con 3",

@@ -96,6 +96,8 @@ def test_a_guess_is_offered_and_not_recorded(ledger, line, meanings):
     ("owed", "line", "meant"),
     [
         ("check lin speed", "Lin: Ugh, 58.", "check lin speed -d 58"),
+        ("check lin speed", "@Lin 🎲 Result: 1d100 (58) Total: 58", "check lin speed -d 58"),
+        ("check lin speed", "Lin Roll: [58] Result: 58", "check lin speed -d 58"),
         ("check all speed", "They all failed.", "check all speed --ruled failure --reason x"),
         ("heal lin 1d10+1", "lin total 7", "settle lin --total 7"),
         ("heal lin 1d10+1", "lin 7", "settle lin --total 7"),
