@@ -84,9 +84,13 @@ def _resembles_what_exists(line: Sentence, fields: Fields) -> bool:
         return False
     if fields["do"] == "counter set" and "similar_counter" in line.kinds:
         return True
+    return _is_a_slip_for(line, new, *_EXISTING)
+
+
+def _is_a_slip_for(line: Sentence, text: str, *kinds: str) -> bool:
     from cli.language.matcher.typos import nearest
 
-    return any(meaning.kind in _EXISTING for meaning in line.meanings(nearest(line, key_of(new))))
+    return any(meaning.kind in kinds for meaning in line.meanings(nearest(line, key_of(text))))
 
 
 def _takes_a_total_for_a_change(line: Sentence, fields: Fields) -> bool:
@@ -239,12 +243,8 @@ def _takes_a_number_for_a_face(line: Sentence, fields: Fields) -> bool:
 
 def _takes_a_slip_for_a_remark(line: Sentence, fields: Fields) -> bool:
     """`spends 2 of fule` is no payment."""
-    if fields["do"] != "charge" or "note" not in fields or "money" in line.kinds:
-        return False
-    from cli.language.matcher.typos import nearest
-
-    spent = line.meanings(nearest(line, key_of(fields["note"])))
-    return any(meaning.kind in ("fuel", "counter", "supply", "ammo") for meaning in spent)
+    bare = fields["do"] == "charge" and "note" in fields and "money" not in line.kinds
+    return bare and _is_a_slip_for(line, fields["note"], "fuel", "counter", "supply", "ammo")
 
 
 def _lacks_a_name(line: Sentence, fields: Fields) -> bool:

@@ -49,11 +49,12 @@ class Stages:
                 return full
         # The ordinary words are imported late, because the short form needs none of them.
         from cli.language.matcher.phrases import sentences_of
-        from cli.language.matcher.typos import parted
 
         lines = sentences_of(self.world, [word.removeprefix("@") or word for word in self.bare])
         if full := self._phrase(lines) or self._taken_by_the_rules():
             return full
+        from cli.language.matcher.typos import parted
+
         if (words := parted(min(lines, key=lambda line: len(line.unknown())))) != lines[0].typed:
             lines = sentences_of(self.world, words)
             if full := self._phrase(lines, with_text=False):
