@@ -60,11 +60,11 @@ def test_what_is_no_command_to_record_is_refused(ledger, players, line, cause):
 
 def test_the_players_names_are_made_exact_everywhere(crew, ledger):
     crew.do("stress bo 1")
-    assert meant(ledger, "an attack xeno 11 --close b") == commands.Attack(
+    assert meant(ledger, "attack an xeno -d 11 --close b") == commands.Attack(
         "Ana", "Xeno Drone", dice=[11], close="Bo"
     )
     assert meant(ledger, "note Hm --who xeno") == commands.Note("Hm", who="Xeno Drone")
-    assert meant(ledger, "b,a fear --close none") == commands.Save("Bo,Ana,", "fear", close="none")
+    assert meant(ledger, "save b,a fear --close none") == commands.Save("Bo,Ana,", "fear", close="none")
     assert meant(ledger, "amend 6 'damage xeno 1' --reason x").command == commands.Damage("Xeno Drone", "1")
     # To the Warden, `xeno` could be either creature.
     with pytest.raises(Refused, match="Queen"):

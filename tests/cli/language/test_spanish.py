@@ -101,6 +101,8 @@ def test_a_later_command_s_name_does_not_take_a_character_s_short_lines(crew):
 
 # The keys of a rules file are English in every language.
 RULES_KEYS = {"error.rules_gap", "error.rules_roll", "error.rules_ship_effect"}
+# This cites a flag of pipx.
+NOT_OURS = {"bot.no_extra"}
 AREAS = {path.stem.partition("-")[0] for path in (Path(catalogues.__file__).parent / "es").glob("*.json")}
 
 
@@ -109,8 +111,8 @@ def english_in(text):
     commands = {name.split()[0] for name in all_commands()} - {
         name_in("es", name).split()[0] for name in all_commands()
     }
-    flags = {flag_of(key.rpartition(".")[2]) for key in SPANISH if key.startswith("flag.")}
-    flags -= {"--json", "--trauma"}
+    fields = [key.rpartition(".")[2] for key in SPANISH if key.startswith("flag.")]
+    flags = {flag_of(field) for field in fields if flags_in("es", "", field)[0] != flag_of(field)}
     quoted = " ` ".join(text.split("`")[1::2])
     cited = re.findall(r"(?:^|` |\{program\}|ayuda )([a-z-]+)", quoted)
     cited += re.findall(r"mledger ([a-z-]+)", text) + re.findall(r"ayuda ([a-z-]+)", quoted)
@@ -126,7 +128,9 @@ def test_no_spanish_message_cites_an_english_command_or_flag():
     texts = {
         f"{area}.{key}": text for area in AREAS - {"help"} for key, text in catalogue("es", area).items()
     }
-    assert {key: found for key in texts.keys() - RULES_KEYS if (found := english_in(texts[key]))} == {}
+    assert {
+        key: found for key in texts.keys() - RULES_KEYS - NOT_OURS if (found := english_in(texts[key]))
+    } == {}
 
 
 def test_no_spanish_help_cites_an_english_command_or_flag():
