@@ -24,8 +24,16 @@ SECRETS = [
     ("pay stalker 500", "pay magpies 5"),
     ("hire Osei doctor -d 5,6 --motivation Spy", "hire Osei doctor -d 5,6 --motivation Cultist"),
 ]
-GEAR = ["give rook,mags magazine --count 3", "give rook stimpak", "equip rook 'frag grenade' --loaded 0"]
-NAMES = ["rook", "mags", "magpie", "osei", "rook,mags", "stalker", "rooke", "wraith", "magpies", "hatching"]
+GEAR = [
+    *("give rook,mags magazine --count 3", "give rook stimpak", "equip rook 'frag grenade' --loaded 0"),
+    *("stash add Locker", "give locker,magpie,raider stimpak", "pay locker,raider 500"),
+]
+# A seat may take for itself from a stash, and from the ship that it is aboard. Nobody is aboard the Raider.
+STORES = {"Locker", "Magpie"}
+NAMES = [
+    *("rook", "mags", "magpie", "raider", "locker", "osei", "rook,mags"),
+    *("stalker", "rooke", "wraith", "magpies", "hatching"),
+]
 FORMS = [
     "rook gives {} a magazine",
     "rook gives {} the gold key",
@@ -83,9 +91,12 @@ def tried(ledger, seat, line):
             return type(refusal).__name__, refusal.text("en"), refusal.text("es")
         after, view = holdings(ledger), View(ledger, players=True)
         entry = view.history.entry(number)
-        assert entry.command.get("from_", entry.command.get("who", seat.name)) == seat.name, line
+        source = entry.command.get("from_", entry.command.get("who", seat.name))
+        if source != seat.name:
+            assert entry.command.get("from_") in STORES and entry.command["who"] == seat.name, line
+            assert {name for name, _ in after - before} == {seat.name}, line
         assert not totals(after) - totals(before), line
-        assert {name for name, _ in before - after} <= {seat.name}, line
+        assert {name for name, _ in before - after} <= {source}, line
         told = view.teller("en").entry(entry)
         raise TakenBack
     return "recorded", entry.command, told
