@@ -231,7 +231,7 @@ def test_a_hiring_excuses_no_change_to_the_crew(crew):
 )
 def test_a_secret_counter_does_not_excuse_what_time_left_undone(crew, setting, passing, stream):
     crew.do("counter set Bomb 6 --secret", setting, passing, "export -o players.jsonl")
-    assert (6, "not_checkable") in Table("players.jsonl").findings()
+    assert 6 not in dict(Table("players.jsonl").findings())
     entries = opened("players.jsonl")
     entries[5]["rows"] = [row for row in entries[5]["rows"] if row[0] != stream]
     assert "#6   UNEXPLAINED" in Table(reseal(entries, "forged.jsonl")).run("audit").out
