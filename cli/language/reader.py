@@ -14,7 +14,8 @@ from cli.language.lines import split
 from cli.language.options import read_options
 from cli.language.parser import parse
 from cli.language.requests.base import REQUESTS
-from cli.language.signatures import TAKE_VALUES, takes_value
+from cli.language.signatures import TAKE_VALUES, all_commands, takes_value
+from cli.language.translation import english_options
 from cli.language.trial import refusal_of
 from cli.language.unquoted import amend_quoted, name_apart, split_options, values_joined
 from cli.language.verbs import FACES, begins_command, command_in, is_called, is_option
@@ -53,7 +54,19 @@ def _options_last(words: Sequence[str]) -> list[str]:
     start = 0
     while start < len(words) and is_option(words[start]) and "--" not in words:
         start += 2 if words[start] in TAKE_VALUES else 1
-    return [*words[start:], *words[:start]]
+    leading, rest = words[:start], list(words[start:])
+    # An option that lacks its value stays last, or it would take the first leading option for one.
+    end = -1 if leading and _lacks_last_value(rest) else len(rest)
+    return [*rest[:end], *leading, *rest[end:]]
+
+
+def _lacks_last_value(words: list[str]) -> bool:
+    if not words or not is_option(words[-1]):
+        return False
+    name = found[0] if (found := command_in(words)) and found[0] in all_commands() else "check"
+    *_, before, last = ["", *english_options(name, words)]
+    flags = takes_value(name)
+    return bool(flags.get(last)) and not flags.get(before)
 
 
 def _full_command(view: View, words: list[str]) -> list[str]:

@@ -39,6 +39,8 @@ MISTAKES = {
     "save ana fear --skil art": "--skill",
     "save ana fear --zzz": "save --help",
     "save ana fear -d": "needs a value",
+    "save ana fear --adv -d": "needs a value",
+    "stress ana 1 --note": "needs a value",
     "save ana fear -d 4x": "-d 47",
     "save ana fear --adv=yes": "takes no value",
     "save ana fear --mod ten": "whole number",
