@@ -17,6 +17,7 @@ from ledger.game.core.checks import Check
 from ledger.game.core.dues import dues
 from ledger.game.core.model.character import OwedSettled, Sheet, in_order
 from ledger.game.core.settling import Settle
+from ledger.game.secrets.giveaways import WouldTell
 from ledger.history.caches import key_name
 from ledger.words import catalogue
 from projections.view import View
@@ -50,8 +51,13 @@ def act(ledger: Ledger, seat: Seat, line: str, key: str | None = None, owed: str
         # A hidden ship's roll cannot be owed, so if the typed dice run out, try again and let the ledger roll
         # it.
         for attempt in (command, command.replace(roll=True)) if isinstance(command, Rolling) else (command,):
-            with suppress(Refused):
+            try:
                 return ledger.record(attempt, by=own["name"]).entry.number
+            except WouldTell:
+                # This is about the player's own words, so they may be told why.
+                raise
+            except Refused:
+                continue
         # The command passed its rehearsal on public facts, so the real reason for refusing it must be a
         # secret.
         raise Refused("serve.ask_the_warden")

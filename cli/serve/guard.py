@@ -16,6 +16,7 @@ from cli.seats.register import Taken
 from cli.serve import limits
 from ledger import LedgerError, Refused
 from ledger.errors import Damaged
+from ledger.game.secrets.giveaways import WouldTell
 from ledger.words import LANGUAGES, say
 
 Handler = Callable[[Request], Awaitable[Response]]
@@ -87,7 +88,8 @@ class Guard:
             if isinstance(error, Refused) and "path" not in error.fields:
                 choices = error.choices if isinstance(error, Unsure) else []
                 readings = {"readings": [{"lines": each.lines(lang)} for each in choices]} if choices else {}
-                return json({"error": error.text(lang), **readings}, _STATUSES.get(type(error), 422))
+                doubt = {"looks_secret": True} if isinstance(error, WouldTell) else {}
+                return json({"error": error.text(lang), **readings, **doubt}, _STATUSES.get(type(error), 422))
             self._report(error)
             return json({"error": say(lang, "serve.unavailable")}, 503)
         except Exception as error:

@@ -159,15 +159,27 @@ export function openPay() {
       label("to"), who, label("amount"), amount, submitButton("main.wide", "pay")));
 }
 
+const whisperLine = (text) => lineOf("whisper", [me(), text]);
+
+// A player's words can never be withdrawn, so a note that reads like a secret is asked about first.
+function askWhoReads(text, trouble) {
+  if (!trouble.looksSecret) return false;
+  openDrawer(say("note"), make("p", text), make("p.hint", say("note_looks_secret")),
+    button("main.wide", () => send(say("whisper_back"), whisperLine(text)), say("whisper_back")),
+    button("quiet.wide", () => send(say("note"), lineOf("say", [text], { who: me() })), say("tell_everyone")));
+  return true;
+}
+
 function openWriting(key, lineFor) {
   const text = make("textarea", { rows: 4, maxlength: 900, "aria-label": say(key) });
-  openDrawer(say(key), form(() => text.value.trim() && send(say(key), lineFor(text.value.trim())),
+  const write = (typed) => typed && send(say(key), lineFor(typed), undefined, (trouble) => askWhoReads(typed, trouble));
+  openDrawer(say(key), form(() => write(text.value.trim()),
     text, make("p.hint", say(`${key}_hint`)), submitButton("main.wide", "record")));
   text.focus();
 }
 
 export const openNote = () => openWriting("note", (text) => lineOf("note", [text], { who: me() }));
-export const openWhisperBack = () => openWriting("whisper_back", (text) => lineOf("whisper", [me(), text]));
+export const openWhisperBack = () => openWriting("whisper_back", whisperLine);
 
 export function openDice() {
   const expression = make("input", { maxlength: 40, autocapitalize: "off", placeholder: say("expression"), "aria-label": say("expression") });

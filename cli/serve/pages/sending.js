@@ -22,14 +22,15 @@ export function lineOf(command, values, options = {}) {
 export const doubt = () => (tokens.seat && !busy ? storage.get(`doubt.${tokens.seat}`) : null);
 const remember = (action) => storage.set(`doubt.${tokens.seat}`, action);
 
-export async function once(work) {
+// `answered(trouble)` may deal with a refusal itself, and then returns true.
+export async function once(work, answered = () => false) {
   if (busy) return;
   busy = true;
   document.body.classList.add("busy");
   try {
     await work();
   } catch (trouble) {
-    complain(trouble.message);
+    if (!answered(trouble)) complain(trouble.message);
   } finally {
     await new Promise((resume) => setTimeout(resume, SETTLING_MS));
     busy = false;
@@ -39,7 +40,7 @@ export async function once(work) {
 }
 
 // `name` is what the page calls the action, should no answer come.
-export async function send(name, line, owed) {
+export async function send(name, line, owed, answered) {
   if (busy) return;
   if (doubt() && !doubt().lost) {
     // It may be the line of another tab, which has since been closed.
@@ -48,7 +49,7 @@ export async function send(name, line, owed) {
   }
   if (isOffline()) return complain(say("not_sent"));
   const action = { name, body: { line, key: newKey(), owed }, head: table.state.head };
-  await once(() => deliver(action));
+  await once(() => deliver(action), answered);
   resolveDoubt();
 }
 

@@ -8,6 +8,7 @@ export class Trouble extends Error {
     super(body?.error ?? say("no_answer"));
     this.status = body?.error ? status : 0;
     this.damaged = body?.damaged;
+    this.looksSecret = body?.looks_secret;
   }
 }
 

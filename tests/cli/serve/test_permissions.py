@@ -238,6 +238,11 @@ def test_a_refusal_offers_no_remedy_that_is_the_wardens(crew, seat, line):
     assert "Ana" in str(refusal) and not re.search("`|--", refusal.text("en") + refusal.text("es"))
 
 
+def test_a_seat_is_told_why_words_that_read_like_a_secret_are_refused(crew, seat):
+    assert "begin the line with `say`" in str(refused(crew, seat, 'note "SECRET: I took the key"'))
+    assert not seat('say "SECRET: I took the key"')["secret"]
+
+
 def test_a_seats_entry_says_who_recorded_it(crew, seat):
     crew.do("save all fear")
     entry = seat("ana fear 77")

@@ -268,8 +268,24 @@ def test_a_dead_characters_player_takes_another_and_a_freed_seat_watches(host, c
     ana.sees("Play Bo")
 
 
-@pytest.mark.parametrize(("locale", "note"), [("en", "Write a note"), ("es-MX", "Escribir una nota")])
-def test_users_text_stays_text_and_fits(host, crew, phone, locale, note):
+def test_a_note_that_reads_like_a_secret_waits_until_its_writer_says_who_reads_it(host, crew, phone):
+    ana = phone(host.url, width=320).sit("Ana")
+    before = crew.json("checkpoint")
+    ana.tap("Write a note")
+    ana.page.locator("textarea").fill("SECRET: I took the key")
+    ana.page.locator("dialog form button").click()
+    ana.sees("Who should read it?", "dialog")
+    assert crew.json("checkpoint") == before
+    ana.tap("Whisper to the Warden", "dialog")
+    ana.page.locator("dialog[open] details.whisper").wait_for()
+    assert "took the key" in crew.do("log") and "took the key" not in crew.do("log --players")
+
+
+@pytest.mark.parametrize(
+    ("locale", "note", "publish"),
+    [("en", "Write a note", "Tell everyone"), ("es-MX", "Escribir una nota", "Contarlo a todos")],
+)
+def test_users_text_stays_text_and_fits(host, crew, phone, locale, note, publish):
     name = '-<img src=x onerror="alert(1)"> \\ ' + "W" * 60
     text = '--secret <script>alert(1)</script> "a" \\ # ñ\nsecond line'
     crew.do(["rename", "--", "ana", name], ["condition", "add", "bo", "<b>" + "x" * 90, "--custom"])
@@ -277,6 +293,9 @@ def test_users_text_stays_text_and_fits(host, crew, phone, locale, note):
     ana.tap(note)
     ana.page.locator("textarea").fill(text)
     ana.page.locator("dialog form button").click()
+    ana.sees(publish, "dialog")
+    assert "<script>alert(1)</script>" in ana.text("dialog") and ana.fits()
+    ana.tap(publish, "dialog")
     assert "<script>alert(1)</script>" in ana.result()
     entry = crew.json("log")[-1]
     assert (entry["command"]["text"], entry["by"], entry["secret"]) == (text, name, False)
