@@ -78,7 +78,7 @@ class Live:
 
     def _current(self, reader: str | None) -> View:
         """The feed's view for a reader. It is kept until the next entry, because every phone asks for it."""
-        head = self._ledger.log.store.seal_of(self._ledger.last())[1]
+        head = self._ledger.head_after(self._ledger.last())
         # Expire the caches, so that seals are checked again: editing the file breaks them without changing
         # the head.
         if head != self._cached_at[0] or time.monotonic() - self._cached_at[1] > limits.WAIT_SECONDS / 2:
