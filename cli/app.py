@@ -115,6 +115,8 @@ def _carry_out(ctx: Context, words: Sequence[str]) -> int:
             if _needs_terminal(call.name) or not needs_reader(call, words) or not _has_campaign(ctx):
                 return _run(ctx, call)
     except Refused as error:
+        if error.key in ("cli.unknown_command", "cli.nearest_command") and not _has_campaign(ctx):
+            raise Refused("cli.no_names_yet", why=error) from None
         if isinstance(error, NeedsAccept) or not _may_be_reread(ctx, words, call):
             raise
         refusal = error

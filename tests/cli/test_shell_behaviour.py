@@ -186,3 +186,8 @@ def test_an_encoding_can_be_named_wherever_text_is_read(crew):
     piped = [*MLEDGER, "play", "--encoding", "cp1251"]
     subprocess.run(piped, input="note Пока".encode("cp1251"), env=environment(), check=True)
     assert all(word in crew.do("log") for word in ("Привет", "Юра", "maximum Stress", "Пока"))
+
+
+def test_a_short_line_with_no_campaign_says_how_to_start_one():
+    result = mledger("ana fear 47")
+    assert result.status == 2 and "mledger init NAME" in result.err

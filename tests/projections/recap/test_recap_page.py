@@ -79,7 +79,8 @@ def test_the_slider_shows_the_sheets_as_of_each_entry(browser, demo, options, en
     with Ledger.open(demo.where) as ledger:
         for entry in entries:
             crew = View(ledger, at=entry, players="--warden" not in options).crew()
-            expected = [as_a_card(sheet) for sheet in crew if sheet["kind"] == "player"]
+            # The players' replay leaves out a name that was struck later.
+            expected = [as_a_card(s) for s in crew if s["kind"] == "player" and s["name"] != "Mistake"]
             cards = zip([card for card in seen[str(entry)] if card.get("stress")], expected, strict=True)
             assert [{field: card[field] for field in wanted} for card, wanted in cards] == expected, entry
 

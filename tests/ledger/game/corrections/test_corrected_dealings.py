@@ -136,7 +136,7 @@ def test_a_hazard_for_all_spares_whoever_was_not_there(game):
 
 def test_those_aboard_follow_a_label_that_is_corrected_and_revealed(game):
     ship = game.do(f"{GHOST} wreck")
-    game.do("move ana wreck")
+    game.do("introduce ghostship", "move ana wreck")
     amend(game, ship, f"{GHOST} hulk")
     assert game["ana"]["place"] == "hulk"
     game.do("reveal ghostship", "move bo hulk")

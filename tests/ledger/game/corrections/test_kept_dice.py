@@ -120,7 +120,7 @@ def test_correcting_any_entry_and_putting_it_back_restores_every_sheet(seed):
     for number, typed in game.rng.sample(sorted(game.commands.items()), 6):
         other = command(game.rng.choice(["note z", "set Ana status dead --reason x"]))
         if game.record(commands.Amend(number, other, reason="x", accept=True)):
-            same = typed.replace(dice=[], roll=False) if isinstance(typed, Rolling) else typed
+            same = typed.replace(dice=[], total=[], roll=False) if isinstance(typed, Rolling) else typed
             game.ledger.record(commands.Amend(number, same, reason="x", accept=True))
             assert live(game) == before, number
             restored += 1
