@@ -7,6 +7,7 @@ those gives one reading and nothing was guessed. Otherwise the best candidates a
 import re
 from collections.abc import Sequence
 from contextlib import suppress
+from copy import copy
 
 from cli.language.arguments import abbreviates_a_name, are_well_typed, look_like_a_phrase
 from cli.language.choices import Choice, Reading, Unsure
@@ -16,7 +17,7 @@ from cli.language.parser import parse
 from cli.language.requests.base import REQUESTS
 from cli.language.signatures import TAKE_VALUES, all_commands, takes_value
 from cli.language.translation import english_options
-from cli.language.trial import refusal_of
+from cli.language.trial import refusal_of, works
 from cli.language.unquoted import amend_quoted, name_apart, split_options, values_joined
 from cli.language.verbs import FACES, begins_command, command_in, is_called, is_option
 from ledger import Refused
@@ -26,6 +27,7 @@ from ledger.errors import NeedsDice
 from ledger.game.campaign.decide import LoadRules
 from ledger.game.combat.rounds import Round
 from ledger.game.core.free_rolls import Roll
+from ledger.game.core.panic import Stress
 from ledger.messages import Message
 from ledger.words import say
 from projections.telling.command_lines import quoted
@@ -35,7 +37,7 @@ from projections.view import View
 def read(view: View, words: Sequence[str], can_ask: bool = True) -> Reading:
     """What a line means to the view's reader. It records and rolls nothing, and raises no refusal.
 
-    A front end that `can_ask` is also asked about `round 3` and `roll 1d10`. Elsewhere they are commands.
+    A front end that `can_ask` is also asked about `round 3`, `ana stress 6` and `roll 1d10`.
     """
     words = _options_last(words)
     try:
@@ -110,16 +112,19 @@ def _is_exact(view: View, value: Value | None) -> bool:
 
 
 def _check_no_doubt(view: View, typed: list[str], full: list[str]) -> None:
-    value = parse(full).value
-    if isinstance(value, Round) and value.count > 1 and split_options(typed)[0][1:] == [str(value.count)]:
-        choices = [Choice.of(["round", *split_options(typed)[1]]), Choice.of(full)]
+    value, (bare, options) = parse(full).value, split_options(typed)
+    if isinstance(value, Round) and value.count > 1 and bare[1:] == [str(value.count)]:
+        choices = [Choice.of(["round", *options]), Choice.of(full)]
         raise Unsure(choices, Message("reader.which_round", count=value.count))
-    if (
-        isinstance(value, Roll)
-        and isinstance(refusal := refusal_of(view, value), NeedsDice)
-        and not value.dice
-    ):
-        raise Unsure([Choice.of([*full, "--roll"])], refusal)
+    if isinstance(value, Roll) and not value.dice and isinstance(why := refusal_of(view, value), NeedsDice):
+        raise Unsure([Choice.of([*full, "--roll"])], why)
+    # With no verb and no sign, a number above the usual gains of 1 to 3 may say what the Stress now is.
+    if isinstance(value, Stress) and bare[len(value.who.split()) + 1 :] == [amount := str(value.amount)]:
+        total = ["set", value.who, "stress", amount, "--reason", say(view.lang, "play.said"), *options]
+        if bare[0] != value.words and amount.isdecimal() and works(view, total):
+            now = min(sheet["stress"] or 0 for sheet in view.named(value.who))
+            if int(amount) > max(now, 3):
+                raise Unsure([Choice.of(full), Choice.of(total)], Message("reader.several"))
 
 
 def _with_replacement_read(view: View, words: list[str]) -> list[str]:
@@ -131,7 +136,19 @@ def _with_replacement_read(view: View, words: list[str]) -> list[str]:
     flags = takes_value("amend")
     places = [n for n in range(1, len(words)) if not (is_option(words[n]) or flags.get(words[n - 1]))]
     inner = split(words[places[1]]) if len(places) == 2 else []
-    # What is owed now was not owed then, so faces alone answer nothing.
-    if len(inner) > 1 and (command_in(inner) or not FACES.fullmatch(inner[1])):
-        words[places[1]] = " ".join(map(quoted, _full_command(view, inner)))
-    return words
+    # Faces alone do not say which roll they are for.
+    if len(inner) < 2 or (not command_in(inner) and FACES.fullmatch(inner[1])):
+        return words
+
+    def amended(command: Sequence[str]) -> list[str]:
+        return [*words[: places[1]], " ".join(map(quoted, command)), *words[places[1] + 1 :]]
+
+    # The replacement is decided where the entry stood, so it uses the names of that time.
+    then = copy(view)
+    if re.fullmatch(r"#?[0-9]{1,9}", entry := words[places[0]]):
+        then.world = view.history.corrected_world(view.history.entry(int(entry.lstrip("#"))).number - 1)
+    try:
+        return amended(_full_command(then, inner))
+    except Unsure as unsure:
+        choices = [Choice.of(amended(each.words[0])) for each in unsure.choices if len(each.words) == 1]
+        raise Unsure(choices, unsure.why) if choices else Refused("reader.guessed") from None

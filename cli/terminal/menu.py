@@ -37,6 +37,21 @@ def terminal_output() -> Output:
     return output
 
 
+def _told_apart(choices: Sequence[Choice], effects: list[Effect], lines: list[list[str]]) -> list[Effect]:
+    """A row shows its commands where its effect would say too little, and its number if even those repeat."""
+    told = [(effect.text, effect.audience) for effect in effects]
+    texts = []
+    for choice, effect, commands in zip(choices, effects, lines, strict=True):
+        # Its masked line holds no more than the Warden has just typed.
+        by_flag = effect.veiled and all(getattr(command, "secret", False) for command in choice.commands)
+        repeats = told.count((effect.text, effect.audience)) > 1
+        texts.append("; ".join(commands) if by_flag or repeats else effect.text)
+    return [
+        effect._replace(text=f"({number}) {text}" if texts.count(text) > 1 else text)
+        for number, (effect, text) in enumerate(zip(effects, texts, strict=True), 1)
+    ]
+
+
 class Menu:
     """No row starts selected, because the first is often wrong and Enter is pressed by habit."""
 
@@ -56,13 +71,14 @@ class Menu:
         self._lines = [choice.lines(self._ctx.lang) for choice in self._choices]
         if not secrets:
             self._lines = [[masked(view, line, self._typed) for line in lines] for lines in self._lines]
+        self._effects = _told_apart(self._choices, self._effects, self._lines)
 
     def move(self, step: int) -> None:
         start = min(step, 0) if self._row is None else self._row + step
         self._row = start % len(self._choices)
 
     def shown(self, width: int) -> StyleAndTextTuples:
-        """The rows, then the keys or the selected row's commands, which tell two veiled rows apart."""
+        """The rows, then the keys or the selected row's commands."""
         lang = self._ctx.lang
         lines: StyleAndTextTuples = []
         for row, effect in enumerate(self._effects):

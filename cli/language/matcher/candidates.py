@@ -41,6 +41,8 @@ class Candidate(NamedTuple):
     score: float
     commands: list[Fields]
     lacking: bool
+    # Those of the words that it explains, apart from names and small words.
+    places: int = -1
 
 
 def candidates(line: Sentence) -> Iterator[Candidate]:
@@ -57,7 +59,7 @@ def candidates(line: Sentence) -> Iterator[Candidate]:
     whole = [each for each in _combined(fits, mentions) if not mentions.numbers & ~each[1]]
     least = _ENOUGH * sum(mentions.weights)
     found: list[Candidate] = []
-    items = 0
+    items, idle = 0, mentions.names | mentions.places_of("link", "article", "filler")
     for score, places, parts in sorted(whole, key=lambda each: -each[0])[:_MOST]:
         # Other ways to share the same words among several commands are only worse.
         if len(parts) > 1 and any(len(each.commands) > 1 for each in found):
@@ -72,7 +74,7 @@ def candidates(line: Sentence) -> Iterator[Candidate]:
             commands[0]["note"], score = " ".join(line.typed), score - _NAME_LEFT_OVER
         score -= _LACKING * bool(mentions.names and _forgets_who(line, commands[0]))
         score -= _GUESSED * any(is_guess(line, fields) for fields in commands)
-        found.append(Candidate(score, commands, any(part.lacking for part in parts)))
+        found.append(Candidate(score, commands, any(part.lacking for part in parts), places & ~idle))
     return iter(sorted(found, key=lambda candidate: -candidate.score))
 
 

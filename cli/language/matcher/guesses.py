@@ -72,9 +72,14 @@ def may_count_hours(line: Sentence, fields: Fields) -> bool:
 
 
 def _takes_a_number_for_a_name(line: Sentence, fields: Fields) -> bool:
-    """`los tres`, when someone is called Tres."""
-    counts = (at for at in range(1, len(line.words)) if line.of(at, "number") and line.of(at, "name"))
-    return any(line.of(at - 1, "article") for at in counts)
+    """`los otros tres` and `tres ganan`, when someone is called Tres."""
+    plural = catalogue(line.lang, "vocabulary")["plural_verb"]
+    for at in (at for at in range(len(line.words)) if line.of(at, "number") and line.of(at, "name")):
+        verb = next((line.lower[n] for n in range(at + 1, len(line.words)) if not line.of(n, "filler")), "")
+        listed = at and (line.of(at - 1, "and") or line.typed[at - 1].endswith(","))
+        if (at and line.of(at - 1, "article", "more_word")) or (not listed and re.search(plural, verb)):
+            return True
+    return False
 
 
 def _resembles_what_exists(line: Sentence, fields: Fields) -> bool:

@@ -146,12 +146,9 @@ class Mentions:
     def _doubts(self) -> Iterator[tuple[int, int]]:
         """Each condition or negation, with the places that it puts in doubt."""
         typed, idle = self.line.typed, self.places_of("filler")
-        cuts = [
-            0,
-            *(at + 1 for at, word in enumerate(typed) if word.endswith((",", ":", ";", "."))),
-            len(typed),
-        ]
-        for start, end in pairwise(cuts):
+        stops = {at + 1 for at, word in enumerate(typed) if word.endswith((",", ":", ";", "."))}
+        rolls = {at for at in self.line.places_after("and") if self.line.of(at, "make", "roll")}
+        for start, end in pairwise(sorted({0, *stops, *rolls, len(typed)})):
             for at in (at for at in range(start, end) if at not in self.line.respelt and not idle >> at & 1):
                 if self.line.of(at, "condition_word"):
                     yield 1 << at, (1 << len(typed)) - 1

@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from cli.language.matcher.candidates import Candidate, candidates
-from cli.language.matcher.clauses import one_by_one
+from cli.language.matcher.clauses import by_clause
+from cli.language.matcher.completions import sheets_of
 from cli.language.matcher.phrases import sentences_of
 from cli.language.matcher.tokens import Sentence
 from cli.language.matcher.typos import respelt
@@ -21,7 +22,13 @@ def likeliest(lines: Sequence[Sentence]) -> Sentence:
     own = lines[0].world.campaign.state["lang"]
     fewest = min(len(line.unknown()) for line in lines)
     mended = [respelt(line) for line in lines if len(line.unknown()) <= fewest + (len(line.words) < 6)]
-    return min(mended, key=lambda line: (len(line.unknown()) * 2 + len(line.respelt), line.lang != own))
+    return min(mended, key=lambda line: (_strangeness(line), line.lang != own))
+
+
+def _strangeness(line: Sentence) -> float:
+    """A field's name is known in every language, so it is less of a sign than another word."""
+    borrowed = sum({token.kind for token in tokens} == {"field"} for tokens in line.spelt)
+    return len(line.unknown()) * 2 + len(line.respelt) + borrowed / 2
 
 
 def offers(line: Sentence, typed: Sequence[str]) -> Iterator[Candidate]:
@@ -47,10 +54,7 @@ def offers(line: Sentence, typed: Sequence[str]) -> Iterator[Candidate]:
 
 def _best(line: Sentence) -> list[Candidate]:
     found = list(candidates(line))
-    found = [each for each in found if each.score >= found[0].score - _WINDOW]
-    if commands := one_by_one(line):
-        return [Candidate(0, commands, False), *(each for each in found if len(each.commands) == 1)]
-    return found
+    return by_clause(line, [each for each in found if each.score >= found[0].score - _WINDOW])
 
 
 def _note(words: Sequence[str], secret: bool) -> Candidate:
@@ -90,6 +94,10 @@ def _in_secret(line: Sentence, wish: range) -> Iterator[Candidate]:
                 {**fields, min(flag): ""} for fields, flag in zip(candidate.commands, flags, strict=True)
             ]
             found.append(candidate._replace(commands=commands))
+        # Harm to a hidden creature is secret without a flag.
+        elif not candidate.lacking and all(fields["do"] == "damage" for fields in candidate.commands):
+            harmed = (sheet for each in candidate.commands for sheet in sheets_of(line.world, each["who"]))
+            found += [candidate] if {sheet["hidden"] for sheet in harmed} == {True} else []
     # Without a number or a roll, the words are more likely story than something for a sheet.
     first = 2 * bool(rest.kinds & {"number", "plus", "minus", "money", "stat"} and not line.of(0, "note"))
     yield from (*found[:first], _note(words, True), *found[first:])

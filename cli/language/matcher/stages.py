@@ -219,10 +219,15 @@ class Stages:
         if named and " " in named:
             found = [offer for offer in found if offer.commands[0]["do"] == named]
         known = self.why
+        # A command with a wrong name in it is a slip, and no story.
+        if named and known and known.key in ("error.unknown_name", "error.ambiguous_name"):
+            found = [offer for offer in found if offer.commands[0]["do"] != "note"]
         spelt_out = dict.fromkeys(choice for offer in found for choice in self._choices(offer.commands))
         choices = list(islice(self._working(spelt_out), _ROWS))
         # What the rules have against a far-fetched candidate is no reason to give.
         reason = known if found and found[0].lacking else self.why
+        if choices and reason and reason.key.endswith("_command") and not begins_command(self.bare[0]):
+            reason = None
         why = reason or line.unclear_name or _not_understood(line, choices)
         raise Unsure(choices, why) if choices else Refused(why.key, **why.fields)
 
