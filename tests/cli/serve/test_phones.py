@@ -79,7 +79,7 @@ def test_a_scene_with_the_wardens_prompt_and_three_phones(crew, phone):
             "#crew"
         )
         warden.enter("backup old.mledger", "old.mledger")
-        warden.enter("bo stress 5", "#20")
+        warden.enter("bo stress +5", "#20")
         warden.enter("undo", "#21")
         assert all(one.checked(21) for one in phones)
         assert "Stress2" in bo.text("#sheet")
