@@ -1,6 +1,5 @@
-"""The patterns: those in `patterns/`, and those generated from each command's fields."""
+"""The patterns: those in `ledger/words/patterns/`, and those generated from each command's fields."""
 
-import os
 import re
 from collections.abc import Iterator, Mapping
 from functools import cache
@@ -15,9 +14,9 @@ from ledger.engine.fields import Holds
 from ledger.engine.world import World
 from ledger.game.core.rules import terms
 from ledger.words import say
+from ledger.words.pattern_files import lines_of
 from projections.telling.command_lines import flag_of
 
-_FOLDER = os.path.join(os.path.dirname(__file__), "patterns")
 # The tokens that can stand for an argument of each type. `word`, `words` and `rest` are the short form's.
 _TOKENS = {
     "who": "name|word@-,to,of,for",
@@ -34,19 +33,10 @@ _TOKENS = {
 }
 
 
-def _lines(name: str) -> list[str]:
-    with open(os.path.join(_FOLDER, name), encoding="utf-8") as file:
-        return [line for line in file.read().splitlines() if line and not line.startswith("#")]
-
-
-def subjects() -> list[str]:
-    return sorted(set(os.listdir(_FOLDER)) - {"slots.txt", "short.txt"})
-
-
 def written(name: str, completions: Mapping[str, Completion]) -> Iterator[Pattern]:
     """The patterns in one file."""
-    shared = dict(line.split(" = ") for line in _lines("slots.txt"))
-    for line in re.sub(r"[A-Z][A-Z_]+", lambda word: shared[word[0]], "\n".join(_lines(name))).splitlines():
+    shared = dict(line.split(" = ") for line in lines_of("slots.txt"))
+    for line in re.sub(r"[A-Z][A-Z_]+", lambda word: shared[word[0]], "\n".join(lines_of(name))).splitlines():
         command, _, rest = line.removeprefix("? ").partition(": ")
         slots, _, after = rest.partition(" => ")
         fixed = dict(part.split("=") for part in after.split() if "=" in part)

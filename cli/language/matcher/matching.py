@@ -1,6 +1,7 @@
 """Fitting a line's tokens to a pattern.
 
-A pattern is a line of a file in `patterns/`, such as `stress: WHO > lose AMOUNT stress => negated`. It has
+A pattern is a line of a file in `ledger/words/patterns/`,
+such as `stress: WHO > lose AMOUNT stress => negated`. It has
 the command, its slots, and after `=>` any completions to apply and fields that it implies. A pattern that
 begins with `?` is a guess, which is only ever offered. Each language's words are in its `vocabulary.json`.
 

@@ -5,7 +5,7 @@ from functools import cache
 from inspect import isfunction
 
 from cli.language.matcher import campaign_completions, completions
-from cli.language.matcher.grammar import generated, subjects, written
+from cli.language.matcher.grammar import generated, written
 from cli.language.matcher.guesses import is_guess, may_count_hours
 from cli.language.matcher.known_names import campaign_words
 from cli.language.matcher.matching import Fields, Pattern
@@ -17,6 +17,7 @@ from cli.language.verbs import verb_kind
 from ledger.engine.world import World
 from ledger.game.secrets.wishes import wishes_secrecy
 from ledger.words import LANGUAGES, catalogue
+from ledger.words.pattern_files import subjects
 
 # A longer line is story, unless it ends in free text. This also bounds the work.
 LONGEST_LINE = 40
