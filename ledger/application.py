@@ -286,7 +286,7 @@ class Ledger:
         """The original entry, if the command's key has been recorded."""
         if command.key is None:
             return None
-        for number in self.log.store.marked("key", caches.key_name(command.key)):
+        for number in self.log.store.indexed("key", caches.key_name(command.key)):
             entry = self.log.entry(number)
             world = self.log.now()[0]
             if not _same(world, _tidy(command, datetime.fromisoformat(entry.at)), entry):

@@ -69,7 +69,7 @@ def run_script(
 
 
 def _repeated(ledger: Ledger, script: Fingerprint, key: str | None, once: bool) -> bool:
-    if key and (keyed := ledger.log.store.marked("key", key_name(key))):
+    if key and (keyed := ledger.log.store.indexed("key", key_name(key))):
         if not script.ran_at(ledger.log):
             raise Refused("key_taken", key=excerpt(key), entry=keyed[0])
         return True

@@ -131,7 +131,7 @@ class _Books:
                 self._post(self.accounts[event.who], event, self._posting(entry, event, restated))
 
     def _posting(self, entry: Entry, event: Event, restated: bool) -> Posting:
-        fate = self._history.fate(entry.number)
+        entry_status = self._history.status_of(entry.number)
         # If the amount was rolled later, its note is on the entry that called for the roll.
         calls = (owed["before"]["entry"] for owed in each(entry.events, OwedSettled) if owed["before"])
         told = [entry, *(self._history.corrected(self._history.entry(call)) for call in calls)]
@@ -141,7 +141,7 @@ class _Books:
             note=next((command["note"] for command in commands if "note" in command), None),
             reason=next((command["reason"] for command in commands if "reason" in command), None),
             secret=event.hidden and not self._history.is_open(entry.number),
-            corrected_by=(fate.amended_by or fate.retold_by) if restated else None,
+            corrected_by=(entry_status.amended_by or entry_status.retold_by) if restated else None,
         )
 
     def _post(self, account: _Account, event: Event, posting: Posting) -> None:

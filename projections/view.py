@@ -133,7 +133,7 @@ class View:
         latest = self.world.campaign.state["session"]["number"]
         if not 1 <= session <= latest:
             raise Refused("no_session", session=session, last=latest)
-        following = self.history.marked("session", session + 1) if session < latest else []
+        following = self.history.indexed("session", session + 1) if session < latest else []
         return self.history.session_start(session), following[-1] - 1 if following else self.at
 
     def span(
@@ -203,9 +203,9 @@ class View:
 
     def links(self, entry: Entry) -> tuple[list[int], list[int]]:
         """The earlier entries that called for this one, and the later ones that it called for."""
-        later = [number for number in self.history.marked("settles", entry.number) if number > entry.number]
+        later = [number for number in self.history.indexed("settles", entry.number) if number > entry.number]
         effects = [number for number in later if entry.number in _causes(self.history.entry(number))]
-        reveals = [n for n in self.history.marked("opens", entry.number) if n > entry.number]
+        reveals = [n for n in self.history.indexed("opens", entry.number) if n > entry.number]
         return _causes(entry), sorted(effects + reveals)
 
     # ---- the public API: what the reading commands print with --json
@@ -321,7 +321,7 @@ class View:
                 self._names[event.who] = str(event.whole_state["name"])
 
     def entry_json(self, entry: Entry) -> EntryJson:
-        return entry_json(entry, self.name, self.history.fate(entry.number))
+        return entry_json(entry, self.name, self.history.status_of(entry.number))
 
 
 def _all_events(entry: Entry) -> Iterator[Event]:

@@ -33,7 +33,7 @@ def show_entry(ctx: Context, request: ShowEntry) -> None:
     causes, effects = (
         [f"#{n} {teller.headline(view.history.entry(n))}" for n in side] for side in view.links(entry)
     )
-    corrected = view.history.corrected(entry) if view.history.fate(entry.number).events else None
+    corrected = view.history.corrected(entry) if view.history.status_of(entry.number).events else None
     sections = {
         "typed": [command_line(entry.command, ctx.lang)] if entry.command else [],
         "recorded": [ctx.say("show_session", at=at, session=entry.session) if entry.session else at],

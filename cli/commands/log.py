@@ -9,9 +9,11 @@ from projections.view import View
 
 
 def print_entry(ctx: Context, view: View, teller: EntryTeller, entry: Entry) -> None:
-    fate = view.history.fate(entry.number)
-    print_lines(ctx, entry.number, teller.entry(entry), struck=bool(fate.struck_by or fate.amended_by))
-    for line in teller.fate(fate):
+    entry_status = view.history.status_of(entry.number)
+    print_lines(
+        ctx, entry.number, teller.entry(entry), struck=bool(entry_status.struck_by or entry_status.amended_by)
+    )
+    for line in teller.corrections(entry_status):
         ctx.out.line(*line, lead=" " * len(lead_of(entry.number)))
 
 

@@ -91,9 +91,9 @@ def _answer(ctx: Context, view: View, receipt: Receipt, with_checkpoint: bool = 
     teller = view.teller(ctx.lang)
     lines = teller.entry(entry, owed=receipt.repeated)
     if receipt.repeated:
-        fate = view.history.fate(entry.number)
-        print_lines(ctx, entry.number, lines, struck=bool(fate.struck_by or fate.amended_by))
-        for line in teller.fate(fate):
+        entry_status = view.history.status_of(entry.number)
+        print_lines(ctx, entry.number, lines, struck=bool(entry_status.struck_by or entry_status.amended_by))
+        for line in teller.corrections(entry_status):
             ctx.out.line(*line, lead=" " * len(lead_of(entry.number)))
     else:
         print_lines(ctx, entry.number, lines + _new_day(ctx, teller, receipt))

@@ -66,7 +66,9 @@ def _refusal(ctx: Context, entry: Entry) -> Refused:
         own = [
             earlier.number
             for earlier in history.entries(max(2, entry.number - _RECENT), entry.number - 1)
-            if not (is_players(earlier) or earlier.is_correction or history.fate(earlier.number).struck_by)
+            if not (
+                is_players(earlier) or earlier.is_correction or history.status_of(earlier.number).struck_by
+            )
         ]
     refusal = Refused("serve.undo.refused", entry=entry.number, line=voiding(entry.number))
     return Refused("serve.undo.own", why=refusal, entry=own[-1], line=voiding(own[-1])) if own else refusal

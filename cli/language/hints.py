@@ -41,7 +41,7 @@ def forgotten_session(view: View, entry: Entry) -> int | None:
         return None
     latest = view.world.campaign.state["session"]["number"]
     # The cheap tests come first, since every entry outside a game session gets this far.
-    if latest and view.history.marked("session", latest)[-1] >= first:
+    if latest and view.history.indexed("session", latest)[-1] >= first:
         return None
     return None if any(other.session for other in view.history.entries(first, entry.number)) else first
 

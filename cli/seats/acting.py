@@ -71,7 +71,7 @@ def _own_key(seat: Seat, key: str) -> str:
 def recorded_with(ledger: Ledger, seat: Seat, key: str) -> int | None:
     """The entry that a seat recorded with this key, if any."""
     # The Warden's view, because a seat's own entry is withheld from players if it struck a hidden creature.
-    return next(iter(View(ledger).history.marked("key", key_name(_own_key(seat, key)))), None)
+    return next(iter(View(ledger).history.indexed("key", key_name(_own_key(seat, key)))), None)
 
 
 def permitted(view: View, own: Sheet, line: str, owed: str | None = None) -> Command:

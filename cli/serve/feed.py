@@ -66,7 +66,7 @@ def _harmless(lines: list[LogLine]) -> list[tuple[str, str, str]]:
 
 
 def _feed_entry(view: View, teller: EntryTeller, entry: Entry, whole: bool = False) -> FeedEntry:
-    fate = view.history.fate(entry.number)
+    entry_status = view.history.status_of(entry.number)
     lines = teller.entry(entry)
     if not whole:
         lines = lines[:_LINES] + [LogLine("…", "detail")] * (len(lines) > _LINES)
@@ -76,9 +76,9 @@ def _feed_entry(view: View, teller: EntryTeller, entry: Entry, whole: bool = Fal
     whispered = entry.readers and not view.history.is_open(entry.number)
     return {
         "entry": entry.number,
-        "lines": _harmless(lines + teller.fate(fate)),
+        "lines": _harmless(lines + teller.corrections(entry_status)),
         "cover": _harmless(teller.entry(entry.for_players())) if whispered else None,
-        "struck": bool(fate.struck_by or fate.amended_by),
+        "struck": bool(entry_status.struck_by or entry_status.amended_by),
         "by": entry.by,
         "revises": entry.is_correction or any(event.of(SecretRevealed) for event in entry.events),
     }
@@ -94,7 +94,7 @@ def feed(view: View, lang: str, before: int) -> list[FeedEntry]:
 
 def whispers(view: View, lang: str) -> list[FeedEntry]:
     """The latest whispers to and from the view's reader, newest first, without those that are revealed."""
-    teller, numbers = view.teller(lang, hints=False), view.history.marked("tells", view.history.reader)
+    teller, numbers = view.teller(lang, hints=False), view.history.indexed("tells", view.history.reader)
     told = (_feed_entry(view, teller, view.history.entry(n), whole=True) for n in reversed(numbers))
     return list(islice((entry for entry in told if entry["cover"]), PAGE))
 

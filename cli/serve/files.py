@@ -42,7 +42,7 @@ def listed(view: View, lang: str, token: str) -> Files:
 
     recaps: list[Link] = []
     for session in range(view.world.campaign.state["session"]["number"], 0, -1):
-        entry = view.history.entry(view.history.marked("session", session)[-1])
+        entry = view.history.entry(view.history.indexed("session", session)[-1])
         titles = [started["after"]["title"] for started in each(entry.events, SessionStarted)]
         title = ": ".join(filter(None, (say(lang, "serve.page.session", number=session), *titles)))
         recaps.append({"title": title, "url": url(f"recap-{session}.html")})

@@ -81,7 +81,7 @@ def answer(view: View, lang: str, typed: str) -> Answer:
 def _told(view: View, lang: str, numbers: list[int]) -> list[Mentioned]:
     """Newest first. A whisper stays covered until the player opens it, as it does in the feed."""
     history, teller = view.history, view.teller(lang, hints=False)
-    whispers = set(history.marked("tells", history.reader))
+    whispers = set(history.indexed("tells", history.reader))
     told = []
     for entry in filter(None, map(history.corrected, map(history.entry, reversed(numbers)))):
         covered = entry.number in whispers and not history.is_open(entry.number)

@@ -15,13 +15,13 @@ from ledger.engine.world import World
 from ledger.game.campaign.model import SessionStarted
 from ledger.game.corrections.model import EntryAmended, EntryVoided
 from ledger.game.secrets.model import SecretRevealed
-from ledger.history.fixes import UNTOUCHED, Fate, Fixes
+from ledger.history.fixes import UNTOUCHED, EntryStatus, Fixes
 from ledger.history.log import Log
 
 if TYPE_CHECKING:
     from ledger.history.closed import ClosedReveal
 
-__all__ = ["UNTOUCHED", "Fate", "History"]
+__all__ = ["UNTOUCHED", "EntryStatus", "History"]
 
 
 class History:
@@ -79,17 +79,17 @@ class History:
         if self._closed:
             entry = without_closed(entry, self._closed)
         latest = self._latest
-        if (fate := latest.fate(entry.number)).retold_by and fate.events is not None:
+        if (entry_status := latest.status_of(entry.number)).retold_by and entry_status.events is not None:
             fixes = (event for fix in latest.corrections_of(entry.number) for event in fix.events)
             struck = [latest.entry(marker["entry"]) for marker in each(fixes, EntryVoided, EntryAmended)]
-            entry = without_lost_names(entry, [e for one in struck for e in one.events], fate.events)
+            entry = without_lost_names(entry, [e for one in struck for e in one.events], entry_status.events)
         return without_struck_names(entry, latest.withdraws_words(entry))
 
     def _as_exported(self, number: int) -> Entry:
         return self.entry(number) if self._withholding else self.log.entry(number)
 
-    def marked(self, kind: str, name: object) -> list[int]:
-        return [number for number in self.log.store.marked(kind, str(name)) if number <= self.last]
+    def indexed(self, kind: str, name: object) -> list[int]:
+        return [number for number in self.log.store.indexed(kind, str(name)) if number <= self.last]
 
     def _index_of(self, kind: str) -> dict[str, list[int]]:
         """The entry numbers in the index for one kind of row, by name."""
@@ -111,7 +111,7 @@ class History:
 
     def session_start(self, session: int) -> int:
         """The first entry of a game session that has begun."""
-        starts = self.marked("session", session)
+        starts = self.indexed("session", session)
         [started] = each(self.log.entry(starts[-1]).events, SessionStarted)
         return min(starts[0], started["after"].get("from", starts[0]))
 
@@ -128,10 +128,10 @@ class History:
 
         latest = self._latest
         return [
-            ClosedReveal(secret, reveal, latest.fate(reveal).struck_by or reveal)
+            ClosedReveal(secret, reveal, latest.status_of(reveal).struck_by or reveal)
             for secret, reveals in latest._index_of("reveals").items()
             # Skip the reveal with which a correction of known facts opens itself: it has no secret to hide.
-            if not latest.is_revealed(secret) and latest.marked("about", secret)
+            if not latest.is_revealed(secret) and latest.indexed("about", secret)
             for reveal in reveals
         ]
 
@@ -140,7 +140,7 @@ class History:
         if self._withholding:
             latest = self._latest
             return latest.is_open(number) and latest.until(self.last).is_open(number)
-        reveals = self.marked("opens", number)
+        reveals = self.indexed("opens", number)
         if not any(number in self._opened_by(reveal) and self.stands(reveal) for reveal in reveals):
             return False
         # One of its secrets may have been hidden again since. Under revision 1 the entry stayed open anyway.
@@ -155,8 +155,8 @@ class History:
         if self.reader not in entry.readers:
             return False
         amended = [marker["entry"] for marker in each(entry.events, EntryAmended)]
-        fate = self._latest.fate(amended[0] if amended else entry.number)
-        stands = not fate.struck_by and fate.amended_by == (entry.number if amended else None)
+        entry_status = self._latest.status_of(amended[0] if amended else entry.number)
+        stands = not entry_status.struck_by and entry_status.amended_by == (entry.number if amended else None)
         return stands or entry.by == self.reader
 
     def _opened_by(self, reveal: int) -> set[int]:
@@ -211,10 +211,10 @@ class History:
 
     def withdraws_words(self, entry: Entry) -> bool:
         """Whether the entry is struck or amended. An amendment's words last while it is the standing one."""
-        fate = self.fate(entry.number)
-        replaced = (self.fate(amended["entry"]) for amended in each(entry.events, EntryAmended))
+        entry_status = self.status_of(entry.number)
+        replaced = (self.status_of(amended["entry"]) for amended in each(entry.events, EntryAmended))
         superseded = any(target.struck_by or target.amended_by != entry.number for target in replaced)
-        return bool(fate.struck_by or fate.amended_by or superseded)
+        return bool(entry_status.struck_by or entry_status.amended_by or superseded)
 
     def keeps_words(self, entry: Entry) -> bool:
         """Whether the entry has words that the Warden can still share."""
@@ -222,15 +222,15 @@ class History:
 
     def worded(self, number: int) -> Entry:
         """The entry that holds the words of another as it now stands: its amendment, or else itself."""
-        return self.entry(self.fate(number).amended_by or number)
+        return self.entry(self.status_of(number).amended_by or number)
 
     # ---- corrections
 
-    def fate(self, number: int) -> Fate:
-        return self._fixes.fate(number, self.last)
+    def status_of(self, number: int) -> EntryStatus:
+        return self._fixes.status_of(number, self.last)
 
     def stands(self, number: int) -> bool:
-        return not self.fate(number).struck_by
+        return not self.status_of(number).struck_by
 
     def corrections_of(self, number: int) -> list[Entry]:
         """Every correction that has targeted an entry, including those that were undone."""
@@ -243,14 +243,14 @@ class History:
         """An entry as it was recorded and as each standing amendment left it, oldest first."""
         recorded = self.entry(number)
         amendments = filter(self.stands, self._fixes.amending(number, self.last))
-        return [recorded, *(_after(recorded, self._fixes.fate(number, fix)) for fix in amendments)]
+        return [recorded, *(_after(recorded, self._fixes.status_of(number, fix)) for fix in amendments)]
 
     def corrected(self, entry: Entry) -> Entry | None:
         """The entry as it stands in the corrected history: None if it is struck, or is a correction."""
         if entry.number in self._replaced:
             return self._replaced[entry.number]
-        fate = self.fate(entry.number)
-        return None if fate.struck_by or entry.is_correction else _after(entry, fate)
+        entry_status = self.status_of(entry.number)
+        return None if entry_status.struck_by or entry.is_correction else _after(entry, entry_status)
 
     def told(self, first: int = 1, last: int | None = None) -> Iterator[Entry]:
         """The corrected history."""
@@ -286,7 +286,7 @@ class History:
             before, after = self.until(fix - 1), self.until(fix)
             changed = [self.log.entry(named) for named in numbers]
             patch = patch_for((before._events_of(entry), after._events_of(entry)) for entry in changed)
-            if patch is None or any(self.fate(entry.number).undone_by for entry in changed):
+            if patch is None or any(self.status_of(entry.number).undone_by for entry in changed):
                 return None
             patches += patch
         world = self.log.world(number)
@@ -297,15 +297,15 @@ class History:
         return corrected.events if (corrected := self.corrected(entry)) else ()
 
 
-def _after(entry: Entry, fate: Fate) -> Entry:
+def _after(entry: Entry, entry_status: EntryStatus) -> Entry:
     """The entry with the events and the command that corrections have given it."""
-    if fate.events is not None:
-        entry = entry._replace(events=fate.events)
-    if fate.amendment is not None:
-        command = fate.amendment.get("command")
-        private: HiddenOpening = {**entry.private, "read": fate.amendment.get("read", {})}
+    if entry_status.events is not None:
+        entry = entry._replace(events=entry_status.events)
+    if entry_status.amendment is not None:
+        command = entry_status.amendment.get("command")
+        private: HiddenOpening = {**entry.private, "read": entry_status.amendment.get("read", {})}
         public: Opening = {**entry.public, "read": {}}
         entry = entry._replace(command=command, private=private, public=public, withheld=command is None)
-    if fate.retold_by and entry.command:
+    if entry_status.retold_by and entry.command:
         entry = entry._replace(events=events_with_words(entry.events, entry.command))
     return entry

@@ -46,7 +46,7 @@ class Fingerprint:
     def ran_at(self, log: Log) -> int | None:
         """The last entry of an earlier run."""
         history = History(log, log.store.last())
-        for number in history.marked("script", self._hash(())) + history.marked("script", "salted"):
+        for number in history.indexed("script", self._hash(())) + history.indexed("script", "salted"):
             script = log.entry(number).public["script"]
             salts = [log.entry(secret).private.get("salt", "") for secret in script["salts"]]
             if self._hash(salts) == script["hash"]:

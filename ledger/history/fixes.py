@@ -10,7 +10,7 @@ from ledger.game.corrections.model import EntryAmended, EntryUndone, EntryVoided
 from ledger.store.base import Store
 
 
-class Fate(NamedTuple):
+class EntryStatus(NamedTuple):
     """Which corrections changed an entry, and the events that now replace its own."""
 
     undone_by: int | None = None
@@ -26,9 +26,9 @@ class Fate(NamedTuple):
         return self.undone_by or self.voided_by
 
 
-UNTOUCHED = Fate()
-FateName = Literal["undone_by", "voided_by", "amended_by", "retold_by"]
-FATES: tuple[FateName, ...] = get_args(FateName)
+UNTOUCHED = EntryStatus()
+StatusField = Literal["undone_by", "voided_by", "amended_by", "retold_by"]
+STATUS_FIELDS: tuple[StatusField, ...] = get_args(StatusField)
 
 
 class _Fix(NamedTuple):
@@ -51,8 +51,8 @@ class Fixes:
         self._fixes: dict[int, _Fix] = {}
         # The corrections that undo another, in order.
         self._undoings: list[int] = []
-        # By entry and by the latest of `_undoings`: its fate after none, one, two… of its corrections.
-        self._fates: dict[tuple[int, int], list[Fate]] = {}
+        # By entry and by the latest of `_undoings`: its status after none, one, two… of its corrections.
+        self._statuses: dict[tuple[int, int], list[EntryStatus]] = {}
 
     def naming(self, number: int, last: int) -> list[int]:
         """The corrections that name an entry, oldest first."""
@@ -61,18 +61,18 @@ class Fixes:
         fixes = self._naming.get(number)
         return fixes[: bisect_right(fixes, last)] if fixes else []
 
-    def fate(self, number: int, last: int) -> Fate:
+    def status_of(self, number: int, last: int) -> EntryStatus:
         if not (fixes := self.naming(number, last)):
             return UNTOUCHED
         undoings = bisect_right(self._undoings, last)
-        fates = self._fates.setdefault((number, undoings and self._undoings[undoings - 1]), [UNTOUCHED])
-        for fix in fixes[len(fates) - 1 :]:
+        statuses = self._statuses.setdefault((number, undoings and self._undoings[undoings - 1]), [UNTOUCHED])
+        for fix in fixes[len(statuses) - 1 :]:
             marker = self._fix(fix).markers.get(number)
-            if marker and not self.fate(fix, last).undone_by:
-                fates.append(_after(fates[-1], fix, marker))
+            if marker and not self.status_of(fix, last).undone_by:
+                statuses.append(_after(statuses[-1], fix, marker))
             else:
-                fates.append(fates[-1])
-        return fates[len(fixes)]
+                statuses.append(statuses[-1])
+        return statuses[len(fixes)]
 
     def amending(self, number: int, last: int) -> list[int]:
         """The amendments of an entry, including those that were undone, oldest first."""
@@ -115,11 +115,11 @@ class Fixes:
         return self._fixes[number]
 
 
-def _after(fate: Fate, fix: int, marker: Event) -> Fate:
+def _after(entry_status: EntryStatus, fix: int, marker: Event) -> EntryStatus:
     if marker.of(EntryUndone):
-        return fate._replace(undone_by=fix)
+        return entry_status._replace(undone_by=fix)
     if marker.of(EntryVoided):
-        return fate._replace(voided_by=fix)
+        return entry_status._replace(voided_by=fix)
     if amendment := marker.of(EntryAmended):
-        return Fate(amended_by=fix, events=marker.retold, amendment=amendment)
-    return fate._replace(retold_by=fix, events=marker.retold)
+        return EntryStatus(amended_by=fix, events=marker.retold, amendment=amendment)
+    return entry_status._replace(retold_by=fix, events=marker.retold)

@@ -74,7 +74,7 @@ def _key_of(key: str | None, index: int) -> str | None:
 
 
 def _keyed(ledger: Ledger, key: str) -> list[int]:
-    return ledger.log.store.marked("key", caches.key_name(key))
+    return ledger.log.store.indexed("key", caches.key_name(key))
 
 
 def _repeated(ledger: Ledger, commands: list[Command], key: str, entry: int) -> list[Receipt]:

@@ -43,7 +43,7 @@ def read_other_copy(ledger: Ledger, where: Where) -> OtherCopy:
                 for entry in entries:
                     check_entry(entry)
                 history = History(other.log, last)
-                corrected = {e.number for e in entries if history.fate(e.number) is not UNTOUCHED}
+                corrected = {e.number for e in entries if history.status_of(e.number) is not UNTOUCHED}
                 unrevealed = {e.number for e in entries if e.secret and not history.is_open(e.number)}
         except Damaged as damage:
             raise Refused("merge_damaged", path=path, why=damage) from None

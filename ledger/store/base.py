@@ -310,7 +310,7 @@ class Store(ABC):
         for row in rows:
             self.sql(f"INSERT INTO {self.index_table} (kind, entry, name) VALUES (?, ?, ?)", row)
 
-    def marked(self, kind: str, name: str) -> list[int]:
+    def indexed(self, kind: str, name: str) -> list[int]:
         """The numbers of the entries that the index lists under a kind and a name, in order."""
         statement = f"SELECT entry FROM {self.index_table} WHERE kind = ? AND name = ? ORDER BY entry"
         return [entry for (entry,) in self.sql(statement, [kind, name])]

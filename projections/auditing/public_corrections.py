@@ -40,7 +40,12 @@ def check_correction(history: History, world: World, correction: Entry) -> Check
         changed = recorded.number in named
         if _hides_again(history, fork):
             on_trust = True
-        elif old and new and after.fate(recorded.number).amended_by != number and _in_the_open(history, old):
+        elif (
+            old
+            and new
+            and after.status_of(recorded.number).amended_by != number
+            and _in_the_open(history, old)
+        ):
             played = fork.play(old)
             allowed = played.events, fork.only_new(old, played).events
             if facts(new.events, hidden=False) not in (facts(events, hidden=False) for events in allowed):

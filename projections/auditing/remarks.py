@@ -70,8 +70,8 @@ class Remarks:
             ):
                 overrides = _overrides_in(entry)
                 break
-        if (fate := self._history.fate(entry.number)) is not UNTOUCHED and (
-            by := fate.struck_by or fate.amended_by
+        if (entry_status := self._history.status_of(entry.number)) is not UNTOUCHED and (
+            by := entry_status.struck_by or entry_status.amended_by
         ):
             corrections.append(reason("corrected_by", entry=by))
         found = [Finding(entry.number, "overridden", overrides)] if overrides else []

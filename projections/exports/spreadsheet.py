@@ -155,9 +155,13 @@ def _of_event(view: View, teller: EntryTeller, event: Event, row: Row) -> Row:
 
 
 def _of_entry(view: View, teller: EntryTeller, entry: Entry) -> list[Row]:
-    fate = view.history.fate(entry.number)
+    entry_status = view.history.status_of(entry.number)
     command = entry.command or {"do": ""}
-    fixes = {"undone": fate.undone_by, "voided": fate.voided_by, "amended": fate.amended_by}
+    fixes = {
+        "undone": entry_status.undone_by,
+        "voided": entry_status.voided_by,
+        "amended": entry_status.amended_by,
+    }
     struck = next((how for how, by in fixes.items() if by), None)
     shared = Row(
         entry=entry.number, event=None, session=entry.session,
@@ -165,7 +169,8 @@ def _of_entry(view: View, teller: EntryTeller, entry: Entry) -> list[Row]:
         played_at=command.get("played_at", "").replace("T", " ") or None,
         type=None, character=None, text=None, stat=None, dice=None, source=None, mode=None, kept=None,
         target=None, outcome=None, field=None, before=None, after=None, amount=None,
-        struck=struck, corrected_by=fate.struck_by or fate.amended_by or fate.retold_by,
+        struck=struck,
+        corrected_by=entry_status.struck_by or entry_status.amended_by or entry_status.retold_by,
         secret="withheld" if entry.withheld else None, note=None, link=None, data=None,
         what=None, purpose=None, other=None,
     )  # fmt: skip

@@ -14,7 +14,7 @@ from projections.telling.entries import EntryTeller
 
 def passage_of(teller: EntryTeller, history: History, entry: Entry) -> Passage:
     spans = [Span(f"#{entry.number}", "strong")]
-    lines = [*teller.entry(entry), *teller.fate(history.fate(entry.number))]
+    lines = [*teller.entry(entry), *teller.corrections(history.status_of(entry.number))]
     # A game session gets a heading, so that it is easy to find in a long channel.
     if any(each(entry.events, SessionStarted)):
         lines[0] = lines[0]._replace(loud=lines[0].text)

@@ -56,21 +56,21 @@ def replay(view: View, wording: Wording, first: int, last: int) -> Replay:
 def _lines(view: View, wording: Wording, entry: Entry, standing: Entry | None) -> list[LogLine]:
     """The players' page says that an entry was struck, but not what it said: it may be a slipped secret."""
     words = wording.words
-    fate = view.history.fate(entry.number)
+    entry_status = view.history.status_of(entry.number)
     if standing:
         lines = words.entry(standing)
-        if not (correction := max(fate.amended_by or 0, fate.retold_by or 0)):
+        if not (correction := max(entry_status.amended_by or 0, entry_status.retold_by or 0)):
             return lines
         recorded = _dice_of(wording, entry, standing) if view.players else words.entry(entry)
         corrected = [LogLine(wording.say("page.as_corrected", entry=correction), "version"), *lines]
         if recorded:
             return [LogLine(wording.say("page.first_recorded"), "version"), *recorded, *corrected]
         return corrected + _uncorrected(wording, correction, entry, standing)
-    if fate.struck_by:
+    if entry_status.struck_by:
         said = [] if view.players else words.entry(entry)
-        return said + words.fate(fate) + _uncorrected(wording, fate.struck_by, entry)
+        return said + words.corrections(entry_status) + _uncorrected(wording, entry_status.struck_by, entry)
     if not view.players:
-        return words.entry(entry) + words.fate(fate)
+        return words.entry(entry) + words.corrections(entry_status)
     quoting = words.say("was", text="")
     entry = entry._replace(events=[_if_standing(view, entry.number, event) for event in entry.events])
     return [line for line in words.entry(entry) if not line.text.startswith(quoting)]
@@ -99,8 +99,8 @@ def _if_standing(view: View, number: int, event: Event) -> Event:
     """Remove an amendment's events if a later correction undid or replaced it."""
     if not (amended := event.of(EntryAmended)):
         return event
-    fate = view.history.fate(amended["entry"])
-    stands = fate.amended_by == number and not fate.struck_by
+    entry_status = view.history.status_of(amended["entry"])
+    stands = entry_status.amended_by == number and not entry_status.struck_by
     return event if stands else event._replace(data={**event.data, "events": []})
 
 

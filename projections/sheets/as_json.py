@@ -16,7 +16,7 @@ from ledger.game.core.model.holdings import Holdings
 from ledger.game.core.model.owed import stat_of
 from ledger.game.counters.model import CounterState
 from ledger.game.ships.model import Party, ShipSheet
-from ledger.history.fixes import FATES, UNTOUCHED, Fate
+from ledger.history.fixes import STATUS_FIELDS, UNTOUCHED, EntryStatus
 from projections.telling.command_lines import settling
 from projections.telling.reasons import with_reasons
 from projections.telling.vocabulary import Names
@@ -170,7 +170,7 @@ def event_json(event: Event, names: Names) -> EventJson:
     return {**shown, "hidden": True} if event.hidden else shown
 
 
-def entry_json(entry: Entry, names: Names, fate: Fate = UNTOUCHED) -> EntryJson:
+def entry_json(entry: Entry, names: Names, entry_status: EntryStatus = UNTOUCHED) -> EntryJson:
     command = entry.command or {"do": ""}
     shown: EntryJson = {
         "entry": entry.number,
@@ -186,7 +186,7 @@ def entry_json(entry: Entry, names: Names, fate: Fate = UNTOUCHED) -> EntryJson:
         "withheld": entry.withheld,
         "by": names(entry.by) if entry.by else None,
     }
-    for name in FATES:
-        if number := getattr(fate, name):
+    for name in STATUS_FIELDS:
+        if number := getattr(entry_status, name):
             shown[name] = number
     return detached(shown)

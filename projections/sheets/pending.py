@@ -11,7 +11,7 @@ from ledger.history.corrected import History
 def pending(history: History, id: str) -> list[Entry]:
     """Those that would change one character or ship, as corrections have left them, oldest first."""
     found = {}
-    for indexed in history.marked("seals", id):
+    for indexed in history.indexed("seals", id):
         amended = [marker["entry"] for marker in each(history.entry(indexed).events, EntryAmended)]
         number = amended[0] if amended else indexed
         if history.is_revealed(Stream(SECRET, number).id):

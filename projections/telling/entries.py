@@ -24,8 +24,8 @@ from ledger.game.corrections.model import (
 )
 from ledger.game.secrets.model import SecretRevealed
 from ledger.game.story.model import NoteWritten
-from ledger.history.corrected import Fate, History
-from ledger.history.fixes import FATES
+from ledger.history.corrected import EntryStatus, History
+from ledger.history.fixes import STATUS_FIELDS
 from ledger.history.schema import suspecting
 from ledger.words import catalogue
 from projections.telling.lines import LogLine, details, numbers, runs, times
@@ -159,9 +159,9 @@ class EntryTeller(Vocabulary):
     def headline(self, entry: Entry) -> str:
         return self.entry(entry)[0].text
 
-    def fate(self, fate: Fate) -> list[LogLine]:
+    def corrections(self, entry_status: EntryStatus) -> list[LogLine]:
         """What later corrections did to an entry."""
-        by = {name: getattr(fate, name) for name in FATES}
+        by = {name: getattr(entry_status, name) for name in STATUS_FIELDS}
         return [
             LogLine(self.say(f"fate.{name}", entry=number), "owed") for name, number in by.items() if number
         ]

@@ -63,7 +63,7 @@ def test_a_players_copy_has_the_same_head_and_sheets_and_audits(seed):
         # Once a reveal is taken back, the Warden's file keeps from view more than a copy can lack.
         history = View(game.ledger).history
         reveals = [entry.number for entry in history.entries() if entry.command["do"] == "reveal"]
-        if not any(history.fate(number).struck_by for number in reveals):
+        if not any(history.status_of(number).struck_by for number in reveals):
             theirs, ours = (list(View(ledger, players=True).entries()) for ledger in (players, game.ledger))
             assert theirs == ours
         assert unexplained(players) == []

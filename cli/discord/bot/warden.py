@@ -60,7 +60,7 @@ def choose(visit: Visit) -> Answer:
 
 
 def _check_unused(visit: Visit, key: str) -> None:
-    for number in View(visit.ledger).history.marked("key", key_name(f"{key}-0")):
+    for number in View(visit.ledger).history.indexed("key", key_name(f"{key}-0")):
         raise Refused("bot.already", entry=number)
 
 

@@ -29,7 +29,7 @@ def _whispers(table: Table, ledger: Ledger, binding: Binding) -> Iterator[_Whisp
     wardens = View(ledger)
     users = {seat.character: user for user, seat in table.seated(View(ledger, players=True))}
     for sheet in wardens.world.crew():
-        numbers = wardens.history.marked("tells", sheet["id"])[-_LATEST:]
+        numbers = wardens.history.indexed("tells", sheet["id"])[-_LATEST:]
         own = View(ledger, players=True, reader=sheet["id"])
         # A whisper that was taken back has no readers in the character's own view.
         for entry in (entry for entry in map(own.history.entry, numbers) if sheet["id"] in entry.readers):

@@ -84,7 +84,7 @@ def _check_between_sessions(decision: Decision, first: int) -> None:
     for entry in decision.past.entries(first, decision.number - 1):
         if (
             any(event.of(SessionEnded) for event in entry.events)
-            and not decision.past.fate(entry.number).undone_by
+            and not decision.past.status_of(entry.number).undone_by
         ):
             raise Refused("in_a_session", entry=first, session=entry.session, end=entry.number)
 

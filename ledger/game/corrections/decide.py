@@ -103,11 +103,11 @@ def _target(decision: Decision, command: Void | Amend) -> Entry:
     """The entry to correct, as it now stands."""
     need_reason(command.reason)
     entry = decision.past.entry(command.entry)
-    fate = decision.past.fate(entry.number)
+    entry_status = decision.past.status_of(entry.number)
     if entry.is_correction:
         raise Refused("is_correction", entry=entry.number)
-    if fate.undone_by or (fate.voided_by and isinstance(command, Void)):
-        raise Refused("already_struck", entry=entry.number, by=fate.struck_by)
+    if entry_status.undone_by or (entry_status.voided_by and isinstance(command, Void)):
+        raise Refused("already_struck", entry=entry.number, by=entry_status.struck_by)
     was = entry.command["do"] if entry.command else None
     becomes = command.command.words if isinstance(command, Amend) else None
     if (was in _FRAMING or becomes in _FRAMING) and not was == becomes == "session start":
@@ -115,7 +115,7 @@ def _target(decision: Decision, command: Void | Amend) -> Entry:
     if becomes and (becomes in (*CORRECTIONS, "reveal") or was == "reveal"):
         raise Refused("cannot_replace")
     return decision.past.corrected(entry) or (
-        entry if fate.events is None else entry._replace(events=fate.events)
+        entry if entry_status.events is None else entry._replace(events=entry_status.events)
     )
 
 

@@ -166,7 +166,7 @@ class Fork:
                 return True
             moves |= event.topic == _CREDITS_MOVED
         # A sealed payment has no event of its own yet, and an earlier correction may have left one owed.
-        return entry.secret or bool(not moves and self._history.fate(entry.number).retold_by)
+        return entry.secret or bool(not moves and self._history.status_of(entry.number).retold_by)
 
     def later(self, thorough: bool) -> Iterator[Entry]:
         """The entries that may come out differently, or all of them. The caller advances past each."""
@@ -184,12 +184,12 @@ class Fork:
         if not self._keeps_dice:
             return again(world, entry, history, was=was)
         played = again(world, with_present_stand_ins(entry, world), history, was=was)
-        fate = self._history.fate(entry.number)
-        typed = self._history.versions_of(entry.number)[-1] if fate.retold_by else entry
+        entry_status = self._history.status_of(entry.number)
+        typed = self._history.versions_of(entry.number)[-1] if entry_status.retold_by else entry
         if typed is entry or answers_in(typed.events) <= answers_in(played.events):
             return played
         # An earlier correction left some of its dice unused, and they may be called for again.
-        typed_in = self._history.until((fate.amended_by or entry.number) - 1).corrected_world(
+        typed_in = self._history.until((entry_status.amended_by or entry.number) - 1).corrected_world(
             entry.number - 1
         )
         restored = again(world, with_present_stand_ins(typed, world), history, was=typed_in)

@@ -153,7 +153,7 @@ def _open(decision: Decision, secrets: list[str], itself: bool) -> None:
     for secret in secrets:
         entries = [
             number
-            for number in past.marked("about", secret)
+            for number in past.indexed("about", secret)
             if all(other in secrets or past.is_revealed(other) for other in past.log.entry(number).about)
         ]
         decision.emit(CAMPAIGN, SecretRevealed, secret=secret, entries=entries + [decision.number] * itself)

@@ -32,8 +32,8 @@ from ledger.game.core.rules.terms import ROLLABLE
 from ledger.game.money.model import CreditsMoved
 from ledger.game.ships.model import Party, ShipSheet
 from ledger.history.checkpoints import Checkpoint
-from ledger.history.corrected import Fate
-from ledger.history.fixes import FATES
+from ledger.history.corrected import EntryStatus
+from ledger.history.fixes import STATUS_FIELDS
 from ledger.words import Term
 from projections.recap.model import Arc, Ending, Figure
 from projections.recap.story.fights import new_status
@@ -122,8 +122,8 @@ class EndingTracker:
             if sheet and (is_crew(sheet) if self.cast is None else sheet["id"] in self.cast):
                 self._before.setdefault(sheet["id"], sheet.copy())
 
-    def note_fate(self, fate: Fate) -> None:
-        self._corrections.update(filter(None, (getattr(fate, name) for name in FATES)))
+    def note_status(self, entry_status: EntryStatus) -> None:
+        self._corrections.update(filter(None, (getattr(entry_status, name) for name in STATUS_FIELDS)))
 
     def expect(self, entry: Entry) -> None:
         """Call before the entry is folded."""

@@ -71,7 +71,7 @@ def read_content(
 
 def _first_of(view: View, session: int) -> int:
     # Any earlier start of the same game session was undone.
-    number = view.history.marked("session", session)[-1]
+    number = view.history.indexed("session", session)[-1]
     starts = each(view.history.entry(number).events, SessionStarted)
     return min([number, *(started["after"].get("from", number) for started in starts)])
 
@@ -118,7 +118,7 @@ class _Reader:
         trackers = (self.whole, chapter.tracker)
         if entry is not recorded and not recorded.is_correction:
             for tracker in trackers:
-                tracker.note_fate(self.view.history.fate(recorded.number))
+                tracker.note_status(self.view.history.status_of(recorded.number))
         if entry is None:
             return
         for tracker in trackers:
