@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING
 
 from ledger.engine.event import Event, each
 from ledger.engine.streams import SECRET, stream_named
+from ledger.game.core.model.holdings import Stock
+from ledger.game.gear.model import ItemChanged
 from ledger.game.secrets.model import CommandLapsed, CommandSealed, LabelPrepared, SecretRevealed
 from projections.telling.lines import LogLine, details, numbers
 from projections.telling.registry import Weight, in_log, in_log_with_who, in_story
@@ -28,12 +30,24 @@ def _revealed(words: Vocabulary, data: SecretRevealed) -> list[LogLine]:
 @in_log_with_who(CommandSealed)
 def _sealed(words: Vocabulary, data: CommandSealed, who: str | None) -> list[LogLine]:
     events = [Event(stream, 0, topic, fields) for stream, topic, fields in data["events"]]
-    effects = "; ".join(line.text for event in events for line in sentences(words, event)[:1])
-    spends = who and any(event.data.get("from") == who for event in events)
+    told = [line.text for event in events for line in sentences(words, event)[:1]]
+    # A handover is told under the receiver, so the giver may have nothing but a stock that shrinks.
+    given = [stock for stock in each(events, ItemChanged) if _count(stock["after"]) < _count(stock["before"])]
+    effects = "; ".join(told or [_stock_left(words, stock) for stock in given])
+    spends = given or (who and any(event.data.get("from") == who for event in events))
     return [
         LogLine(words.say("sealed", effects=effects or words.say("sealed_nothing")), "owed"),
         *details(words.say("not_reserved") if spends else None),
     ]
+
+
+def _count(stock: Stock | None) -> int:
+    return stock["count"] if stock else 0
+
+
+def _stock_left(words: Vocabulary, change: ItemChanged) -> str:
+    before, after = _count(change["before"]), _count(change["after"])
+    return words.say("stock", item=words.item(change["key"]), before=before, after=after)
 
 
 @in_log(LabelPrepared)

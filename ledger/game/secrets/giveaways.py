@@ -18,7 +18,8 @@ from ledger.messages import Message
 from ledger.words import Cited, comparable
 
 # These hold a name or a term of the game, and never the Warden's own words.
-_NOT_PROSE = ("do", "who", "target", "from_", "by", "on", "close", "stat", "class_", "job", "type", "field")
+# `from_` is not among them, because a lender may be any name at all.
+_NOT_PROSE = ("do", "who", "target", "by", "on", "close", "stat", "class_", "job", "type", "field")
 # A shorter word of a name is more often an article than a clue.
 _TELLING = 4
 
@@ -114,6 +115,18 @@ def _words(text: str) -> list[str]:
     return re.findall(r"[^\W\d_]+", comparable(text))
 
 
+def _new_names(entry: Entry) -> list[str]:
+    """The name that an entry's command, or the one that it puts in place, gives to something."""
+    if not entry.command:
+        return []
+    command = Command.from_data(entry.command)
+    new = _replacement(command) or command
+    # A counter's commands name one that may be there already.
+    if new.words.startswith("counter ") and not any(event.whole_state for event in entry.events):
+        return []
+    return [" ".join(name.split()) for name in texts_in([vars(new).get("name")])]
+
+
 def _hidden_names(entry: Entry, world: World, texts: list[str]) -> list[str]:
     """Whatever is still hidden in `world` and is named in the texts.
 
@@ -133,7 +146,10 @@ def _hidden_names(entry: Entry, world: World, texts: list[str]) -> list[str]:
         return []
     new_labels = {change["key"] for change in each(entry.events, LabelChanged)}
     labels = [label for id, label in world.campaign.state.get("labels", {}).items() if id not in new_labels]
-    known = set(_words(" ".join([*labels, *(name for name, hidden in named if not hidden)])))
+    # A name that this entry makes public is not yet one that the players know.
+    fresh = {re.sub(r" [0-9]+$", "", name) for name in _new_names(entry)}
+    public = [name for name, hidden in named if not hidden and name not in fresh]
+    known = set(_words(" ".join([*labels, *public])))
     prose = "\n".join(texts)
     said = _words(prose)
     capitalised = set(_words(" ".join(word for word in re.findall(r"\w+", prose) if word[0].isupper())))
