@@ -81,6 +81,8 @@ def _in_the_open(history: History, entry: Entry) -> bool:
     return not (
         entry.command is None
         or entry.secret
+        # An earlier correction may have left a reveal with no events.
+        or entry.command["do"] == "reveal"
         or any(each(entry.events, SecretRevealed))
         or any(amendment.secret for amendment in amendments)
         or any(event.hidden for event in entry.events)

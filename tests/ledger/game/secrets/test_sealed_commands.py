@@ -192,3 +192,11 @@ def test_merge_keeps_it_sealed_with_its_dice(table):
     table.do("reveal 7")
     assert table.sheet("di")["stress"] == 6
     assert passes_both_audits(table)
+
+
+def test_players_can_audit_a_correction_that_replays_a_cancelled_reveal(table):
+    table.do('npc add Stalker "C:60 I:70 W:2(20)" --hidden', "pay ana 10 --secret", "pay ana 5 --secret")
+    table.do("reveal 7", "reveal 6", 'amend 6 "damage stalker 1" --reason slip --accept')
+    table.do("void 7 --reason slip --accept")
+    assert table.sheet("ana")["credits"] == 100
+    assert passes_both_audits(table)
