@@ -19,11 +19,17 @@ the cook did it, keep it from the players | psst, the cook | spoiler the cook | 
 oculta el cocinero | secreto: el cocinero | nota secreta, el cocinero | solo para el director: el cocinero
 DJ: el cocinero | el cocinero (oculto) | está infectada en secreto | los jugadores aún no lo saben
 no se lo digas a los jugadores | privada fue el cocinero | para mí, el cocinero | que no se enteren
+whisper ana you hear ticking | I whisper to Ana: run | (whisper) run | between us, the cook did it
+susurro a Ana: corre | le susurro a Ana que corra | susúrrale a Ana que corra | entre nosotros: el cocinero
+/w ana run | msg ana run | only Ana hears the ticking | tell Ana privately to run | solo Ana oye el tictac
+dile a Ana en privado que corra
 """
 STORY = """
 They find a secret door | The lights fail | Private Hudson opens fire | The key was hidden in the vent
 The warden of the prison waves | Ana tells the crew her secret plan | The director lands
 Encuentran una puerta secreta | La llave estaba oculta en el conducto | El director de la mina los recibe
+Whispers in the vents | A whisper of steam | Ana whispers a prayer | Un susurro en los conductos
+Between us and the door stands a guard | Entre nosotros hay un traidor | Only Ana survives | Solo queda una bala
 """
 
 
@@ -66,6 +72,16 @@ def test_a_doubt_is_refused_and_both_remedies_work(table, line, remedy):
     table.refuse(f"{line} --dry-run")
     table.do(f"{line} {remedy}", "undo")
     assert "public" not in str(table.json(f"{line} --public")["command"])
+
+
+@pytest.mark.parametrize(
+    "line", ["whisper ana you hear ticking", "susurro ana oyes un tictac", "susurrar a ana que corra"]
+)
+def test_a_whisper_to_nobody_is_never_offered_as_a_public_note(line):
+    table = Table.new("empty.mledger")
+    offered = [row for row in table.refuse(line).splitlines() if line in row]
+    assert [row for row in offered if "--secret" not in row] == []
+    assert "`--keep`" in table.refuse(f"note '{line}'")
 
 
 def test_a_reason_cannot_be_kept(table):

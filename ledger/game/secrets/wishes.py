@@ -30,6 +30,22 @@ _WISHES = {
         rf"\b(?:keep|this is|it'?s|manten\w*|esto es) (?:this |it |a |un )?{_LABEL}\W*(?:$|[:,.])",
     ),
     "-- — ps sh": (r"(?:--|—)(?:keep|guardar)\b|^\W*(?:ps+t|s+h{2,})\b",),
+    # A whisper, which has one reader.
+    "whisper susurr": (
+        r"^\W*(?:i |le |a |un )?(?:whisper|susurr(?:o|a|ar|ale|arle))\b(?! (?:of|in|from|en|de|del)\b)",
+        r"[(\[#](?:whisper|susurr)|^\W*(?:whispered to|susurrado a)\b",
+    ),
+    "only sol priva": (
+        r"^\W*(?:only|solo|solamente) \w+ (?:can |lo |la |puede )?"
+        r"(?:hears?|sees?|knows?|notices?|oye|escucha|ve|sabe|nota)\b",
+        r"\b(?:tell|show) only\b|\b(?:di|dile|cuentale) solo a\b",
+        r"^\W*(?:tell|dile|cuentale)\b.*\b(?:privately|in private|en privado)\b",
+    ),
+    "between entre ||": (
+        r"(?:^\W*|[(\[])(?:just |strictly |solo |que quede )?"
+        r"(?:between (?:us|ourselves|you and me)|entre (?:nosotr[oa]s|tu y yo))(?:$|[,:.)\]])",
+        r"\|\|.+\|\|",
+    ),
     # Who it is for.
     "only just sol for para not": (
         rf"\b(?:only|just|solo|solamente) (?:for|para) (?:the |el |la )?(?:{_OWN}|mis ojos)\b",
@@ -57,6 +73,8 @@ _PHRASES = (
 )
 # These begin a wish, unless they are a title, as in "Private Hudson".
 _TITLE = r"\W*(?i:private|warden)\s+[a-záéíóúñ]+\s+\w"
+# How chat programs begin a private message.
+_MESSAGES = ("w", "msg", "pm")
 _MARK = rf"(?<!not )(?<!no )\b(?:{_HIDDEN})\b(?! ?[:=] ?(?:no|false|falso)\b)"
 _TAG = rf"(?i) ?[(\[](?:{_SECRET}|private|(?:{_WARDEN})[ -]only)[^)\]]*[)\]]"
 
@@ -74,6 +92,8 @@ def _is_wish(typed: str) -> bool:
         for wish in wishes
     )
     if any(phrase in line for phrase in _PHRASES) or re.match(_TITLE, typed):
+        return True
+    if line.lstrip("/!").partition(" ")[0] in _MESSAGES:
         return True
     return any(re.search(wish, line) for wish in cued)
 
