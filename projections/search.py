@@ -12,7 +12,7 @@ from functools import cache, cached_property
 from itertools import groupby
 
 from ledger.engine.entry import Entry
-from ledger.engine.streams import stream_named
+from ledger.engine.streams import THREAD, stream_named
 from ledger.engine.world import World
 from ledger.history.corrected import History
 from ledger.history.search_index import Needles, SearchIndex, needle_for
@@ -72,6 +72,8 @@ class Search:
         names: dict[str, str] = {}
         for stream, name in (*called, *world.campaign.state.get("labels", {}).items()):
             id = stream_named(stream).id
+            if id.startswith(THREAD) and self._history.status_of(stream_named(id).number).amended_by:
+                name = self._history.name_in(world, id) or ""
             names[id] = f"{names.get(id, '')} {comparable(name)}"
         return names
 

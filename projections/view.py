@@ -87,7 +87,7 @@ class View:
     def name(self, id: str) -> str | None:
         """The name of anyone who was ever in the log, unless it is hidden from this reader."""
         if id not in self._names:
-            self._names[id] = self.world.name_of(id)
+            self._names[id] = self.history.name_in(self.world, id)
         return self._names[id]
 
     def teller(self, lang: str | None = None, hints: bool = True) -> EntryTeller:

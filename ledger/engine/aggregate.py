@@ -37,10 +37,15 @@ class Aggregate(Generic[State]):
     def items(self, field: str) -> Mapping[str, object]:
         return cast("Mapping[str, object]", self.state.get(field, {}))
 
+    def mechanics(self) -> Mapping[str, object]:
+        """The state as corrections compare it, which is without any sealed words."""
+        return self.state
+
     def differences(self, other: "Aggregate[State]") -> Iterator[tuple[str, str | None]]:
         """Each field in which the two differ, with the item's key if it holds items."""
-        for field in sorted(self.state.keys() | other.state.keys()):
-            if self.value(field) == other.value(field):
+        one, another = self.mechanics(), other.mechanics()
+        for field in sorted(one.keys() | another.keys()):
+            if one.get(field) == another.get(field):
                 continue
             if field not in self.keyed_fields():
                 yield field, None

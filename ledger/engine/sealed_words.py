@@ -1,11 +1,11 @@
 """Separating the Warden's words from an entry's mechanics, and putting them back.
 
-The words are a note's text, `--note` and `--link`. They are stored in the entry's hidden part, so that a
-players' copy can leave them out and still reach the same head. No rule reads them, so an entry is decided
-the same with or without them.
+The words are the text of a note or a thread, `--note` and `--link`. They are stored in the entry's hidden
+part, so that a players' copy can leave them out and still reach the same head. No rule reads them, so an
+entry is decided the same with or without them.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Literal, TypedDict, cast
 
 from ledger.engine.command import COMMANDS
@@ -13,13 +13,14 @@ from ledger.engine.event import Event, topic_of
 from ledger.engine.stored_command import StoredCommand
 from ledger.game.corrections.model import EntryAmended
 from ledger.game.story.model import NoteWritten
+from ledger.game.threads.model import ThreadAdded, on_one_line
 
-# Stands for a note's text wherever the words are absent.
+# Stands for a text wherever the words are absent.
 PLACEHOLDER = "…"
 # Who reads an entry's words: everyone, or only the Warden until `reveal`.
 Audience = Literal["table", "kept"]
 
-_NOTE, _AMENDED = topic_of(NoteWritten), topic_of(EntryAmended)
+_NOTE, _THREAD, _AMENDED = map(topic_of, (NoteWritten, ThreadAdded, EntryAmended))
 
 
 class OwnWords(TypedDict, total=False):
@@ -63,7 +64,7 @@ def command_with_words(command: StoredCommand, words: Mapping[str, object]) -> S
     return cast(StoredCommand, whole)
 
 
-def events_without_words(events: Iterable[Event], hidden_too: bool = False) -> list[Event]:
+def events_without_words(events: Sequence[Event], hidden_too: bool = False) -> list[Event]:
     """A hidden event keeps its words unless `hidden_too`, because it is withheld whole."""
     bare = []
     for event in events:
@@ -71,6 +72,8 @@ def events_without_words(events: Iterable[Event], hidden_too: bool = False) -> l
             pass
         elif event.topic == _NOTE:
             event = event._replace(data={**event.data, "text": PLACEHOLDER})
+        elif event.topic == _THREAD and _is_own_thread(event, events):
+            event = _thread_with_text(event, PLACEHOLDER)
         elif event.topic == _AMENDED:
             command = _inner(event.data)
             event = _amended(
@@ -86,6 +89,8 @@ def events_with_words(events: Iterable[Event], command: StoredCommand) -> list[E
     for event in events:
         if event.topic == _NOTE and event.data["text"] == PLACEHOLDER:
             event = event._replace(data={**event.data, "text": command.get("text", PLACEHOLDER)})
+        elif event.topic == _THREAD and (event.whole_state or {}).get("name") == PLACEHOLDER:
+            event = _thread_with_text(event, str((_inner(command) or command).get("text", PLACEHOLDER)))
         elif event.topic == _AMENDED and (typed := _inner(command)):
             bare = _inner(event.data)
             event = _amended(
@@ -95,6 +100,17 @@ def events_with_words(events: Iterable[Event], command: StoredCommand) -> list[E
             )
         whole.append(event)
     return whole
+
+
+def _is_own_thread(added: Event, events: Sequence[Event]) -> bool:
+    """Whether a new thread's text is in this entry's command. A correction can also bring in another's."""
+    markers = [event for event in events if event.marker]
+    amended = (retold for marker in markers if marker.topic == _AMENDED for retold in marker.retold)
+    return not markers or any(retold.originator_id == added.originator_id for retold in amended)
+
+
+def _thread_with_text(added: Event, text: str) -> Event:
+    return added._replace(data={"state": {**(added.whole_state or {}), "name": on_one_line(text)}})
 
 
 def _amended(marker: Event, events: list[Event], command: StoredCommand | None) -> Event:

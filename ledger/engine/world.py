@@ -117,7 +117,10 @@ class World:
         if stream_named(stream).kind == SECRET or stream not in self.archive:
             return None
         if stream not in self._loaded_from_archive:
-            self._loaded_from_archive[stream] = self._load(stream, self.archive[stream].version)
+            name, version, _ = self.archive[stream]
+            self._loaded_from_archive[stream] = loaded = self._load(stream, version)
+            # A thread's text is sealed apart from its stream's rows.
+            loaded.assign("name", None, name)
         return self._loaded_from_archive[stream]
 
     def state_of(self, kind: type[Aggregate[State]], id: str) -> State | None:

@@ -10,11 +10,13 @@ from typing import TYPE_CHECKING
 
 from ledger.engine.entry import Entry, HiddenOpening, Opening
 from ledger.engine.event import Event, each
-from ledger.engine.sealed_words import events_with_words
+from ledger.engine.sealed_words import PLACEHOLDER, events_with_words
+from ledger.engine.streams import THREAD, stream_named
 from ledger.engine.world import World
 from ledger.game.campaign.model import SessionStarted
 from ledger.game.corrections.model import EntryAmended, EntryVoided
 from ledger.game.secrets.model import SecretRevealed
+from ledger.game.threads.model import ThreadAdded
 from ledger.history.fixes import UNTOUCHED, EntryStatus, Fixes
 from ledger.history.log import Log
 
@@ -223,6 +225,17 @@ class History:
     def worded(self, number: int) -> Entry:
         """The entry that holds the words of another as it now stands: its amendment, or else itself."""
         return self.entry(self.status_of(number).amended_by or number)
+
+    def name_in(self, world: World, id: str) -> str | None:
+        """A name from the world, or the text that a thread has now. None if the reader may not know it."""
+        name, stream = world.name_of(id), stream_named(id)
+        if name is None or stream.kind != THREAD:
+            return name
+        if stream.number <= self.last and self._latest.status_of(stream.number) != UNTOUCHED:
+            entry = self.entry(stream.number)
+            added = each(_after(entry, self.status_of(entry.number)).events, ThreadAdded)
+            name = next((thread["state"]["name"] for thread in added), None if self.players else name)
+        return None if self.players and name == PLACEHOLDER else name
 
     # ---- corrections
 

@@ -73,6 +73,9 @@ class Redecider:
         kind, _, word = key.partition(":")
         if isinstance(meaning, list):
             return self._past.players and not set(entry.about).isdisjoint(map(str, meaning))
+        if kind == "thread":
+            # Its text may have been withdrawn since.
+            return self._past.players and self._past.name_in(self._world, str(meaning)) is None
         typed, spellings = terms.plain(word), terms.spellings(kind)
         if typed in spellings and entry.revision > 1:
             return spellings[typed] == meaning

@@ -50,7 +50,8 @@ class Memory(Subjects):
         world = self.view.world
         gone = (world.aggregate(stream) for stream in (world.gone(THREAD) if closed else ()))
         states = [*world.all_of(model.Thread), *(a.state for a in gone if isinstance(a, model.Thread))]
-        return sorted(states, key=lambda state: stream_named(state["id"]).number)
+        states.sort(key=lambda state: stream_named(state["id"]).number)
+        return [{**state, "name": text} for state in states if (text := self.view.name(state["id"]))]
 
     def _thread(self, state: model.ThreadState) -> Thread:
         history, closed_by = self.view.history, state.get("closed")

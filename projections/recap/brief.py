@@ -72,7 +72,11 @@ def brief_lines(content: RecapContent, wording: Wording, world: World) -> list[s
 def _threads(wording: Wording, world: World) -> str | None:
     """The newest first, since a long list is cut short."""
     say = wording.say
-    told = [f"{say('secret')} " * t["hidden"] + say("quoted", text=t["name"]) for t in world.all_of(Thread)]
+    told = [
+        f"{say('secret')} " * thread["hidden"] + say("quoted", text=text)
+        for thread in world.all_of(Thread)
+        if (text := wording.history.name_in(world, thread["id"]))
+    ]
     return say("brief.threads", threads=_some(wording, told[::-1])) if told else None
 
 

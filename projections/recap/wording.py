@@ -76,7 +76,7 @@ class Wording(RecapText):
     def _known_as(self, id: str) -> str | None:
         """A hidden name is marked wherever it stands, so that a Warden who reads aloud can skip it."""
         if id not in self._names:
-            name, public = self.now.name_of(id), self.now.aggregate(id)
+            name, public = self.history.name_in(self.now, id), self.now.aggregate(id)
             if self.is_hidden(id):
                 name = f"{name} {self.say('secret')}"
             elif self.history.players and public and public.value("void"):

@@ -24,6 +24,7 @@ from ledger.game.corrections.model import (
 )
 from ledger.game.secrets.model import SecretRevealed
 from ledger.game.story.model import NoteWritten
+from ledger.game.threads.model import ThreadAdded
 from ledger.history.corrected import EntryStatus, History
 from ledger.history.fixes import STATUS_FIELDS
 from ledger.history.schema import suspecting
@@ -77,10 +78,15 @@ class EntryTeller(Vocabulary):
             if subject != (event.who, event.hidden):
                 subject = (event.who, event.hidden)
                 mark = f"{self.say('revealed' if revealed else 'secret')} " if event.hidden else ""
-                name = f"{self.name(event.who)} · " if event.who else ""
+                name = f"{self._name_at(event, event.who)} · " if event.who else ""
                 first = first._replace(text=mark + name + first.text)
             lines += [first, *told[1:]]
         return lines
+
+    def _name_at(self, event: Event, id: str) -> str:
+        """A thread is added with the text of that version. Anything else goes by its present name."""
+        added = event.of(ThreadAdded)
+        return added["state"]["name"] if added else self.name(id)
 
     def entry(self, entry: Entry, owed: bool = True) -> list[LogLine]:
         """An entry as it was recorded. Without `owed`, what it left owed is for the caller to tell."""

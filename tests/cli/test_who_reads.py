@@ -29,7 +29,8 @@ They find a secret door | The lights fail | Private Hudson opens fire | The key 
 The warden of the prison waves | Ana tells the crew her secret plan | The director lands
 Encuentran una puerta secreta | La llave estaba oculta en el conducto | El director de la mina los recibe
 Whispers in the vents | A whisper of steam | Ana whispers a prayer | Un susurro en los conductos
-Between us and the door stands a guard | Entre nosotros hay un traidor | Only Ana survives | Solo queda una bala
+Between us and the door stands a guard | Entre nosotros hay un traidor
+Only Ana survives | Solo queda una bala
 """
 
 

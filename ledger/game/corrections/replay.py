@@ -206,4 +206,4 @@ class Fork:
 
 def _state(world: World, stream: str) -> object:
     aggregate = world.aggregate(stream)
-    return aggregate and aggregate.state
+    return aggregate and aggregate.mechanics()

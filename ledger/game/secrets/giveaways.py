@@ -63,8 +63,8 @@ def check_public_words(command: Command, entry: Entry, world: World, names: bool
 
 
 def only_for_the_warden(command: Command) -> Command:
-    """The command with its words kept. A note about someone is made secret, or it would show whom."""
-    if "text" in command.word_fields and "secret" in command.fields and "who" in vars(command):
+    """The command with its words kept. A thread or a note about someone is made secret, or it would show."""
+    if command.words == "thread add" or (command.words == "note" and "who" in vars(command)):
         return command.replace(secret=True)
     return command.replace(keep=True)
 

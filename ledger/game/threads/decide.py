@@ -11,13 +11,13 @@ from ledger.deciding.decision import Decision, decides
 from ledger.engine.command import Command
 from ledger.engine.fields import Holds, Prose, Who
 from ledger.engine.streams import THREAD, Stream, stream_named
-from ledger.engine.world import World
 from ledger.errors import Refused, excerpt
-from ledger.game.threads.model import Thread, ThreadAdded, ThreadClosed, ThreadState
+from ledger.game.threads.model import Thread, ThreadAdded, ThreadClosed, ThreadState, on_one_line
 from ledger.words import comparable
 
 
 class AddThread(Command, words="thread add", since=3):
+    word_fields = ("text", *Command.word_fields)
     text: Prose
     _: KW_ONLY
     about: Who | None = None
@@ -26,7 +26,7 @@ class AddThread(Command, words="thread add", since=3):
 
 @decides(AddThread)
 def _add(decision: Decision, command: AddThread) -> None:
-    text = " ".join(command.text.split())
+    text = on_one_line(command.text)
     if not comparable(text):
         raise Refused("empty_thread")
     if len(text) > limits.THREAD_TEXT:
@@ -35,8 +35,10 @@ def _add(decision: Decision, command: AddThread) -> None:
         raise Refused("too_many_threads", limit=limits.OPEN_THREADS)
     parties = [] if command.about is None else decision.parties(command.about, in_play=False)
     id = Stream(THREAD, decision.number).id
+    # A thread is little but its words, so keeping them keeps the thread.
+    asked = command.secret or command.keep
     # Words about a hidden creature would give it away, and a correction must not publish a secret thread.
-    hidden = command.secret or any(party["hidden"] for party in parties) or id in decision.replayed_secrets
+    hidden = asked or any(party["hidden"] for party in parties) or id in decision.replayed_secrets
     thread = ThreadState(id=id, name=text, hidden=hidden, void=False, about=[p["id"] for p in parties])
     decision.emit(thread, ThreadAdded, state=thread)
 
@@ -49,21 +51,24 @@ class CloseThread(Command, words="thread close", since=3):
 @decides(CloseThread)
 def _close(decision: Decision, command: CloseThread) -> None:
     typed = command.thread
-    id = decision.understand("thread", typed, lambda: _find(decision.world, typed))
+    id = decision.understand("thread", typed, lambda: _find(decision, typed))
     thread = decision.world.state_of(Thread, id)
     if thread is None:
         raise Refused("unknown_thread", text=excerpt(typed))
     if "closed" in thread:
-        raise Refused("thread_is_closed", thread=_cited(thread), entry=thread["closed"])
+        raise Refused("thread_is_closed", thread=_cited(decision, thread), entry=thread["closed"])
     decision.emit(thread, ThreadClosed, before=None, after=decision.number)
 
 
-def _find(world: World, typed: str) -> str:
+def _find(decision: Decision, typed: str) -> str:
     """The id of the thread with that number, or of the one open thread that has all those words."""
     if number := re.fullmatch(r"#?0*([1-9][0-9]{0,10})", typed.strip()):
         return Stream(THREAD, int(number[1])).id
     wanted = re.findall(r"\w+", comparable(typed))
-    texts = [(thread, re.findall(r"\w+", comparable(thread["name"]))) for thread in world.all_of(Thread)]
+    texts = [
+        (thread, re.findall(r"\w+", comparable(_text(decision, thread))))
+        for thread in decision.world.all_of(Thread)
+    ]
     found = (
         [thread for thread, words in texts if words == wanted]
         or [thread for thread, words in texts if set(wanted) <= set(words)]
@@ -72,9 +77,14 @@ def _find(world: World, typed: str) -> str:
     if not (wanted and found):
         raise Refused("unknown_thread", text=excerpt(typed))
     if len(found) > 1:
-        raise Refused("ambiguous_thread", text=excerpt(typed), options=[*map(_cited, found[:12])])
+        options = [_cited(decision, thread) for thread in found[:12]]
+        raise Refused("ambiguous_thread", text=excerpt(typed), options=options)
     return found[0]["id"]
 
 
-def _cited(thread: ThreadState) -> str:
-    return f"#{stream_named(thread['id']).number} {excerpt(thread['name'])}"
+def _text(decision: Decision, thread: ThreadState) -> str:
+    return decision.past.name_in(decision.world, thread["id"]) or ""
+
+
+def _cited(decision: Decision, thread: ThreadState) -> str:
+    return f"#{stream_named(thread['id']).number} {excerpt(_text(decision, thread))}"

@@ -1,5 +1,6 @@
 """The Thread aggregate and its events."""
 
+from collections.abc import Mapping
 from typing import NotRequired, TypedDict
 
 from ledger.engine.aggregate import Aggregate
@@ -10,7 +11,7 @@ from ledger.game.corrections.model import FieldCorrected
 class ThreadState(TypedDict):
     # `thread` and the number of the entry that added it.
     id: str
-    # Its text.
+    # Its text as first recorded. `History.name_in` gives the text that stands.
     name: str
     hidden: bool
     # It was struck out, or it has been revealed and goes on as a public stream.
@@ -26,6 +27,14 @@ class Thread(Aggregate[ThreadState]):
 
     def is_gone(self) -> bool:
         return self.state["void"] or "closed" in self.state
+
+    def mechanics(self) -> Mapping[str, object]:
+        """Correcting a public text with an event would put both versions in a public row."""
+        return self.state if self.state["hidden"] else {**self.state, "name": None}
+
+
+def on_one_line(text: str) -> str:
+    return " ".join(text.split())
 
 
 @event("thread.added", WHOLE, since=3)

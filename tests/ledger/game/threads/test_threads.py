@@ -46,6 +46,57 @@ def test_corrections_reopen_reword_and_strike_a_thread(crew):
     assert listed(crew, "--all") == []
 
 
+AMEND = "amend 4 \"thread add 'Find  fuel'\" --reason slip --accept"
+
+
+@pytest.mark.parametrize(
+    ("lines", "standing"),
+    [
+        (["void 4 --reason slip"], []),
+        ([AMEND], ["Find fuel"]),
+        ([AMEND, "thread close fuel"], ["Find fuel"]),
+        (["thread close find", AMEND], ["Find fuel"]),
+        (["thread close find", "void 4 --reason slip --accept"], []),
+        ([AMEND, "undo", "void 4 --reason slip"], []),
+        (["void 4 --reason slip", AMEND], ["Find fuel"]),
+        (["note Later --secret", AMEND], ["Find fuel"]),
+        (["amend 4 'note Nothing' --reason slip"], []),
+        (["amend 4 \"thread add 'Find the walrus' --secret\" --reason slip"], []),
+    ],
+)
+def test_a_correction_withdraws_a_threads_text(crew, lines, standing):
+    crew.do("thread add 'Find the walrus'")
+    crew.do(*lines, "export -o players.jsonl")
+    readings = ("export", "threads --players --at 4", "log --players", "recap --full", "recap --brief")
+    assert [line for line in readings if "walrus" in crew.do(line)] == []
+    for table, options in ((crew, "--all --players"), (Table("players.jsonl"), "--all")):
+        assert [text for _, text, _ in listed(table, options)] == standing
+    assert "walrus" in crew.do("show 4").splitlines()[0]
+
+
+def test_undoing_the_correction_restores_the_text(crew):
+    crew.do("thread add 'Find the walrus'", "undo")
+    assert "walrus" not in crew.do("export")
+    crew.do("thread add 'Find a narwhal'", AMEND.replace("4", "6"), "undo")
+    assert listed(crew, "--players") == [(6, "Find a narwhal", True)]
+    assert "fuel" not in crew.do("export")
+
+
+def test_a_note_that_is_amended_into_a_thread_can_be_withdrawn(crew):
+    crew.do("say Walrus", AMEND, "thread close fuel")
+    assert listed(crew, "--all --players") == [(4, "Find fuel", False)]
+    assert crew.json("about fuel")["entries"] == [4, 6]
+    crew.do("undo", "undo")
+    assert "Find" not in crew.do("export")
+
+
+def test_a_kept_thread_is_secret(crew):
+    crew.do("thread add Walrus --keep")
+    assert "Walrus" not in crew.do("export")
+    crew.do("reveal 4")
+    assert listed(crew, "--players") == [(4, "Walrus", True)]
+
+
 @pytest.mark.parametrize("closed", [False, True])
 def test_players_learn_of_a_secret_thread_only_when_it_is_revealed(crew, closed):
     crew.do("thread add 'Find the walrus' --secret", *["thread close walrus --note Eaten"] * closed)
@@ -76,6 +127,8 @@ def test_a_closed_thread_is_still_listed_after_a_snapshot(crew):
     crew.do("thread add Walrus", "thread close 4", *["wait 1m"] * 50)
     assert listed(crew, "--all") == [(4, "Walrus", False)]
     assert crew.json("about walrus")["entries"] == [4, 5]
+    crew.do("void 5 --reason slip", *["wait 1m"] * 50)
+    assert listed(crew) == [(4, "Walrus", True)]
 
 
 def test_a_merge_closes_the_thread_that_the_other_copy_closed(crew):
