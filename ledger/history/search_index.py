@@ -11,11 +11,13 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
+from itertools import groupby
 
 from ledger.errors import StorageTrouble
 from ledger.history.codec import encode
+from ledger.history.schema import MALFORMED
 from ledger.store.base import Store
-from ledger.store.chain import Row
+from ledger.store.chain import SEALS, Row
 from ledger.words import comparable
 
 BLOCK = 100
@@ -65,6 +67,19 @@ def _words_of_block(store: Store, end: int) -> str:
     return words_in(row for sealed in store.sealed(end - BLOCK + 1, end) for row in sealed.rows)
 
 
+def _words_of_each(store: Store, first: int, last: int) -> dict[int, str]:
+    """By entry. The seals are not checked here, because the caller reads again each entry that it uses."""
+    rows = store.rows(store.seal_of(first - 1)[0] + 1, store.seal_of(last)[0])
+    entries = (own for is_seal, own in groupby(rows, lambda row: row[0] == SEALS) if not is_seal)
+    try:
+        texts = [f" {_without_accents(_text_of(own)).decode()} " for own in entries]
+        return dict(zip(range(first, last + 1), texts, strict=True))
+    except MALFORMED:
+        # Checking the seals names the entry that is damaged.
+        list(store.sealed(first, last))
+        raise
+
+
 def index_block(store: Store, end: int) -> None:
     """Called by the writer at a block's last entry. An entry is never lost for the sake of its index."""
     with suppress(StorageTrouble), store.writing():
@@ -94,10 +109,7 @@ class SearchIndex:
         if end not in self._entry_words:
             if len(self._entry_words) > 50:
                 self._entry_words.clear()
-            entries = self._store.sealed(end - BLOCK + 1, min(end, self._last))
-            self._entry_words[end] = {
-                e.number: f" {_without_accents(_text_of(e.rows)).decode()} " for e in entries
-            }
+            self._entry_words[end] = _words_of_each(self._store, end - BLOCK + 1, min(end, self._last))
         return self._entry_words[end]
 
     def _may_hold(self, end: int, needles: Needles) -> bool:
@@ -136,15 +148,15 @@ class SearchIndex:
         for end in reversed(ends) if backwards else ends:
             tied = self._related.get(end, {})
             is_possible = all(self._may_hold(end, needles) for needles in choices)
-            numbers = [
+            found = self._words_by_entry(end) if is_possible else {}
+            for needles in choices:
+                found = {n: words for needle in needles for n, words in found.items() if needle in words}
+            corrected = (
                 number
-                for number in (self._words_by_entry(end) if is_possible else sorted(tied))
-                if first <= number <= last
-                and all(
-                    any(self._holds(n, needles) for n in tied.get(number, (number,))) for needles in choices
-                )
-            ]
-            if numbers:
+                for number, ties in tied.items()
+                if all(any(self._holds(n, needles) for n in ties) for needles in choices)
+            )
+            if numbers := sorted(number for number in {*found, *corrected} if first <= number <= last):
                 yield numbers
 
 

@@ -10,7 +10,7 @@ from ledger import limits
 from ledger.engine.entry import Entry
 from ledger.engine.streams import THREAD, stream_named
 from ledger.game.core.model.character import OUT_OF_PLAY, has_condition
-from ledger.game.core.rules.terms import plain
+from ledger.game.core.rules.terms import belonging, plain
 from ledger.game.ships.model import Party
 from ledger.game.threads import model
 from ledger.history.search_index import needle_for
@@ -126,10 +126,12 @@ class Memory(Subjects):
             if subject.id in state["about"] or names.are_in(state["name"])
         ]
         found = partial(self._entries_on, subject, names, called, threads, words or "")
-        # An item's holders and hands are worked out from all of its entries.
-        entries, is_cut = _ends_of(found) if ends and subject.kind != "item" else (list(found(False)), False)
+        # One of the table's own items may be a clue, so every hand that it passed through counts.
+        is_clue = subject.kind == "item" and belonging(subject.id) != subject.id
+        entries, is_cut = _ends_of(found) if ends and not is_clue else (list(found(False)), False)
         holders = self._holders(subject, entries)
-        facts = [*self._standing(subject, called, holders), *([] if words else self._past(subject, entries))]
+        facts = list(self._standing(subject, called, holders))
+        facts += [] if words else self._past(subject, entries, is_cut)
         shown = {entry.number for entry in entries}
         threads = [thread for thread in threads if not words or {thread.entry, thread.closed_by} & shown]
         return About(subject, facts, entries, holders, threads, is_cut)
@@ -207,8 +209,8 @@ class Memory(Subjects):
             held = [name if count == 1 else f"{name} ×{count}" for name, count in holders]
             yield self._say("held", names=held) if held else self._say("not_held")
 
-    def _past(self, subject: Subject, entries: Sequence[Entry]) -> Iterator[str]:
-        if subject.kind == "item":
+    def _past(self, subject: Subject, entries: Sequence[Entry], is_cut: bool) -> Iterator[str]:
+        if subject.kind == "item" and not is_cut:
             hands = [self._teller.name(id) for entry in entries for id in traces.hands_on(entry, subject.id)]
             if len(passed := list(dict.fromkeys(hands))) > 1:
                 yield self._say("passed", names=passed)

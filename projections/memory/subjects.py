@@ -126,8 +126,13 @@ class Subjects:
         bare = " ".join(key_words(text))
         if id := terms.known("condition", bare):
             return self._condition(id)
-        entries = list(self._told([Names([text]).needles()]))
-        recorded = [pair for entry in entries for pair in self._named_in(entry)]
+        mentions: list[list[tuple[str, Subject]]] = []
+        for entry in self._told([Names([text]).needles()], backwards=True):
+            mentions.append(list(self._named_in(entry)))
+            # An item may be in most entries of a campaign, and no earlier one can change what it is.
+            if items := [item for item in _matching(mentions[-1], text, is_same) if item.kind == "item"]:
+                return items[-1]
+        recorded = [pair for named in reversed(mentions) for pair in named]
         if same := _matching(recorded, text, is_same):
             return same[-1]
         if id := terms.belonging(bare, self.view.world.rules["items"]):
@@ -135,7 +140,7 @@ class Subjects:
         found = _matching(parties, text, is_part) or _matching(recorded, text, is_part)
         if len(found) == 1:
             return found[0]
-        if not (found or entries):
+        if not (found or mentions):
             # The start of a name, or a player's name.
             with suppress(Refused):
                 return self._parties[names.resolve(self.view.world, text)]

@@ -169,6 +169,21 @@ def test_a_long_answer_is_cut_and_says_so(played):
     assert short.count("\n#") <= 20 < 240 < everything.count("\n#")
 
 
+def test_a_long_answer_follows_a_clue_through_every_hand(crew):
+    crew.add("Cy")
+    filler = ["say 'The keycard and the flashlight lie there.'"] * 51
+    handed = [
+        f"give {line}"
+        for item in ("Keycard", "flashlight")
+        for line in (f"ana {item}", f"bo {item} --from ana")
+    ]
+    crew.do(*filler, *handed, "give cy keycard --from bo", *filler)
+    assert "Ana, Bo, Cy" in crew.do("about keycard")
+    assert "Held by: Bo" in (short := crew.do("about flashlight"))
+    assert "Ana, Bo" not in short
+    assert "Ana, Bo" in crew.do("about flashlight --all")
+
+
 def test_a_word_that_two_people_share_mentions_neither(crew):
     crew.do("npc add 'Mara Voss'", "npc add 'Ivo Voss'", "npc add 'Security Drone'")
     crew.do(
