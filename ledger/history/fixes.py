@@ -29,6 +29,8 @@ class EntryStatus(NamedTuple):
 UNTOUCHED = EntryStatus()
 StatusField = Literal["undone_by", "voided_by", "amended_by", "retold_by"]
 STATUS_FIELDS: tuple[StatusField, ...] = get_args(StatusField)
+# A reader who asks about more old entries than this is going through the log, and gets all its corrections.
+_MOST_LOOKUPS = 100
 
 
 class _Fix(NamedTuple):
@@ -48,6 +50,7 @@ class Fixes:
         self._naming: dict[int, list[int]] = {}
         self._first_named: dict[int, int] = {}
         self._known_from = last + 1
+        self._lookups = 0
         self._fixes: dict[int, _Fix] = {}
         # The corrections that undo another, in order.
         self._undoings: list[int] = []
@@ -57,6 +60,10 @@ class Fixes:
     def naming(self, number: int, last: int) -> list[int]:
         """The corrections that name an entry, oldest first."""
         if number < self._known_from:
+            self._lookups += 1
+            is_old = number < self._known_from - 1_000
+            if is_old and self._lookups <= _MOST_LOOKUPS and not self._store.indexed("fixes", str(number)):
+                return []
             self._learn(max(0, number - 200))
         fixes = self._naming.get(number)
         return fixes[: bisect_right(fixes, last)] if fixes else []

@@ -11,12 +11,13 @@ from ledger.history.corrected import History
 def pending(history: History, id: str) -> list[Entry]:
     """Those that would change one character or ship, as corrections have left them, oldest first."""
     found = {}
-    for indexed in history.indexed("seals", id):
-        amended = [marker["entry"] for marker in each(history.entry(indexed).events, EntryAmended)]
-        number = amended[0] if amended else indexed
-        if history.is_revealed(Stream(SECRET, number).id):
+    for number in history.indexed("seals", id):
+        recorded = history.entry(number)
+        for amended in each(recorded.events, EntryAmended):
+            recorded = history.entry(amended["entry"])
+        if history.is_revealed(Stream(SECRET, recorded.number).id):
             continue
-        entry = history.corrected(history.entry(number))
+        entry = history.corrected(recorded)
         if entry and any(sealed.get("of") == id for sealed in each(entry.events, CommandSealed)):
-            found[number] = entry
+            found[entry.number] = entry
     return [found[number] for number in sorted(found)]
