@@ -91,9 +91,9 @@ def replay(ctx: Context, request: Replay) -> None:
 
 def _state(ctx: Context, teller: EntryTeller, party: Sheet | ShipSheet) -> list[str]:
     if party["kind"] == "ship":
-        from projections.sheets.surroundings import ship_row
+        from projections.subjects.ships import ship_notes
 
-        return ship_row(teller, party).notes
+        return ship_notes(teller, party)
     return [*filter(None, (*vitals(ctx, teller, party), balance(teller, party), *troubles(teller, party)))]
 
 

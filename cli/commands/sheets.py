@@ -121,7 +121,7 @@ def show_crew(ctx: Context, request: ShowCrew) -> None:
 
 
 def show_counters(ctx: Context, request: ShowCounters) -> None:
-    from projections.sheets.surroundings import counter_text
+    from projections.subjects.counters import counter_text
 
     view = ctx.view_for(request)
     if ctx.json:

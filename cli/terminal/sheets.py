@@ -8,13 +8,12 @@ from ledger.game.campaign.rules.options import OPTIONS, HouseRules, book_value
 from ledger.game.core.model.character import TEXTS, Condition, Sheet, in_order
 from ledger.game.core.model.holdings import Holdings
 from ledger.game.core.rules.terms import SAVES, STATS, Rollable
-from ledger.game.gear.rules.armory import Weapon
 from ledger.game.ships.model import Party, ShipSheet
 from ledger.words import say
 from projections.sheets.as_json import time_left
 from projections.sheets.rows import Row
 from projections.telling.house_rules import rule_name
-from projections.telling.vocabulary import MARK, Vocabulary
+from projections.telling.vocabulary import Vocabulary
 
 _FIGURES: tuple[Sequence[Rollable], ...] = ((*STATS, "instinct"), (*SAVES, "loyalty"))
 # Pronouns stand in the heading.
@@ -69,6 +68,8 @@ def vitals(ctx: Context, words: Vocabulary, sheet: Sheet) -> list[str]:
 
 
 def print_sheet(ctx: Context, words: Vocabulary, sheet: Sheet, world: World, lead: str = "") -> None:
+    from projections.subjects.core.character import weapon_text
+
     about = [
         sheet["name"],
         sheet.get("pronouns"),
@@ -99,7 +100,7 @@ def print_sheet(ctx: Context, words: Vocabulary, sheet: Sheet, world: World, lea
     sections = {
         "armor": [", ".join(fact for fact in armor if fact)],
         "skills": [", ".join(skills)],
-        "weapons": [_weapon(ctx, words, *item) for item in sorted(sheet["weapons"].items())],
+        "weapons": [weapon_text(words, *item) for item in sorted(sheet["weapons"].items())],
         "conditions": [
             _condition(ctx, words, condition, world) for _, condition in in_order(sheet["conditions"])
         ],
@@ -116,7 +117,7 @@ def print_sheet(ctx: Context, words: Vocabulary, sheet: Sheet, world: World, lea
 
 
 def print_ship(ctx: Context, words: Vocabulary, ship: ShipSheet, world: World, lead: str = "") -> None:
-    from projections.telling.ships import ship_class, ship_figures
+    from projections.subjects.ships import ship_class, ship_figures
 
     status = ship["status"] != "active" and words.term("status", ship["status"])
     about = [ship["name"], ship_class(words, ship), status, *_secrecy(ctx, words, ship, world)]
@@ -157,13 +158,9 @@ def _secrecy(ctx: Context, words: Vocabulary, party: Party, world: World) -> lis
 def _engagements(words: Vocabulary, sheet: Sheet) -> dict[str, list[str]]:
     if "training" not in sheet and "contract" not in sheet:
         return {}
-    from projections.subjects.downtime import course_of, terms_of, wages_of
+    from projections.subjects.downtime import engagements_of
 
-    return {
-        "training": [course_of(words, sheet["training"])] if "training" in sheet else [],
-        "contract": [terms_of(words, sheet["contract"])] if "contract" in sheet else [],
-        "wages": [wages_of(words, sheet["wages"])] if "wages" in sheet else [],
-    }
+    return engagements_of(words, sheet)
 
 
 def holdings(words: Vocabulary, party: Party, world: World) -> dict[str, list[str]]:
@@ -178,21 +175,6 @@ def _figure(words: Vocabulary, sheet: Sheet, field: Rollable) -> str:
     whole = sheet.get("undamaged", {}).get(field)
     figure = words.say("lowered", now=sheet[field], whole=whole) if whole else sheet[field]
     return f"{words.term('field', field)} {figure}"
-
-
-def _weapon(ctx: Context, words: Vocabulary, id: str, weapon: Weapon) -> str:
-    types = ("/" if weapon.get("either") else " + ").join(
-        words.term("wound", type) for type in weapon["types"]
-    )
-    mark = MARK[weapon["wound_mode"]] if weapon["wound_mode"] else ""
-    facts = [
-        words.damage(weapon),
-        weapon.get("anti_armor") and words.say("anti_armor"),
-        weapon["range"] and words.term("range", weapon["range"]),
-        f"{types} {mark}".strip(),
-        weapon["max_shots"] and ctx.say("shots", **weapon),
-    ]
-    return f"{words.term('weapon', id)}: {', '.join(fact for fact in facts if fact)}"
 
 
 def _condition(

@@ -20,9 +20,9 @@ from projections.recap.sheet_page import skills_of, with_time_left
 from projections.recap.story.endings import about
 from projections.recap.wording import Wording
 from projections.sheets.holdings import holdings_of
+from projections.subjects.ships import ship_class
 from projections.telling.entries import rules_applied
 from projections.telling.sentences import LogLine
-from projections.telling.ships import ship_class
 from projections.view import View
 
 FIGURES: tuple[Figure, ...] = (*STATS, *SAVES, "instinct", "loyalty", "ap", "dr", "bleeding")

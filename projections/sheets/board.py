@@ -8,6 +8,7 @@ from ledger.engine.world import World
 from ledger.game.characters.rules.people import on_stage
 from ledger.game.core.dues import Due, dues
 from ledger.game.core.model.character import OUT_OF_PLAY, Sheet, in_order
+from ledger.game.counters.model import CounterState
 from ledger.game.gear.model import StashSheet
 from ledger.game.ships.model import ShipSheet
 from ledger.history.corrected import History
@@ -102,13 +103,24 @@ def other_rows(words: Vocabulary, world: World, secrets: bool, wrecks: bool = Fa
     A destroyed ship leaves as a dead creature does, unless the crew is still aboard.
     """
     rows = [] if secrets else _label_rows(world)
-    if world.day > 1 or world.ships() or world.counters():
-        from projections.sheets.surroundings import ship_row, time_rows
-
-        known = (ship for ship in world.ships() if secrets or not ship["hidden"])
-        rows += (ship_row(words, s) for s in known if wrecks or s["status"] == "active" or _crewed(world, s))
-        rows += time_rows(words, world, secrets)
+    known = (ship for ship in world.ships() if secrets or not ship["hidden"])
+    rows += (_ship_row(words, s) for s in known if wrecks or s["status"] == "active" or _crewed(world, s))
+    told = [_counted(words, counter) for counter in world.counters() if secrets or not counter["hidden"]]
+    if told or world.day > 1:
+        rows.append(plain_row("", words.say("day", day=world.day), told))
     return rows
+
+
+def _counted(words: Vocabulary, counter: CounterState) -> str:
+    from projections.subjects.counters import counter_text
+
+    return counter_text(words, counter)
+
+
+def _ship_row(words: Vocabulary, ship: ShipSheet) -> Row:
+    from projections.subjects.ships import ship_notes
+
+    return plain_row(ship["id"], ship["name"], ship_notes(words, ship), ship["hidden"])
 
 
 def _crewed(world: World, ship: ShipSheet) -> bool:

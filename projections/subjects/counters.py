@@ -27,12 +27,7 @@ if TYPE_CHECKING:
 _UNITS = {ROUND_SECONDS: "round", 60: "minute", HOUR: "hour", DAY: "day", 7 * DAY: "week", MONTH: "month"}
 
 
-# ---- the log
-
-in_log(CounterCorrected)(field_changed)
-in_log(CounterAdded)(lambda words, data: _arrives(words, data["state"], "counter_added"))
-in_log(CounterRevealed)(lambda words, data: _arrives(words, data["state"], "counter_revealed"))
-in_log(CounterChanged)(lambda words, data: [LogLine(words.say("counter_changed", **data))])
+# ---- the board
 
 
 def pace_of(words: Vocabulary, pace: Pace | None) -> str:
@@ -41,6 +36,19 @@ def pace_of(words: Vocabulary, pace: Pace | None) -> str:
     unit = _UNITS.get(pace["every"])
     every = words.say(f"unit.{unit}") if unit else words.span(pace["every"], "seconds")
     return words.say("pace", change=f"{pace['change']:+}", every=every)
+
+
+def counter_text(words: Vocabulary, counter: CounterState, paced: bool = False) -> str:
+    text = because(f"{counter['name']} {counter['value']}", pace_of(words, counter.get("pace")) * paced)
+    return f"{text} {words.say('secret')}" if counter["hidden"] else text
+
+
+# ---- the log
+
+in_log(CounterCorrected)(field_changed)
+in_log(CounterAdded)(lambda words, data: _arrives(words, data["state"], "counter_added"))
+in_log(CounterRevealed)(lambda words, data: _arrives(words, data["state"], "counter_revealed"))
+in_log(CounterChanged)(lambda words, data: [LogLine(words.say("counter_changed", **data))])
 
 
 def _arrives(words: Vocabulary, counter: CounterState, key: str) -> list[LogLine]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from ledger.game.core.model.character import Contract, Training
+from ledger.game.core.model.character import Contract, Sheet, Training
 from ledger.game.core.rules.dice import DAY, MONTH, parse_wait
 from ledger.game.downtime.model import (
     ContractChanged,
@@ -26,10 +26,16 @@ if TYPE_CHECKING:
     from projections.recap.story.draft import BeatDraft
 
 
-# ---- the log
+# ---- the sheet
 
-in_log(TreatmentDated)(lambda words, data: [])
-in_log(MotivationNoted)(lambda words, data: [LogLine(words.say("motivation", text=data["text"]))])
+
+def engagements_of(words: Vocabulary, sheet: Sheet) -> dict[str, list[str]]:
+    """Lines of text, by the field that heads them."""
+    return {
+        "training": [course_of(words, sheet["training"])] if "training" in sheet else [],
+        "contract": [terms_of(words, sheet["contract"])] if "contract" in sheet else [],
+        "wages": [wages_of(words, sheet["wages"])] if "wages" in sheet else [],
+    }
 
 
 def course_of(words: Vocabulary, training: Training) -> str:
@@ -46,6 +52,12 @@ def terms_of(words: Vocabulary, contract: Contract) -> str:
 
 def wages_of(words: Vocabulary, owed: int) -> str:
     return money(words, owed) if owed >= 0 else words.say("paid_ahead", amount=money(words, -owed))
+
+
+# ---- the log
+
+in_log(TreatmentDated)(lambda words, data: [])
+in_log(MotivationNoted)(lambda words, data: [LogLine(words.say("motivation", text=data["text"]))])
 
 
 @in_log(TreatmentGiven)

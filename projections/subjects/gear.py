@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from ledger.engine.world import World
 from ledger.game.gear.model import (
     DoseTaken,
     ItemChanged,
@@ -13,6 +14,7 @@ from ledger.game.gear.model import (
     ShopChanged,
     StashAdded,
 )
+from ledger.game.ships.model import Party, is_character
 from projections.telling.lines import LogLine
 from projections.telling.registry import Weight, in_log, in_log_with_who, in_story
 from projections.telling.sums import counted
@@ -20,6 +22,26 @@ from projections.telling.vocabulary import Vocabulary
 
 if TYPE_CHECKING:
     from projections.recap.story.draft import BeatDraft
+
+
+# ---- the sheet
+
+
+def items_of(words: Vocabulary, party: Party, world: World) -> list[str]:
+    ready = (*party["weapons"], party["armor"]) if is_character(party) else ()
+    told = []
+    for id, stock in sorted(party.get("items", {}).items(), key=lambda item: words.item(item[0]).casefold()):
+        if stock["count"]:
+            text = counted(words, id, stock["count"])
+            told.append(words.say("spare", items=text) if id in ready else text)
+        # Show a consumable that has run out, but not a weapon or armor with no spare.
+        elif id in world.rules["items"] and id not in (
+            *ready,
+            *world.rules["weapons"],
+            *world.rules["armor"],
+        ):
+            told.append(words.say("run_out", item=words.item(id)))
+    return told
 
 
 # ---- the log

@@ -5,8 +5,10 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from ledger.engine.event import each
+from ledger.engine.world import World
 from ledger.game.gear.model import ItemMoved
 from ledger.game.money.model import CreditsMoved, DebtChanged, DebtWeighed, SalaryBegun
+from ledger.game.ships.model import Party
 from projections.telling.changes import changed
 from projections.telling.lines import LogLine, because
 from projections.telling.registry import Weight, in_log, in_log_with_who, in_story
@@ -15,6 +17,20 @@ from projections.telling.vocabulary import Vocabulary
 
 if TYPE_CHECKING:
     from projections.recap.story.draft import BeatDraft
+
+
+# ---- the sheet
+
+
+def debts_of(words: Vocabulary, party: Party, world: World) -> list[str]:
+    """Its own debts, then those that it shares as one of a ship's crew."""
+    debts = [f"{to}: {money(words, debt['amount'])}" for to, debt in sorted(party.get("debts", {}).items())]
+    return debts + [
+        words.say("shared_debt", to=to, amount=money(words, debt["amount"]), ship=ship["name"])
+        for ship in world.ships()
+        for to, debt in sorted(ship.get("debts", {}).items())
+        if party["id"] in debt.get("crew", ())
+    ]
 
 
 # ---- the log

@@ -5,29 +5,67 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from ledger.engine.event import each
-from ledger.game.core.model.character import OwedSettled
+from ledger.game.core.model.character import OwedSettled, in_order
 from ledger.game.ships.model import (
     FuelChanged,
     MegadamageSuffered,
     ShipAdded,
     ShipAttacked,
+    ShipFigure,
     ShipHit,
     ShipMoved,
     ShipRevealed,
     ShipRewarded,
     ShipRolled,
+    ShipSheet,
 )
+from ledger.game.ships.rules import CLASSES, SHIP_STATS
 from ledger.words import Term
 from projections.subjects.core.harm import aim, hit_by
 from projections.subjects.core.rolls import judged, roll_name, struck, table_row, tell_outcome
 from projections.telling.changes import changed
 from projections.telling.lines import LogLine, because, details
 from projections.telling.registry import Weight, in_log, in_story
-from projections.telling.ships import ship_class, ship_figures
+from projections.telling.sums import money
 from projections.telling.vocabulary import Vocabulary
 
 if TYPE_CHECKING:
     from projections.recap.story.draft import BeatDraft
+
+
+# ---- the sheet
+
+
+def ship_class(words: Vocabulary, ship: ShipSheet) -> str:
+    numerals = dict(enumerate(CLASSES))
+    numeral = numerals.get(ship["class"], ship["class"])
+    rated = f"J{ship['jump_rating']}C-{numeral}" if "jump_rating" in ship else numeral
+    return words.say("ship_class", numeral=rated)
+
+
+def _listed(words: Vocabulary, ship: ShipSheet, *fields: ShipFigure) -> list[str]:
+    return [f"{words.term('field', field)} {ship[field]}" for field in fields if ship[field] is not None]
+
+
+def ship_gauges(words: Vocabulary, ship: ShipSheet) -> list[str]:
+    """What runs down in play. A ship that never had Hull, Megadamage or cores is not told so."""
+    hull = [f"{words.term('field', 'hull')} {ship['hull']}/{ship['max_hull']}"] if ship["max_hull"] else []
+    fields: tuple[ShipFigure, ...] = ("megadamage", "fuel", "cores")
+    return hull + _listed(words, ship, *(field for field in fields if ship[field] or field == "fuel"))
+
+
+def ship_figures(words: Vocabulary, ship: ShipSheet) -> list[list[str]]:
+    deals = [words.say("ship_deals", damage=ship["damage"])] if ship["damage"] else []
+    groups = _listed(words, ship, *SHIP_STATS, "bankruptcy"), ship_gauges(words, ship), deals
+    return [group for group in groups if group]
+
+
+def ship_notes(words: Vocabulary, ship: ShipSheet) -> list[str]:
+    """What its row on the board says."""
+    notes = [words.term("status", ship["status"]).upper()] if ship["status"] != "active" else []
+    notes += ship_gauges(words, ship)
+    notes += dict.fromkeys(words.term("condition", c["id"]) for _, c in in_order(ship["conditions"]))
+    return notes + ([money(words, ship["credits"])] if "credits" in ship else [])
 
 
 # ---- the log

@@ -80,6 +80,7 @@ def log_teller(kind: type) -> LogTeller[Event]:
 
 def story_teller(kind: type) -> StoryTeller[Event] | None:
     _import_subject(kind)
+    import_module("projections.subjects.core.character_story")
     return STORY_TELLERS.get(kind)
 
 

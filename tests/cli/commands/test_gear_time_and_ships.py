@@ -55,7 +55,7 @@ def test_quick_commands_load_no_words_for_what_a_campaign_does_not_use(crew):
     )
     assert "projections.subjects.core.rolls" in loaded.stderr
     assert not re.findall(
-        r"projections\S*(?:ships|holdings|downtime|counters|accounts|sums|recap|gear|money|surroundings)",
+        r"projections\S*(?:ships|holdings|downtime|counters|accounts|sums|recap|gear|money)",
         loaded.stderr,
     )
 
