@@ -4,14 +4,18 @@ from typing import Literal, NamedTuple, TypedDict
 
 from ledger.engine.entry import Entry
 
-SubjectKind = Literal["person", "ship", "place", "item", "condition", "word"]
+SubjectKind = Literal["person", "ship", "stash", "place", "item", "condition", "word"]
 
 
 class Subject(NamedTuple):
     kind: SubjectKind
-    # The id of a character, a ship or a game term. Anything else is its own id.
+    # The id of a character, a ship, a stash or a game term. Anything else is its own id.
     id: str
     name: str
+
+    @property
+    def has_sheet(self) -> bool:
+        return self.kind in ("person", "ship", "stash")
 
 
 class Mention(NamedTuple):

@@ -119,7 +119,7 @@ class Memory(Subjects):
             subject = self.find(subject)
         called = self._called(subject)
         others = (other.name for other in self._parties.values() if other != subject)
-        names = Names(called, others if subject.kind in ("person", "ship") else None)
+        names = Names(called, others if subject.has_sheet else None)
         threads = [
             self._thread(state)
             for state in self._thread_states(closed=True)
@@ -138,7 +138,7 @@ class Memory(Subjects):
 
     def _called(self, subject: Subject) -> list[str]:
         """Its name, then its label and its former names."""
-        if subject.id not in self._parties or subject.kind not in ("person", "ship"):
+        if subject.id not in self._parties or not subject.has_sheet:
             return [subject.id if subject.kind == "word" else subject.name]
         renames = self._told([[needle_for(subject.id)], [" renamed "]])
         former = [name for entry in renames for id, name in traces.names_in(entry) if id == subject.id]
@@ -192,7 +192,7 @@ class Memory(Subjects):
 
     def _standing(self, subject: Subject, called: list[str], holders: list[Holder]) -> Iterator[str]:
         world = self.view.world
-        if party := world.party(subject.id) if subject.kind in ("person", "ship") else None:
+        if party := world.party(subject.id) if subject.has_sheet else None:
             status = party["status"] != "active" and self._teller.term("status", party["status"])
             said = (party["hidden"] and self._teller.say("secret"), status, party.get("bio"))
             yield from (text for text in said if isinstance(text, str))
@@ -276,7 +276,7 @@ def _ends_of(found: Callable[[bool], Iterator[Entry]]) -> tuple[list[Entry], boo
 
 def _is_in(subject: Subject, called: list[str], entry: Entry) -> bool:
     """Whether the entry's events involve the subject, whatever its words say."""
-    if subject.kind in ("person", "ship") and subject.id in traces.parties_in(entry):
+    if subject.has_sheet and subject.id in traces.parties_in(entry):
         return True
     if subject.kind in ("place", "ship"):
         return not set(map(plain, called)).isdisjoint(map(plain, traces.places_in(entry)))

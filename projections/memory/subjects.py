@@ -11,16 +11,18 @@ from ledger import limits
 from ledger.engine import names
 from ledger.engine.entry import Entry
 from ledger.engine.event import each
-from ledger.engine.streams import CHARACTER, SHIP, stream_named
+from ledger.engine.streams import CHARACTER, SHIP, STASH, stream_named
 from ledger.errors import Refused, excerpt
 from ledger.game.core.rules import terms
 from ledger.game.secrets.model import SecretRevealed
 from ledger.history.search_index import Needles
 from projections.memory import traces
-from projections.memory.model import Subject
+from projections.memory.model import Subject, SubjectKind
 from projections.memory.naming import Names, is_part, is_same, key_words
 from projections.search import Search
 from projections.view import View
+
+_KINDS: dict[str, SubjectKind] = {CHARACTER: "person", SHIP: "ship", STASH: "stash"}
 
 
 class Sightings(NamedTuple):
@@ -61,9 +63,7 @@ class Subjects:
             called.setdefault(id, label)
         kinds = {id: stream_named(id).kind for id in called}
         return {
-            id: Subject("ship" if kinds[id] == SHIP else "person", id, name)
-            for id, name in called.items()
-            if kinds[id] in (CHARACTER, SHIP)
+            id: Subject(_KINDS[kinds[id]], id, name) for id, name in called.items() if kinds[id] in _KINDS
         }
 
     def people(self) -> list[Subject]:

@@ -21,7 +21,7 @@ class Page(NamedTuple):
 
 def pages_of(memory: Memory) -> list[Page]:
     def for_subject(subject: Subject) -> Page:
-        id = subject.id if subject.kind in ("person", "ship") else f"{subject.kind} {subject.id}"
+        id = subject.id if subject.has_sheet else f"{subject.kind} {subject.id}"
         return Page(id, subject.kind, subject.name, lambda: _about(memory, subject))
 
     def for_thread(thread: Thread) -> Page:
