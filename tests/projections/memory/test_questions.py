@@ -184,6 +184,12 @@ def test_a_long_answer_follows_a_clue_through_every_hand(crew):
     assert "Ana, Bo" in crew.do("about flashlight --all")
 
 
+def test_a_stash_is_a_subject(crew):
+    crew.do("stash add Locker", "give locker Keycard", "stress ana 1", "say 'The locker is cold.'")
+    about = crew.json("about locker")
+    assert (about["name"], about["kind"], about["entries"]) == ("Locker", "stash", [4, 5, 7])
+
+
 def test_a_word_that_two_people_share_mentions_neither(crew):
     crew.do("npc add 'Mara Voss'", "npc add 'Ivo Voss'", "npc add 'Security Drone'")
     crew.do(
