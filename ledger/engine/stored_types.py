@@ -5,13 +5,14 @@ module that declares them must not use `from __future__ import annotations`, whi
 """
 
 from collections.abc import Callable, Mapping
-from functools import cache
+from functools import cache, partial
 from types import NoneType, UnionType
 from typing import Annotated, Literal, NotRequired, TypeVar, Union, cast, get_args, get_origin, is_typeddict
 
 Record = TypeVar("Record", bound=Mapping[str, object])
 # Gives the lowest event schema that can hold a value, or 0 if the value is not of the type.
 Check = Callable[[object], int]
+_PLAIN = (str, int, bool, NoneType)
 
 
 class Since(int):
@@ -42,27 +43,27 @@ def is_keyed(annotation: object) -> bool:
 
 
 def all_of(*schemas: int) -> int:
-    return max(schemas, default=1) if all(schemas) else 0
+    return 0 if 0 in schemas else max((1, *schemas))
 
 
 @cache
 def check_for(annotation: object) -> Check:
     origin: object = get_origin(annotation)
     parts = get_args(annotation)
-    if annotation in (str, int, bool, NoneType):
-        return lambda value: int(type(value) is annotation)
+    if annotation in _PLAIN:
+        return lambda value: 1 if type(value) is annotation else 0
     if annotation is object or isinstance(annotation, TypeVar):
         return lambda value: 1
     if isinstance(annotation, type) and is_typeddict(annotation):
         return _record_check(annotation)
     if origin is Literal:
-        return lambda value: int(value in parts)
+        return lambda value: 1 if value in parts else 0
     if origin is Annotated:
         check, since = check_for(parts[0]), int(parts[1])
         return lambda value: all_of(check(value), since)
     checks = [check_for(part) for part in parts]
     if origin in (Union, UnionType):
-        return lambda value: next(filter(None, (check(value) for check in checks)), 0)
+        return partial(_first_that_fits, checks)
     if origin is list:
         return lambda value: all_of(*map(checks[0], value)) if type(value) is list else 0
     if origin is tuple:
@@ -79,14 +80,21 @@ def check_for(annotation: object) -> Check:
     raise TypeError(f"{annotation} cannot be stored")
 
 
+def _first_that_fits(checks: list[Check], value: object) -> int:
+    for check in checks:
+        if schema := check(value):
+            return schema
+    return 0
+
+
 def _record_check(declaration: type) -> Check:
     # A generic base, such as `Change[int]`, gives the type that its type variable stands for.
     given = [argument for base in getattr(declaration, "__orig_bases__", ()) for argument in get_args(base)]
     types = {field: type_in(declaration, field) for field in declaration.__annotations__}
-    checks = {
-        field: check_for(given[0] if given and isinstance(kind, TypeVar) else kind)
-        for field, kind in types.items()
-    }
+    types = {field: given[0] if given and isinstance(kind, TypeVar) else kind for field, kind in types.items()}
+    checks = {field: check_for(kind) for field, kind in types.items()}
+    # Most fields are of these types, and testing for them here saves a call each.
+    plain = {field: kind for field, kind in types.items() if kind in _PLAIN}
     required = required_in(declaration)
     # Steps and commands (the records with `do`) may have extra fields: a step stores all its arguments, and a
     # command's fields are checked by its own class.
@@ -97,10 +105,11 @@ def _record_check(declaration: type) -> Check:
             return 0
         needed = 1
         for field, item in value.items():
-            schema = checks[field](item) if field in checks else int(open_ended)
-            if not schema:
-                return 0
-            needed = max(needed, schema)
+            if type(item) is not plain.get(field):
+                schema = checks[field](item) if field in checks else int(open_ended)
+                if not schema:
+                    return 0
+                needed = schema if schema > needed else needed
         return needed
 
     return check

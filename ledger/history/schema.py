@@ -55,7 +55,7 @@ def schema_of_decoded(entry: Entry) -> int:
     try:
         # The time and the game session keep changing. Decoding has checked the time's type.
         opening = orjson.dumps([{**entry.public, "at": "", "session": 0}, entry.private])
-        events = [(event.originator_id, event.topic, orjson.dumps(event.data)) for event in entry.events]
+        events = [(stream_named(id).kind, topic, orjson.dumps(data)) for id, _, topic, data in entry.events]
     except orjson.JSONEncodeError:
         # It is nested too deeply.
         return 0
@@ -110,7 +110,9 @@ def _for_event(event: Event) -> int:
         return 0
     if amended := event.of(EntryAmended):
         needs.append(_for_command(amended.get("command")))
-    return all_of(*needs, *map(_for_event, event.retold))
+    if "events" in event.data:
+        needs += map(_for_event, event.retold)
+    return all_of(*needs)
 
 
 def _for_assignment(kind: Kind, change: Assignment) -> int:

@@ -50,6 +50,8 @@ class Store(ABC):
 
     factory: InfrastructureFactory[Any]
     recorder: ApplicationRecorder
+    # Appends to the same table as `recorder`.
+    _appender: AggregateRecorder
     snapshots: AggregateRecorder
     # The tables, and the column that orders the rows, as SQL.
     events_table: str
@@ -282,7 +284,7 @@ class Store(ABC):
     def append(self, *entries: Sealed) -> None:
         rows = [StoredEvent(*row) for entry in entries for row in (*entry.rows, entry.seal_row())]
         try:
-            self.recorder.insert_events(rows)
+            self._appender.insert_events(rows)
         except OverflowError:
             huge = (e for e in entries for row in e.rows if not FIRST_POSITION <= row[1] <= LAST_POSITION)
             raise Damaged(next(huge, entries[0]).number, "unreadable") from None

@@ -30,7 +30,7 @@ class Sealed(NamedTuple):
     head: str
 
     def seal_row(self) -> Row:
-        return _seal_row(self.number, self.hidden, self.head)
+        return seal_row(self.number, self.hidden, self.head)
 
     @property
     def withheld(self) -> bool:
@@ -77,7 +77,7 @@ def _digests(previous: str, number: int, rows: Sequence[Row], withheld: str | No
     return hidden, sha256(start.encode() + b"".join(public)).hexdigest()
 
 
-def _seal_row(number: int, hidden: str | None, head: str) -> Row:
+def seal_row(number: int, hidden: str | None, head: str) -> Row:
     state = f'{{"head":"{head}","hidden":"{hidden}"}}' if hidden else f'{{"head":"{head}","hidden":null}}'
     return SEALS, number, "entry.sealed", state.encode()
 
@@ -101,7 +101,7 @@ def walk(rows: Iterable[Row], number: int = 1, previous: str = "", whole: bool =
             hidden, previous = _digests(previous, number, pending, withheld)
         except (TypeError, AttributeError, UnicodeError):
             raise Damaged(number, "changed") from None
-        if _seal_row(number, hidden, previous) != row:
+        if seal_row(number, hidden, previous) != row:
             raise Damaged(number, "changed" if row[1] == number else "order")
         # Three times as fast as calling `Sealed`.
         yield tuple.__new__(Sealed, (number, pending, hidden, previous))

@@ -19,8 +19,6 @@ from ledger.store.chain import FORMAT, Row, Sealed
 
 NAME = "mothership-ledger"
 HEADER = orjson.dumps({"format": NAME, "version": FORMAT}) + b"\n"
-_ROW_KEYS = ("id", "version", "topic", "state")
-_ENTRY_KEYS = {"entry", "rows", "hidden", "head"}
 _DIGEST = re.compile("[0-9a-f]{64}")
 # What editors leave around a line: blanks, a byte order mark, or the end-of-file mark of DOS.
 _PADDING = " \t\n\ufeff\x1a"
@@ -58,7 +56,9 @@ def _parsed(line: str) -> Any:
 
 def _filled(file: TextIO, longest: int) -> Iterator[str]:
     """The lines that are not blank. One longer than `longest` is cut short, and so fails to parse."""
-    return filter(None, (line.strip(_PADDING) for line in iter(lambda: file.readline(longest), "")))
+    while line := file.readline(longest):
+        if line := line.strip(_PADDING):
+            yield line
 
 
 def _read_header(file: TextIO, path: Path) -> None:
@@ -109,15 +109,16 @@ def _rows(file: TextIO) -> Iterator[Row]:
 
 
 def _rows_of(line: str) -> list[Row]:
+    """An entry's rows, and its seal. The entry and each row must have exactly the four keys that are read."""
     entry = _parsed(line)
-    rows = [(r["id"], r["version"], r["topic"], r["state"].encode()) for r in entry["rows"]]
-    digests = [entry["head"]] if entry["hidden"] is None else [entry["head"], entry["hidden"]]
-    if (
-        entry.keys() != _ENTRY_KEYS
-        or type(entry["entry"]) is not int
-        or type(entry["rows"]) is not list
-        or not all(map(_DIGEST.fullmatch, digests))
-        or any(len(row) != len(_ROW_KEYS) or row["id"] == chain.SEALS for row in entry["rows"])
-    ):
+    number, given, hidden, head = entry["entry"], entry["rows"], entry["hidden"], entry["head"]
+    rows = [
+        (row["id"], row["version"], row["topic"], row["state"].encode())
+        for row in given
+        if len(row) == 4 and row["id"] != chain.SEALS
+    ]
+    if len(entry) != 4 or type(number) is not int or type(given) is not list or len(rows) != len(given):
         raise ValueError
-    return [*rows, Sealed(entry["entry"], rows, entry["hidden"], entry["head"]).seal_row()]
+    if not (_DIGEST.fullmatch(head) and (hidden is None or _DIGEST.fullmatch(hidden))):
+        raise ValueError
+    return [*rows, chain.seal_row(number, hidden, head)]

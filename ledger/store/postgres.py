@@ -112,7 +112,7 @@ class PostgresStore(Store):
         self.factory = factory = PostgresFactory({**LIBRARY_SETTINGS, **_NO_SERVER})
         self._datastore = factory.datastore = datastore
         try:
-            self.recorder = self._recorder = PostgresApplicationRecorder(datastore)
+            self.recorder = self._appender = self._recorder = PostgresApplicationRecorder(datastore)
             self.snapshots = self._snapshots = PostgresAggregateRecorder(
                 datastore, events_table_name="stored_snapshots"
             )

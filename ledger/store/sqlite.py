@@ -89,6 +89,8 @@ class SQLiteStore(Store):
         self.factory = factory = SQLiteFactory({**LIBRARY_SETTINGS, SQLiteFactory.SQLITE_DBNAME: "unused"})
         factory.datastore = datastore = _SharedTransaction(self._connection)
         self.recorder = self._recorder = factory.application_recorder_class(datastore)
+        # The application's recorder inserts one row at a time, for positions that we do not need.
+        self._appender = factory.aggregate_recorder_class(datastore, self.events_table)
         self.snapshots = self._snapshots = factory.aggregate_recorder_class(datastore, self.snapshots_table)
 
     @staticmethod
