@@ -33,7 +33,6 @@ from ledger.store import chain, locations
 from ledger.store.base import Store
 from ledger.store.chain import Sealed
 from ledger.store.locations import Where
-from ledger.store.sqlite import SQLiteStore
 from ledger.words import comparable
 
 # What only some commands need is imported where it is used, so that the quick ones start without it.
@@ -83,22 +82,17 @@ class Ledger:
         return cls.open(where)
 
     @classmethod
-    def open(cls, where: Where) -> Self:
-        """Open a campaign file, a PostgreSQL URL or, for reading only, an export."""
+    def open(cls, where: Where, *, processes: int = 1) -> Self:
+        """Open a campaign file, a PostgreSQL URL or, for reading only, an export.
+
+        Loading a long export is shared among `processes`, for which a program needs a `__main__` guard.
+        """
         path = locations.export_at(where)
         if path is None:
             return cls(locations.open_store(where))
-        from ledger.store import export
+        from ledger.history.loading import load_export
 
-        store = SQLiteStore.scratch(str(path))
-        try:
-            with store.writing():
-                Log(store).fill(_noting_withheld(store, export.read(path)), words=False)
-        except BaseException:
-            store.close()
-            raise
-        store.read_only = "export_is_read_only"
-        return cls(store)
+        return cls(load_export(path, processes))
 
     @classmethod
     def restore(cls, source: Where, where: Where) -> Self:
@@ -331,13 +325,6 @@ def begin(where: Where | Store, command: Init) -> Receipt:
 def _fill(store: Store, entries: Iterable[Sealed]) -> None:
     with store.writing():
         Log(store).fill(entries)
-
-
-def _noting_withheld(store: Store, entries: Iterable[Sealed]) -> Iterator[Sealed]:
-    for entry in entries:
-        if entry.withheld:
-            store.whole = False
-        yield entry
 
 
 def _all_there(entries: Iterable[Sealed]) -> Iterator[Sealed]:

@@ -1,13 +1,12 @@
 """`audit`, `verify` and `checkpoint`: whether the log can be trusted."""
 
-import os
 from collections import Counter
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from functools import cache, partial
 
 from cli.language.requests.trust import RunAudit, ShowCheckpoint, Verify
-from cli.terminal.context import Context
+from cli.terminal.context import PROCESSES, Context
 from cli.terminal.entries import lead_of
 from cli.terminal.screen import one_line
 from ledger import Refused, StorageTrouble, verify
@@ -19,8 +18,6 @@ from projections.auditing.findings import Discretion
 from projections.view import View
 
 _TONES = {"unexplained": "alarm", "not_checkable": "detail"}
-# For a long campaign. Each takes about 40 MB, and on PostgreSQL a connection.
-_PROCESSES = min(os.cpu_count() or 1, 8)
 
 
 def run_audit(ctx: Context, request: RunAudit) -> int:
@@ -38,7 +35,7 @@ def run_audit(ctx: Context, request: RunAudit) -> int:
                     against_book,
                     progress,
                     discretion=request.discretion,
-                    processes=_PROCESSES,
+                    processes=PROCESSES,
                 )
         except Damaged as damage:
             ctx.speak("en")
@@ -103,7 +100,7 @@ def _print_discretion(ctx: Context, calls: list[Discretion]) -> None:
 
 def run_verify(ctx: Context, request: Verify) -> int:
     # Verify without opening the campaign, because opening would stop at the damage that must be reported.
-    check = ctx.ledger.verify if ctx.script else partial(verify, ctx.place(), processes=_PROCESSES)
+    check = ctx.ledger.verify if ctx.script else partial(verify, ctx.place(), processes=PROCESSES)
     with ctx.progress() as progress:
         result = check(request.checkpoint, request.extends, progress)
     ctx.speak(result.lang)

@@ -26,6 +26,8 @@ if TYPE_CHECKING:
     from ledger.history.fingerprint import Fingerprint
 
 FILE_NAME = "campaign.mledger"
+# For a long campaign. Each takes about 40 MB, and on PostgreSQL a connection.
+PROCESSES = min(os.cpu_count() or 1, 8)
 
 
 class Context:
@@ -76,7 +78,7 @@ class Context:
     @property
     def ledger(self) -> Ledger:
         if self._ledger is None:
-            self._ledger = Ledger.open(self.place())
+            self._ledger = Ledger.open(self.place(), processes=PROCESSES)
         return self._ledger
 
     def for_players(self, request: Viewing | Replay) -> bool:

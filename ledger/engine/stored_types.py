@@ -91,7 +91,9 @@ def _record_check(declaration: type) -> Check:
     # A generic base, such as `Change[int]`, gives the type that its type variable stands for.
     given = [argument for base in getattr(declaration, "__orig_bases__", ()) for argument in get_args(base)]
     types = {field: type_in(declaration, field) for field in declaration.__annotations__}
-    types = {field: given[0] if given and isinstance(kind, TypeVar) else kind for field, kind in types.items()}
+    types = {
+        field: given[0] if given and isinstance(kind, TypeVar) else kind for field, kind in types.items()
+    }
     checks = {field: check_for(kind) for field, kind in types.items()}
     # Most fields are of these types, and testing for them here saves a call each.
     plain = {field: kind for field, kind in types.items() if kind in _PLAIN}

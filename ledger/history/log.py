@@ -17,13 +17,17 @@ from ledger.engine.event import Event
 from ledger.engine.kinds import AnyAggregate
 from ledger.engine.world import Archive, Archived, World, apply_to, unborn
 from ledger.errors import Damaged, Refused, StorageTrouble
-from ledger.history import caches, search_index
-from ledger.history.batches import in_batches
+from ledger.history import caches
+from ledger.history.batches import batches, in_batches
 from ledger.history.caches import LoggedWorld
 from ledger.history.codec import ClosedMapper, OrjsonTranscoder, entry_of
 from ledger.history.schema import MALFORMED, SCHEMA, check_entry, schema_of_decoded
-from ledger.store.base import Store
+from ledger.history.search_index import BLOCK, block_at, index_block
+from ledger.store.base import IndexRow, Store
 from ledger.store.chain import Sealed
+
+# What an entry adds to the caches: its number, its rows of the index, and any snapshots by stream.
+Caches = tuple[int, set[IndexRow], dict[str, bytes]]
 
 
 def _project(aggregate: AnyAggregate | None, events: Iterable[Event]) -> AnyAggregate | None:
@@ -114,7 +118,8 @@ class Log(Application[str]):
         if number % caches.SNAPSHOT_EVERY == 0:
             world.archive_gone()
 
-    def apply(self, world: World, entry: Entry) -> None:
+    @staticmethod
+    def apply(world: World, entry: Entry) -> None:
         if entry.public["schema"] > 1 and isinstance(world, LoggedWorld):
             world.schema = max(world.schema, entry.public["schema"])
         try:
@@ -150,34 +155,52 @@ class Log(Application[str]):
         """Store an entry that `world` has already applied."""
         self.store.append(sealed)
         world.schema = max(world.schema, entry.public["schema"])
-        self._cache(entry, world)
+        self.add_caches(entry.number, caches.index_rows_of(entry), caches.snapshots_of(world))
+        if entry.number % BLOCK == 0:
+            index_block(self.store, entry.number, block_at(self.store, entry.number))
         self._now, self._head = world, sealed.head
 
-    def fill(self, entries: Iterable[Sealed], rows: bool = True, words: bool = True) -> None:
-        """Store a whole campaign's entries with their caches or, without `rows`, only the caches.
+    def fill(self, entries: Iterable[Sealed], rows: bool = True) -> None:
+        """Store a whole campaign's entries with their caches or, without `rows`, only the caches."""
+        for made in caches_of(self.storing(entries, rows)):
+            self.add_caches(*made)
+        self._now = None
+
+    def storing(
+        self, entries: Iterable[Sealed], rows: bool = True, words: bool = True
+    ) -> Iterator[list[Sealed]]:
+        """Yield the entries a block at a time, and store each block once the caller has had it.
 
         Without `words`, the search index is left for the first search to make.
         """
-        world = self.blank_world()
-        # They are stored at each snapshot, because what is archived then may be loaded from its rows.
-        waiting: list[Sealed] = []
-        for sealed in in_batches(entries):
-            entry = entry_of(sealed)
-            check_entry(entry, schema_of_decoded)
-            if rows:
-                waiting.append(sealed)
-            if waiting and entry.number % caches.SNAPSHOT_EVERY == 0:
-                self.store.append(*waiting)
-                waiting = []
-            self.apply(world, entry)
-            self._cache(entry, world, words)
-        if waiting:
-            self.store.append(*waiting)
-        self._now = None
+        for block in batches(entries, BLOCK):
+            yield block
+            if rows and block:
+                self.store.append(*block)
+            if words and len(block) == BLOCK:
+                index_block(self.store, block[-1].number, block)
 
-    def _cache(self, entry: Entry, world: LoggedWorld, words: bool = True) -> None:
-        self.store.add_index_rows(caches.index_rows_of(entry))
-        for stream, state in caches.snapshots_of(world).items():
-            self.store.add_snapshot(stream, entry.number, state)
-        if words and entry.number % search_index.BLOCK == 0:
-            search_index.index_block(self.store, entry.number)
+    def add_caches(self, number: int, index_rows: set[IndexRow], snapshots: dict[str, bytes]) -> None:
+        self.store.add_index_rows(index_rows)
+        for stream, state in snapshots.items():
+            self.store.add_snapshot(stream, number, state)
+
+
+def caches_of(blocks: Iterable[list[Sealed]]) -> Iterator[Caches]:
+    """Check a whole campaign's entries against the event schema, and work out its caches, without a store."""
+    # Every aggregate that has been in a snapshot or archived, in case a later event names it.
+    held: dict[str, AnyAggregate] = {}
+    world = LoggedWorld(lambda stream, version: held[stream])
+    for block in blocks:
+        for entry in in_batches(map(_checked, in_batches(map(entry_of, block)))):
+            Log.apply(world, entry)
+            if entry.number % caches.SNAPSHOT_EVERY == 0:
+                held.update(world.present)
+            index_rows, snapshots = caches.index_rows_of(entry), caches.snapshots_of(world)
+            if index_rows or snapshots:
+                yield entry.number, index_rows, snapshots
+
+
+def _checked(entry: Entry) -> Entry:
+    check_entry(entry, schema_of_decoded)
+    return entry

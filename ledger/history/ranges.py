@@ -7,17 +7,14 @@ as one range, so the report never depends on how the work was split.
 
 from __future__ import annotations
 
-import gc
-import os
-import signal
-import threading
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, closing, contextmanager
+from collections.abc import Callable, Iterable
+from contextlib import ExitStack, closing
 from functools import partial
 from itertools import pairwise
 from typing import NamedTuple, TypeVar
 
 from ledger.history.batches import Progress
+from ledger.history.workers import prepare_worker, starting_workers
 from ledger.store.base import Store
 
 T = TypeVar("T")
@@ -81,9 +78,8 @@ def _share_out(
 
     results: dict[int, T] = {}
     with ExitStack() as stack:
-        with _starting_workers():
-            # A forked process would share the open database connection.
-            pool = ProcessPoolExecutor(processes - 1, get_context("spawn"), _prepare_worker)
+        with starting_workers():
+            pool = ProcessPoolExecutor(processes - 1, get_context("spawn"), prepare_worker)
             stack.callback(pool.shutdown, cancel_futures=True)
             elsewhere: Callable[[_Range], T | None] = partial(_check_elsewhere, opener, check)
             futures = {span: pool.submit(elsewhere, span) for span in ranges[:-1]}
@@ -106,33 +102,3 @@ def _check_elsewhere(opener: Callable[[], Store], check: RangeCheck[T], span: _R
         # The file may have been replaced since the caller began to read it.
         is_same = _heads(store, span.first, span.last) == span.heads
         return check(store, span.first, span.last) if is_same else None
-
-
-@contextmanager
-def _starting_workers() -> Iterator[None]:
-    """What a new process must inherit, because it matters before `_prepare_worker` can run."""
-    with ExitStack() as stack:
-        if threading.current_thread() is threading.main_thread():
-            stack.callback(signal.signal, signal.SIGINT, signal.signal(signal.SIGINT, signal.SIG_IGN))
-        # Otherwise a file such as random.py in the user's folder would be run.
-        if "PYTHONSAFEPATH" not in os.environ:
-            os.environ["PYTHONSAFEPATH"] = "1"
-            stack.callback(os.environ.pop, "PYTHONSAFEPATH")
-        yield
-
-
-def _prepare_worker() -> None:
-    # Ctrl-C reaches every process. Only the caller answers it.
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=_end_with_parent, daemon=True).start()
-    gc.freeze()
-    gc.set_threshold(50_000)
-
-
-def _end_with_parent() -> None:
-    """If the caller is killed, a worker would otherwise wait for more work for ever."""
-    from multiprocessing import parent_process
-
-    if parent := parent_process():
-        parent.join()
-        os._exit(1)

@@ -50,12 +50,12 @@ def schema_of_decoded(entry: Entry) -> int:
 
     The entry must come from stored rows, so that equal JSON means equal types.
     """
-    if len(_KNOWN_PARTS) > 20_000:
+    if len(_KNOWN_PARTS) > 50_000:
         _KNOWN_PARTS.clear()
     try:
         # The time and the game session keep changing. Decoding has checked the time's type.
-        opening = orjson.dumps([{**entry.public, "at": "", "session": 0}, entry.private])
-        events = [(stream_named(id).kind, topic, orjson.dumps(data)) for id, _, topic, data in entry.events]
+        opening = _as_text([{**entry.public, "at": "", "session": 0}, entry.private])
+        events = [(stream_named(id).kind, topic, _as_text(data)) for id, _, topic, data in entry.events]
     except orjson.JSONEncodeError:
         # It is nested too deeply.
         return 0
@@ -65,6 +65,11 @@ def schema_of_decoded(entry: Entry) -> int:
         of_event = needed and (_KNOWN_PARTS.get(part) or _KNOWN_PARTS.setdefault(part, _for_event(event)))
         needed = of_event and max(needed, of_event)
     return needed
+
+
+def _as_text(data: object) -> str:
+    # However short they are, the bytes from orjson keep its whole buffer allocated.
+    return orjson.dumps(data).decode()
 
 
 def check_entry(entry: Entry, needed: Callable[[Entry], int] = schema_needed) -> None:

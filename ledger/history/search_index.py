@@ -17,7 +17,7 @@ from ledger.errors import StorageTrouble
 from ledger.history.codec import encode
 from ledger.history.schema import MALFORMED
 from ledger.store.base import Store
-from ledger.store.chain import SEALS, Row
+from ledger.store.chain import SEALS, Row, Sealed
 from ledger.words import comparable
 
 BLOCK = 100
@@ -63,8 +63,8 @@ def needle_for(stored: str) -> str:
     return f" {max(words, key=len)} " if words else ""
 
 
-def _words_of_block(store: Store, end: int) -> str:
-    return words_in(row for sealed in store.sealed(end - BLOCK + 1, end) for row in sealed.rows)
+def block_at(store: Store, end: int) -> Iterator[Sealed]:
+    return store.sealed(end - BLOCK + 1, end)
 
 
 def _words_of_each(store: Store, first: int, last: int) -> dict[int, str]:
@@ -80,10 +80,14 @@ def _words_of_each(store: Store, first: int, last: int) -> dict[int, str]:
         raise
 
 
-def index_block(store: Store, end: int) -> None:
+def _words_of(block: Iterable[Sealed]) -> str:
+    return words_in(row for sealed in block for row in sealed.rows)
+
+
+def index_block(store: Store, end: int, block: Iterable[Sealed]) -> None:
     """Called by the writer at a block's last entry. An entry is never lost for the sake of its index."""
     with suppress(StorageTrouble), store.writing():
-        store.add_words({end: _words_of_block(store, end)})
+        store.add_words({end: _words_of(block)})
 
 
 class SearchIndex:
@@ -101,7 +105,7 @@ class SearchIndex:
         with store.reading():
             stored = store.words()
             ends = range(BLOCK, self._last + 1, BLOCK)
-            if missing := {end: _words_of_block(store, end) for end in ends if end not in stored}:
+            if missing := {end: _words_of(block_at(store, end)) for end in ends if end not in stored}:
                 store.write_afterwards(lambda: store.add_words(missing))
         return stored | missing
 
