@@ -39,7 +39,8 @@ def page(content: RecapContent, view: View, wording: Wording, one_session: bool)
         "img-src data:; base-uri 'none'; form-action 'none'"
     )
     frames = orjson.dumps(replay(view, wording, content.first, content.last)).decode()
-    return template("page.html", linked=partial(_linked, range(content.first, content.last + 1))).render(
+    return template("page.html").render(
+        linked=partial(_linked, range(content.first, content.last + 1)),
         recap=content,
         one_session=one_session,
         charts=charts.charts(content),

@@ -1,6 +1,6 @@
 """The templates of the pages. Whatever is put into one is escaped, and has its control codes spelt out."""
 
-from collections.abc import Callable
+from functools import cache
 from importlib.resources import files
 
 from jinja2 import Environment, StrictUndefined, Template
@@ -17,9 +17,11 @@ def _shown(value: object) -> object:
     return harmless(value) if type(value) is str else value
 
 
-def template(name: str, **filters: Callable[[str], str]) -> Template:
+@cache
+def template(name: str) -> Template:
+    """Compiled once, because compiling takes longer than filling it in and a server sends many pages."""
     environment = Environment(
         autoescape=True, undefined=StrictUndefined, finalize=_shown, trim_blocks=True, lstrip_blocks=True
     )
-    environment.filters.update(address=address, one_line=one_line, **filters)
+    environment.filters.update(address=address, one_line=one_line)
     return environment.from_string(asset(name))
