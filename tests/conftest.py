@@ -1,11 +1,12 @@
 import gc
 import os
 import signal
+import tempfile
 
 import pytest
 from hypothesis import HealthCheck, settings
 
-from tests.support.driver import Table
+from tests.support.driver import Table, adding
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
@@ -13,6 +14,23 @@ settings.register_profile(
 settings.load_profile("seeded")
 # A run in the background ignores Ctrl-C, and so would the programs that the tests start and interrupt.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+
+_MEMORY, _ROOM_NEEDED = "/dev/shm", 1 << 30
+
+
+def pytest_configure():
+    """Keep temporary files in memory, unless TMPDIR is set. On a disk, flushing doubles a command's time."""
+    if os.access(_MEMORY, os.W_OK):
+        space = os.statvfs(_MEMORY)
+        # In a container it may be tiny, or forbid the programs that some tests install.
+        if space.f_bavail * space.f_frsize > _ROOM_NEEDED and not space.f_flag & os.ST_NOEXEC:
+            tempfile.tempdir = os.environ.setdefault("TMPDIR", _MEMORY)
+
+
+def pytest_collection_finish():
+    """The modules and the collected tests last for the whole run, so the collector need not walk them."""
+    gc.freeze()
+    gc.set_threshold(50_000)
 
 
 @pytest.fixture(autouse=True)
@@ -35,12 +53,10 @@ def deep_recursion():
 @pytest.fixture
 def table(tmp_path):
     """A campaign that waits for the table's dice, with nobody in it."""
-    return Table.new(tmp_path / "campaign.mledger")
+    return Table(tmp_path / "campaign.mledger").given("init Test --dice table")
 
 
 @pytest.fixture
 def crew(table):
     """The same with Ana and Bo, who have no class and the numbers of `Table.add`."""
-    table.add("Ana")
-    table.add("Bo")
-    return table
+    return table.given(adding("Ana"), adding("Bo"))

@@ -1,16 +1,19 @@
 """Real headless browsers for the pages that the ledger writes.
 
 `page` is Chromium with all of Playwright. `browser` is Chromium and then Firefox, with what both can do.
-A test module takes a fixture with `from tests.support.browser import page  # noqa: F401`.
+A folder's conftest.py imports the fixtures that its tests use, with `chromium` and `firefox` beside them.
 """
 
 import os
 import shutil
 import socket
-from collections.abc import Iterator
 from pathlib import Path
 
 import pytest
+
+# The name that the browser tests give a server. Unlike localhost, it is not a secure context.
+NAME = "table.test"
+_CHROMIUMS = ("chromium-headless-shell", "chromium", "chromium-browser")
 
 
 def _without_a_browser(reason: str) -> None:
@@ -19,33 +22,38 @@ def _without_a_browser(reason: str) -> None:
     pytest.skip(reason)
 
 
-@pytest.fixture
-def page() -> Iterator[object]:
-    """A Playwright page. `page.errors` has its console errors, `page.requests` its network use."""
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
-    if chromium is None:
+@pytest.fixture(scope="module")
+def chromium():
+    """Not kept for the whole run, because `asyncio.run` fails in any test while Playwright is open."""
+    # The headless shell is the same engine without a window around each page, and takes half the time.
+    program = next(filter(None, map(shutil.which, _CHROMIUMS)), None)
+    if program is None:
         _without_a_browser("there is no chromium on PATH")
     try:
         from playwright.sync_api import sync_playwright
     except ImportError:
         _without_a_browser("playwright is not installed")
 
+    # No other name resolves, so nothing can leave this machine.
+    arguments = [f"--host-resolver-rules=MAP {NAME} 127.0.0.1, MAP * ~NOTFOUND", "--no-proxy-server"]
     # Chromium's sandbox cannot start as root; everyone else keeps it.
     root = hasattr(os, "geteuid") and os.geteuid() == 0
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium, chromium_sandbox=not root)
-        opened = browser.new_page()
-        errors: list[str] = []
-        requests: list[str] = []
+        yield playwright.chromium.launch(executable_path=program, chromium_sandbox=not root, args=arguments)
+
+
+@pytest.fixture
+def page(chromium):
+    """A Playwright page. `page.errors` has its console errors, `page.requests` its network use."""
+    with chromium.new_page() as opened:
+        errors, requests = opened.errors, opened.requests = [], []
         opened.on("console", lambda said: errors.append(said.text) if said.type == "error" else None)
         opened.on("pageerror", lambda error: errors.append(str(error)))
         opened.on(
             "request",
             lambda request: None if request.url.startswith("file:") else requests.append(request.url),
         )
-        opened.errors, opened.requests = errors, requests  # type: ignore[attr-defined]
         yield opened
-        browser.close()
 
 
 class _Chromium:
@@ -144,7 +152,6 @@ def firefox(tmp_path_factory):
 
 @pytest.fixture(params=["chromium", "firefox"])
 def browser(request):
-    """It needs `page` and `firefox` imported beside it."""
     if request.param == "firefox":
         opened = _Firefox(request.getfixturevalue("firefox"))
     else:

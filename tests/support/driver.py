@@ -3,6 +3,7 @@
 import io
 import json
 from contextlib import redirect_stderr, redirect_stdout
+from pathlib import Path
 from typing import NamedTuple
 
 from cli.app import run
@@ -12,7 +13,7 @@ from cli.language.lines import split
 from ledger import read_rules
 
 # Tests of other areas take what they need of `cli` from here.
-__all__ = ["NUMBERS", "Result", "Table", "mledger", "parse", "sparkline", "split"]
+__all__ = ["NUMBERS", "Result", "Table", "adding", "mledger", "parse", "sparkline", "split"]
 
 NUMBERS = {
     "strength": 35,
@@ -51,6 +52,16 @@ def mledger(*words):
     return Result(status, out.buffer.getvalue().decode(), err.buffer.getvalue().decode())
 
 
+def adding(name, options="", **numbers):
+    """The words that add a character with the numbers of `NUMBERS`, except for those that are named."""
+    figures = [f"--{field.replace('_', '-')}={value}" for field, value in {**NUMBERS, **numbers}.items()]
+    return ["character", "add", name, *figures, *split(options)]
+
+
+# The content and permissions of a campaign's file, by its earlier content and the lines recorded since.
+_RECORDED = {}
+
+
 class Table:
     """One campaign, at a path or a URL."""
 
@@ -74,6 +85,22 @@ class Table:
             assert result.status == 0, f"{line}: {result.err}"
         return result.out
 
+    def given(self, *lines):
+        """`do` for a fixture: the lines run once, and later tests get a copy of the file that they left.
+
+        So the lines may only record entries, and nothing else may have the file open.
+        """
+        file = Path(self.where)
+        key = file.exists() and file.read_bytes(), repr(lines)
+        if key in _RECORDED:
+            content, mode = _RECORDED[key]
+            file.write_bytes(content)
+            file.chmod(mode)
+        else:
+            self.do(*lines)
+            _RECORDED[key] = file.read_bytes(), file.stat().st_mode
+        return self
+
     def json(self, line):
         return json.loads(self.do(["--json", *(split(line) if isinstance(line, str) else line)]))
 
@@ -86,8 +113,7 @@ class Table:
         return result.err
 
     def add(self, name, options="", **numbers):
-        figures = [f"--{field.replace('_', '-')}={value}" for field, value in {**NUMBERS, **numbers}.items()]
-        return self.json(["character", "add", name, *figures, *split(options)])["entry"]
+        return self.json(adding(name, options, **numbers))["entry"]
 
     def sheet(self, who):
         return self.json(["sheet", who])

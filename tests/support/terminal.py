@@ -10,14 +10,12 @@ from contextlib import suppress
 import pyte
 import pytest
 
-from tests.support import REPOSITORY
+from tests.support import PATIENCE, REPOSITORY
 
 fcntl = pytest.importorskip("fcntl", reason="pseudo-terminals need POSIX")
 termios = pytest.importorskip("termios")
 
 MLEDGER = [sys.executable, "-m", "cli"]
-# Only how long a failing test waits.
-PATIENCE = 60
 
 
 def environment(**settings):
@@ -32,6 +30,7 @@ class Terminal:
     def __init__(self, *words, program=MLEDGER, rows=30, **settings):
         self.screen = pyte.Screen(80, rows)
         self._stream = pyte.ByteStream(self.screen)
+        self._lines = [""] * rows
         self.raw = b""
         self._master, slave = os.openpty()
         termios.tcsetwinsize(slave, (rows, 80))
@@ -60,12 +59,20 @@ class Terminal:
             self._master = None
 
     @property
+    def lines(self):
+        """Drawing the screen is slow, so it is done only after a change."""
+        if self.screen.dirty:
+            self._lines = [line.rstrip() for line in self.screen.display]
+            self.screen.dirty.clear()
+        return self._lines
+
+    @property
     def text(self):
-        return "\n".join(line.rstrip() for line in self.screen.display).rstrip()
+        return "\n".join(self.lines).rstrip()
 
     @property
     def current_line(self):
-        return self.screen.display[self.screen.cursor.y].rstrip()
+        return self.lines[self.screen.cursor.y]
 
     @property
     def board(self):
@@ -96,7 +103,7 @@ class Terminal:
     @property
     def below(self):
         """The preview or the menu under the line being typed."""
-        return "\n".join(line.strip() for line in self.screen.display[self.screen.cursor.y + 1 :]).strip()
+        return "\n".join(line.strip() for line in self.lines[self.screen.cursor.y + 1 :]).strip()
 
     def ready(self):
         """Wait for an empty prompt, or for one that holds a refused line."""

@@ -1,6 +1,8 @@
 import pytest
 
 from tests.cli.serve.hosting import Host
+from tests.cli.serve.phones import phone  # noqa: F401
+from tests.support.browser import chromium  # noqa: F401
 
 
 @pytest.fixture(autouse=True)

@@ -1,16 +1,18 @@
 """A real server on loopback, in this process, and a client for it."""
 
+import ssl
 from contextlib import ExitStack
 from itertools import count
 
 import httpx
 
 from cli.serve.server import serving
+from tests.support.browser import NAME
 
 STALKER = 'npc add Stalker "C:65 Claws 2d10 DMG I:55 W:3(20)" --hidden'
-# The name that the browser tests give the server. Unlike localhost, it is not a secure context.
-NAME = "table.test"
 _KEYS = count()
+# The server speaks plain HTTP, but each client would load every root certificate unless it is given this.
+_TLS = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
 
 
 class Host:
@@ -24,7 +26,9 @@ class Host:
         )
         self.url, self.link = self.server.seating.urls[0], self.server.seating.link
         self.port = httpx.URL(self.url).port
-        self.client = httpx.Client(base_url=f"http://127.0.0.1:{self.port}", trust_env=False, timeout=60)
+        self.client = httpx.Client(
+            base_url=f"http://127.0.0.1:{self.port}", trust_env=False, timeout=60, verify=_TLS
+        )
         return self
 
     def stop(self):

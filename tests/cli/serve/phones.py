@@ -1,12 +1,9 @@
 """Phones: pages in headless Chromium, each with storage of its own, at a name that is not localhost."""
 
-import os
-import shutil
-
 import pytest
 
-from tests.cli.serve.hosting import NAME
-from tests.support.terminal import PATIENCE
+from tests.support import PATIENCE
+from tests.support.browser import NAME
 
 
 class Phone:
@@ -81,20 +78,6 @@ class Phone:
 
     def fits(self):
         return self.page.evaluate("document.documentElement.scrollWidth <= innerWidth")
-
-
-@pytest.fixture(scope="module")
-def chromium():
-    program = shutil.which("chromium") or shutil.which("chromium-browser")
-    if program is None:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("there is no chromium on PATH")
-    from playwright.sync_api import sync_playwright
-
-    # No other name resolves, so nothing can leave this machine.
-    arguments = [f"--host-resolver-rules=MAP {NAME} 127.0.0.1, MAP * ~NOTFOUND", "--no-proxy-server"]
-    root = hasattr(os, "geteuid") and os.geteuid() == 0
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program, chromium_sandbox=not root, args=arguments)
 
 
 @pytest.fixture

@@ -1,9 +1,5 @@
 """A fight on a player's phone, in a real browser."""
 
-from tests.cli.serve.phones import chromium, phone  # noqa: F401
-
-# ruff: noqa: F811
-
 
 def test_a_phone_shows_the_fight_and_takes_a_total(host, crew, phone):
     crew.do('npc add Drone "C:30 I:30 W:2(30)"', 'npc add Stalker "C:50 I:50 W:2" --hidden')

@@ -2,8 +2,6 @@
 
 import pytest
 
-from tests.cli.serve.phones import chromium, phone  # noqa: F401
-
 
 @pytest.fixture
 def story(crew):
@@ -27,7 +25,7 @@ def test_each_seat_finds_only_what_it_knows(host, story):
     assert found[0][0]["lines"] == ["A whisper. Tap to open it."]
 
 
-def test_a_player_reads_and_searches_the_journal(host, story, phone):  # noqa: F811
+def test_a_player_reads_and_searches_the_journal(host, story, phone):
     bo = phone(host.url, width=320).sit("Bo")
     bo.tap("Journal", "#tabs")
     bo.sees("Pay Hollis back", "#journal")

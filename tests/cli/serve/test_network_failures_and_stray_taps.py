@@ -5,10 +5,7 @@ import re
 
 import pytest
 
-from tests.cli.serve.phones import chromium, phone  # noqa: F401
 from tests.support.terminal import Terminal
-
-# ruff: noqa: F811
 
 SMALL = {"width": 320, "height": 568}
 LINES = "**/api/lines?*"

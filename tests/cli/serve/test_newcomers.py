@@ -5,11 +5,8 @@ import re
 import pytest
 
 from tests.cli.serve.hosting import NAME, STALKER, Host
-from tests.cli.serve.phones import chromium, phone  # noqa: F401
 from tests.support.terminal import Terminal
 from tests.test_manual import blocks
-
-# ruff: noqa: F811
 
 TOTALS = "27 30 35 45 12 20 30 15"
 MARINE = ("Kim", TOTALS, "marine", "firearms", "13 0 17 52", "Vaccsuit, SMG", "A coin", "", "Kestrel", "")

@@ -12,11 +12,8 @@ import pytest
 from cli.serve import feed, limits
 from ledger.words import catalogue
 from tests.cli.serve.hosting import NAME, STALKER, Host
-from tests.cli.serve.phones import chromium, phone  # noqa: F401
 from tests.support import REPOSITORY
 from tests.support.terminal import Terminal
-
-# ruff: noqa: F811
 
 
 def prompt(port):

@@ -7,9 +7,6 @@ from cli.seats.permissions import Forbidden
 from cli.seats.register import Register
 from ledger import Ledger, Refused
 from projections import View
-from tests.cli.serve.phones import chromium, phone
-
-__all__ = ["chromium", "phone"]
 
 
 @pytest.fixture

@@ -6,11 +6,9 @@ from pathlib import Path
 import pytest
 
 from cli.serve import feed
-from tests.cli.serve.phones import chromium, phone  # noqa: F401
 from tests.support.driver import Table
 from tests.support.terminal import Terminal
 
-# ruff: noqa: F811
 ROUTES = ("/api/live", "/api/log", "/api/entries", "/api/entries/4", "/api/table", "/files/players.jsonl")
 
 

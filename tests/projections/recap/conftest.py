@@ -1,1 +1,1 @@
-from tests.support.browser import browser, firefox, page  # noqa: F401
+from tests.support.browser import browser, chromium, firefox, page  # noqa: F401
