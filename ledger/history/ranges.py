@@ -23,7 +23,7 @@ RangeCheck = Callable[[Store, int, int], T | None]
 
 # With fewer entries, starting a process costs more than it saves.
 LONG = 15_000
-# Small ranges keep every core busy to the end, move the progress bar, and let Ctrl-C stop the work soon.
+# Small ranges move the progress bar, and let Ctrl-C stop the work soon.
 _RANGES_EACH = 32
 
 
@@ -55,7 +55,9 @@ def in_ranges(
 def _ranges(store: Store, cuts: Iterable[int], processes: int) -> list[_Range]:
     last, ends = store.last(), [0]
     for cut in cuts:
-        if ends[-1] + last / (processes * _RANGES_EACH) <= cut < last:
+        # A worker has up to three ranges in hand. The last ones shrink, so that all processes end together.
+        size = min(last / _RANGES_EACH, (last - ends[-1]) / 3) / processes
+        if ends[-1] + size <= cut < last:
             ends.append(cut)
     return [_Range(a + 1, b, _heads(store, a + 1, b)) for a, b in pairwise([*ends, last])]
 
@@ -72,29 +74,26 @@ def _share_out(
     processes: int,
     progress: Progress | None,
 ) -> list[T] | None:
-    """The workers take ranges from the start, and this process from the end, until they meet."""
+    """Every range is offered to the workers, and this process takes back each that none has begun."""
     from concurrent.futures import ProcessPoolExecutor
     from multiprocessing import get_context
 
-    results: dict[int, T] = {}
+    here: dict[_Range, T | None] = {}
     with ExitStack() as stack:
         with starting_workers():
             pool = ProcessPoolExecutor(processes - 1, get_context("spawn"), prepare_worker)
             stack.callback(pool.shutdown, cancel_futures=True)
             elsewhere: Callable[[_Range], T | None] = partial(_check_elsewhere, opener, check)
-            futures = {span: pool.submit(elsewhere, span) for span in ranges[:-1]}
-        for span in reversed(ranges):
-            future = futures.get(span)
-            result = (
-                future.result() if future and not future.cancel() else check(store, span.first, span.last)
-            )
-            if result is None:
+            futures = {span: pool.submit(elsewhere, span) for span in ranges}
+        for span in (span for span in ranges if futures[span].cancel()):
+            here[span] = check(store, span.first, span.last)
+            if here[span] is None:
                 return None
-            results[span.first] = result
             if progress:
-                done = (r for r in ranges if r.first in results or futures[r].done())
-                progress(sum(r.last - r.first + 1 for r in done))
-    return [results[span.first] for span in ranges]
+                progress(sum(r.last - r.first + 1 for r in ranges if futures[r].done()))
+        results = [here[span] if span in here else futures[span].result() for span in ranges]
+    sound = [result for result in results if result is not None]
+    return sound if len(sound) == len(ranges) else None
 
 
 def _check_elsewhere(opener: Callable[[], Store], check: RangeCheck[T], span: _Range) -> T | None:

@@ -11,7 +11,7 @@ import sqlite3
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import AbstractContextManager, closing, contextmanager, nullcontext, suppress
 from functools import partial
 from itertools import chain, islice
 from pathlib import Path
@@ -81,13 +81,13 @@ class FileStore(SQLiteStore):
 
     # ---- a connection for each transaction
 
-    @contextmanager
-    def _connected(self) -> Iterator[None]:
+    def _connected(self) -> AbstractContextManager[None]:
         if self._closed:
             raise Refused("storage.closed", path=self.name)
-        if self._found:
-            yield
-            return
+        return nullcontext() if self._found else self._new_connection()
+
+    @contextmanager
+    def _new_connection(self) -> Iterator[None]:
         self._file = Path(os.path.realpath(self._path))
         self._found = _stamp(self._file)
         if not self._found:

@@ -1,7 +1,7 @@
 """A whole entry as lines of text."""
 
-from collections.abc import Sequence
-from itertools import zip_longest
+from collections.abc import Iterator, Sequence
+from itertools import islice, zip_longest
 
 from ledger.engine.entry import WITHHELD_REASON, Entry
 from ledger.engine.event import Event, each
@@ -91,27 +91,37 @@ class EntryTeller(Vocabulary):
     def entry(self, entry: Entry, owed: bool = True) -> list[LogLine]:
         """An entry as it was recorded. Without `owed`, what it left owed is for the caller to tell."""
         with suspecting(entry):
-            entry = entry._replace(events=with_reasons(entry))
-            return self._entry(entry, owed) + self._remarks(entry)
+            return list(self._lines(entry, owed))
 
-    def _entry(self, entry: Entry, owed: bool) -> list[LogLine]:
+    def headline(self, entry: Entry) -> str:
+        """Its first line. The others are not worked out."""
+        with suspecting(entry):
+            [line] = islice(self._lines(entry, owed=True), 1)
+            return line.text
+
+    def _lines(self, entry: Entry, owed: bool) -> Iterator[LogLine]:
+        entry = entry._replace(events=with_reasons(entry))
         history, number = self._history, entry.number
         revealed = bool(entry.secret and history and number <= history.last and history.is_open(number))
-        if entry.is_correction:
-            lines = self._correction(entry, revealed)
-        else:
-            untold = (OwedSettled, HighScoreChanged, *(() if owed else (OwedCalled,)))
-            lines = self.events([event for event in entry.events if event.kind not in untold], revealed)
-            lines += self._high_scores(entry.events)
-            calls = {data["before"]["entry"] for data in each(entry.events, OwedSettled) if data["before"]}
-            lines += details(*(self.say("owed_settled", entry=call) for call in sorted(calls - {number})))
+        line = None
+        for line in (
+            self._correction(entry, revealed) if entry.is_correction else self._play(entry, revealed, owed)
+        ):
+            yield line
         if entry.withheld:
-            lines += details(self.say("withheld_part" if lines else "withheld"))
+            yield from details(self.say("withheld_part" if line else "withheld"))
         elif entry.command is None:
-            lines += details(self.say("words_withdrawn"))
+            yield from details(self.say("words_withdrawn"))
         elif not entry.events:
-            lines.append(LogLine(self.say("nothing")))
-        return lines
+            yield LogLine(self.say("nothing"))
+        yield from self._remarks(entry)
+
+    def _play(self, entry: Entry, revealed: bool, owed: bool) -> Iterator[LogLine]:
+        untold = (OwedSettled, HighScoreChanged, *(() if owed else (OwedCalled,)))
+        yield from self.events([event for event in entry.events if event.kind not in untold], revealed)
+        yield from self._high_scores(entry.events)
+        calls = {data["before"]["entry"] for data in each(entry.events, OwedSettled) if data["before"]}
+        yield from details(*(self.say("owed_settled", entry=call) for call in sorted(calls - {entry.number})))
 
     def _high_scores(self, events: Sequence[Event]) -> list[LogLine]:
         """The whole crew's on one line."""
@@ -162,9 +172,6 @@ class EntryTeller(Vocabulary):
         before = self._history.until(correction.number - 1)
         return details(self.say("words_taken_back")) if before.shows_words(before.worded(struck)) else []
 
-    def headline(self, entry: Entry) -> str:
-        return self.entry(entry)[0].text
-
     def corrections(self, entry_status: EntryStatus) -> list[LogLine]:
         """What later corrections did to an entry."""
         by = {name: getattr(entry_status, name) for name in STATUS_FIELDS}
@@ -172,23 +179,22 @@ class EntryTeller(Vocabulary):
             LogLine(self.say(f"fate.{name}", entry=number), "owed") for name, number in by.items() if number
         ]
 
-    def _correction(self, entry: Entry, revealed: bool) -> list[LogLine]:
+    def _correction(self, entry: Entry, revealed: bool) -> Iterator[LogLine]:
         marker = [event for event in entry.events if event.marker and event.kind is not EntryRetold][-1:]
-        lines = self.events(marker, revealed)
+        yield from self.events(marker, revealed)
         for event in marker:
-            lines += _indented(self.events(event.retold, revealed))
+            yield from _indented(self.events(event.retold, revealed))
             if self._history and event.marker and (struck := event.marker["entry"]) < entry.number:
-                lines += details(self.say("was", text=self.headline(was := self._history.entry(struck))))
-                lines += self._withdrawal(entry, struck)
+                yield from details(self.say("was", text=self.headline(was := self._history.entry(struck))))
+                yield from self._withdrawal(entry, struck)
                 if not self._history.players and any(each(was.events, SecretRevealed)):
-                    lines.append(LogLine(self.say("closed_again"), "owed"))
+                    yield LogLine(self.say("closed_again"), "owed")
         if retold := sorted({data["entry"] for data in each(entry.events, EntryRetold)}):
-            lines += details(self.say("retold", entries=numbers(self, retold)))
-        lines += self.events([event for event in entry.events if event.kind is RulingQuestioned], revealed)
+            yield from details(self.say("retold", entries=numbers(self, retold)))
+        yield from self.events([event for event in entry.events if event.kind is RulingQuestioned], revealed)
         changes = [event for event in entry.events if not event.marker and event.kind not in _TOLD_APART]
         if told := self.events(_without_changes_of_side(changes), revealed):
-            lines += details(self.say("sheets_corrected")) + _indented(told)
-        return lines
+            yield from details(self.say("sheets_corrected")) + _indented(told)
 
 
 def _indented(lines: list[LogLine]) -> list[LogLine]:

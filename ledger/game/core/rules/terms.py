@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import difflib
 from collections.abc import Collection, Iterable, Mapping
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from typing import Literal, TypeVar, get_args
 
 from ledger.errata.first_spellings import first_spellings
@@ -72,9 +72,14 @@ def known(kind: str, text: str, later: bool = True) -> str | None:
     return (spellings(kind) if later else first_spellings(kind)).get(plain(text)) if text else None
 
 
+@lru_cache(maxsize=64)
+def _by_spelling(ids: tuple[str, ...]) -> dict[str, str]:
+    return {plain(id): id for id in ids}
+
+
 def belonging(name: str, own: Iterable[str] = ()) -> str | None:
     """The item that a name spells in full, in the singular or the plural."""
-    others = {plain(id): id for id in own}
+    others = _by_spelling(tuple(own))
     first, _, rest = comparable(name).partition(" ")
     whole = plain(name)
     # Spanish puts the plural on the first word, as in `kits de parches`.
