@@ -6,7 +6,7 @@ import tempfile
 import pytest
 from hypothesis import HealthCheck, settings
 
-from tests.support.driver import Table, adding
+from tests.support.driver import INIT, Table, adding
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
@@ -25,6 +25,11 @@ def pytest_configure():
         # In a container it may be tiny, or forbid the programs that some tests install.
         if space.f_bavail * space.f_frsize > _ROOM_NEEDED and not space.f_flag & os.ST_NOEXEC:
             tempfile.tempdir = os.environ.setdefault("TMPDIR", _MEMORY)
+
+
+def pytest_xdist_auto_num_workers():
+    """One more than there are cores, because the tests of browsers and the bot spend much time waiting."""
+    return (os.cpu_count() or 1) + 1
 
 
 def pytest_collection_finish():
@@ -53,7 +58,7 @@ def deep_recursion():
 @pytest.fixture
 def table(tmp_path):
     """A campaign that waits for the table's dice, with nobody in it."""
-    return Table(tmp_path / "campaign.mledger").given("init Test --dice table")
+    return Table(tmp_path / "campaign.mledger").given(INIT)
 
 
 @pytest.fixture

@@ -1,6 +1,7 @@
 """What each part of `cli` may know."""
 
 import ast
+from functools import cache
 from importlib import import_module
 from typing import get_type_hints
 
@@ -8,11 +9,14 @@ from cli.language.requests.base import REQUESTS
 from tests.support import REPOSITORY
 
 
+@cache
+def nodes_in(path):
+    return list(ast.walk(ast.parse(path.read_bytes())))
+
+
 def found(folder, kind):
     for path in sorted((REPOSITORY / folder).rglob("*.py")):
-        yield from (
-            (path.name, node) for node in ast.walk(ast.parse(path.read_bytes())) if isinstance(node, kind)
-        )
+        yield from ((path.name, node) for node in nodes_in(path) if isinstance(node, kind))
 
 
 def imports(folder):

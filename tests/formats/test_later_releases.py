@@ -202,7 +202,7 @@ MISTAKES = [
 SOUND = ['sheet["stress"]', "decision.emit(sheet, harm.StressChanged, before=2, after=3, amount=1)"]
 
 
-def test_mypy_rejects_a_misspelt_field_topic_or_step_and_an_event_that_lacks_a_field():
+def test_mypy_rejects_a_misspelt_field_topic_or_step_and_an_event_that_lacks_a_field(cache):
     head = [
         "from ledger.deciding.decision import Decision",
         "from ledger.game.core.model.character import Sheet",
@@ -220,6 +220,7 @@ def test_mypy_rejects_a_misspelt_field_topic_or_step_and_an_event_that_lacks_a_f
         "mypy",
         "--strict",
         "--follow-imports=silent",
+        f"--cache-dir={cache.mkdir('mypy')}",
         "-O",
         "json",
         "mistakes.py",

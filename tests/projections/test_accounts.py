@@ -20,7 +20,7 @@ def postings(table, line):
 @pytest.fixture
 def paid(crew):
     """Entries 4, 5 and 6."""
-    crew.do('pay all 4kcr --note "The job"', 'buy ana "combat shotgun"', "pay bo 500 --from ana")
+    crew.given('pay all 4kcr --note "The job"', 'buy ana "combat shotgun"', "pay bo 500 --from ana")
     return crew
 
 

@@ -1,5 +1,6 @@
 """`mledger`, able to reach only the mock: `python -m tests.support.confined_bot PORT [--hurry] WORDS...`."""
 
+import gc
 import sys
 
 
@@ -30,6 +31,8 @@ def hurry():
 
 
 if __name__ == "__main__":
+    # `main` does the same for its own imports, and then turns the collector on again.
+    gc.disable()
     confine(int(sys.argv.pop(1)))
     if sys.argv[1] == "--hurry":
         del sys.argv[1]

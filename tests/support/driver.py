@@ -13,8 +13,9 @@ from cli.language.lines import split
 from ledger import read_rules
 
 # Tests of other areas take what they need of `cli` from here.
-__all__ = ["NUMBERS", "Result", "Table", "adding", "mledger", "parse", "sparkline", "split"]
+__all__ = ["INIT", "NUMBERS", "Result", "Table", "adding", "mledger", "parse", "sparkline", "split"]
 
+INIT = "init Test --dice table"
 NUMBERS = {
     "strength": 35,
     "speed": 35,

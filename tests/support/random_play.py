@@ -7,6 +7,7 @@ from ledger import Ledger, Refused, commands
 from ledger.application import begin
 from ledger.engine.command import Rolling
 from ledger.game.campaign.decide import Init
+from ledger.game.corrections.model import EntryAmended
 from ledger.game.gear.rules.armory import ARMOR, WEAPONS
 from ledger.store.sqlite import SQLiteStore
 from projections import View, export
@@ -68,10 +69,11 @@ def sealed_line(rng, who, other):
     return f"{rng.choice(lines)} --secret {rng.choice(['', f'--to {other}'])}"
 
 
-def random_line(rng, view, secrets=True, campaign=0.0):
+def random_line(rng, view, kept, secrets=True, campaign=0.0):
     """A recording command other than a correction. The ledger may well refuse it.
 
-    `campaign` is the share of commands for gear, money, downtime and ships.
+    `kept` has the numbers of the entries to reveal. `campaign` is the share of commands for gear, money,
+    downtime and ships.
     """
     pick = rng.choice
     if rng.random() < campaign:
@@ -143,7 +145,6 @@ def random_line(rng, view, secrets=True, campaign=0.0):
         ),
     ]
     if secrets:
-        kept = [entry.number for entry in view.search(kind="secret", last=5)]
         lines += [f"reveal {pick([*kept, pick(names)])} {pick(['', '', '--reason x'])}"] * 3
         lines += [f"whisper {who} words", sealed_line(rng, group, who), sealed_line(rng, who, pick(crew))]
     return pick(lines)
@@ -159,6 +160,7 @@ class Game:
         self.ledger = Ledger(self.store, lambda die: rng.randint(die.lowest, die.highest))
         begin(self.store, Init("Game", dice=dice))
         self.commands = {}
+        self._with_secrets, self._read_through = [], 0
 
     def with_crew(self):
         for name, class_ in CREW.items():
@@ -197,8 +199,18 @@ class Game:
         faces = [face for roll in given if roll not in summed for face in roll.data["dice"]]
         return command.replace(dice=faces, total=[roll.data["total"] for roll in summed])
 
+    def latest_secrets(self):
+        """The last five entries that hold or reveal a secret. Searching for them each time would be slow."""
+        for entry in self.ledger.log.entries(self._read_through + 1, self.last):
+            retold = [inner for event in entry.events if event.kind is EntryAmended for inner in event.retold]
+            if entry.secret or any(event.topic.startswith("secret.") for event in (*entry.events, *retold)):
+                self._with_secrets.append(entry.number)
+            self._read_through = entry.number
+        return self._with_secrets[-5:]
+
     def random_command(self, secrets=True):
-        called = command(random_line(self.rng, View(self.ledger), secrets, self.campaign_share))
+        kept = self.latest_secrets()
+        called = command(random_line(self.rng, View(self.ledger), kept, secrets, self.campaign_share))
         return called if self.dice != "table" and self.rng.random() < 0.7 else self.typed(called)
 
     def random_correction(self):

@@ -10,9 +10,9 @@ WARNING = "still hidden"
 
 @pytest.fixture
 def hunted(crew):
-    crew.do(f"ship add Magpie {STATS}", "move all magpie", f"ship add Ghost {STATS} --hidden")
-    crew.do('npc add "The Pale Stalker" "C:40 I:40 W:2(10)" --hidden --as "the shadow"')
-    crew.do("counter set Reactor 6 --secret", "damage magpie 3")
+    crew.given(f"ship add Magpie {STATS}", "move all magpie", f"ship add Ghost {STATS} --hidden")
+    crew.given('npc add "The Pale Stalker" "C:40 I:40 W:2(10)" --hidden --as "the shadow"')
+    crew.given("counter set Reactor 6 --secret", "damage magpie 3")
     return crew
 
 

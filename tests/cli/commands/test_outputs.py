@@ -19,7 +19,7 @@ OUT = Path("out")
 
 @pytest.fixture
 def game(crew):
-    crew.do("session start", "note Hush --secret", "save ana fear -d 64", "note Dark")
+    crew.given("session start", "note Hush --secret", "save ana fear -d 64", "note Dark")
     return crew
 
 

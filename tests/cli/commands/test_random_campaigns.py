@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+from functools import cache
 
 from ledger import Ledger
 from ledger.words import LANGUAGES
@@ -16,7 +17,9 @@ def readings(table):
     return ["accounts", "crew --all", "crew --ships", "counter list", "owed", "replay", "stats", *sheets]
 
 
+@cache
 def played(seed):
+    """Tests share it, so they only read it."""
     return game_of(seed, 160, campaign=0.75, corrections=0.1)
 
 
@@ -53,7 +56,8 @@ def test_players_are_shown_only_what_their_own_copy_holds(seed):
 
 @games(4)
 def test_no_id_or_python_value_reaches_a_reader(seed):
-    table = Table(played(seed).export("game.jsonl", warden=True))
+    played(seed).ledger.backup("game.mledger")
+    table = Table("game.mledger")
     for lang in LANGUAGES:
         rows = csv.DictReader(io.StringIO(table.do(f"export --format csv --warden --lang {lang}")))
         texts = [row["text"] for row in rows]

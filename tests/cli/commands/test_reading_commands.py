@@ -7,7 +7,7 @@ from tests.support.driver import Table
 
 @pytest.fixture
 def played(crew):
-    crew.do(
+    crew.given(
         "session start First",  # 4
         "save ana fear -d 77",
         'note "La compuerta está sellada"',

@@ -82,7 +82,7 @@ def test_no_line_of_a_closed_command_or_option_is_recorded(crew, seat):
         value = "es" if field == "lang" else {Command: '"note x"', int: "2"}.get(type, "Ana")
         return [] if type is bool else [value]
 
-    tried = 0
+    tried, before = 0, crew.json("checkpoint")
     for name in all_commands():
         kind = value_type(name)
         needed = [field for field in kind.fields if not hasattr(kind, field)]
@@ -97,9 +97,10 @@ def test_no_line_of_a_closed_command_or_option_is_recorded(crew, seat):
             values = [word for field in kind.positional[: len(given)] for word in words(name, field)]
             line = " ".join([name, *options, "--", *values])
             # An amendment's own command is looked into first, and may be found wanting.
-            refused(crew, seat, line, Refused if name == "amend" else Forbidden)
+            with pytest.raises(Refused if name == "amend" else Forbidden):
+                seat(line)
             tried += 1
-    assert tried > 500
+    assert tried > 500 and crew.json("checkpoint") == before
 
 
 def test_a_new_command_is_closed(crew):

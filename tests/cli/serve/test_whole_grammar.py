@@ -83,8 +83,8 @@ def totals(held):
 
 def tried(ledger, seat, line):
     """What the player is told. The entry is held to the seat's bounds, and then taken back."""
-    before = holdings(ledger)
     with suppress(TakenBack), ledger.transaction():
+        before = holdings(ledger)
         try:
             number = act(ledger, seat, line)
         except Refused as refusal:

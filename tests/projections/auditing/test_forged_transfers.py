@@ -50,8 +50,8 @@ FORGERIES = {
 
 @pytest.fixture
 def stocked(crew):
-    crew.do(HUSH, "pay all 2kcr", "give ana stimpak --count 2", "give ana revolver")
-    crew.do("ship add Magpie --thrusters 35 --battle 20 --systems 40 --fuel 6")
+    crew.given(HUSH, "pay all 2kcr", "give ana stimpak --count 2", "give ana revolver")
+    crew.given("ship add Magpie --thrusters 35 --battle 20 --systems 40 --fuel 6")
     return crew
 
 

@@ -33,7 +33,7 @@ WEAPONS = {
 
 @pytest.fixture
 def fight(crew):
-    crew.do('npc add Beast "[C:65 Claws 2d10 DMG I:55 AP:7 W:3(20)]"')
+    crew.given('npc add Beast "[C:65 Claws 2d10 DMG I:55 AP:7 W:3(20)]"')
     return crew
 
 

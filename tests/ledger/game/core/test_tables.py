@@ -105,12 +105,9 @@ SEVERITY = ["flesh", "minor", "minor", "minor", "minor", "major", "major", "leth
 
 
 @pytest.fixture
-def room(table):
+def room(crew):
     """Ana, with no class and no skill; Bo beside her; and a creature that no row may touch."""
-    table.add("Ana")
-    table.add("Bo")
-    table.do('npc add Beast "C:65 I:55 W:3(20)"')
-    return table
+    return crew.given('npc add Beast "C:65 I:55 W:3(20)"')
 
 
 @pytest.mark.parametrize("row", range(1, 21))

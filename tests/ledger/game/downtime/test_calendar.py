@@ -1,6 +1,7 @@
 """The calendar, hazards and counters."""
 
 import cProfile
+import gc
 
 import pytest
 
@@ -261,6 +262,8 @@ def calls_made_by(game, line):
     """A measure of work that no busy machine can sway."""
     waiting, profile = command(line), cProfile.Profile()
     game.ledger.record(waiting, dry_run=True)
+    # A collection in the middle would add the calls of other objects' finalizers.
+    gc.collect()
     profile.runcall(game.ledger.record, waiting, dry_run=True)
     return sum(entry.callcount for entry in profile.getstats())
 
