@@ -16,6 +16,7 @@ from ledger.engine import names
 from ledger.engine.command import Command
 from ledger.engine.entry import Entry
 from ledger.engine.stored_command import WordMeanings
+from ledger.engine.streams import stream_named
 from ledger.engine.world import World
 from ledger.errors import Damaged, Refused, StorageTrouble, excerpt
 from ledger.game.campaign.decide import Init
@@ -260,6 +261,10 @@ class Ledger:
         try:
             dice = dice_for(world, command, roller or self._roller, issuer)
             decision = decide(world, number, command, dice, History(self.log, world.entry), read)
+            if (numbered := _with_thread_number(command, decision.read)) != command:
+                world.roll_back()
+                world.begin()
+                decision = decide(world, number, command := numbered, dice, decision.past, read)
             sealed, entry = seal_entry(decision, command, head, script, issuer, original)
             if not unchecked:
                 check_public_words(command, entry, world, names=check_names and not issuer)
@@ -349,6 +354,14 @@ def _tidy(command: Command, now: datetime) -> Command:
     return command.replace(played_at=parse_when(command.played_at, now.astimezone().date()))
 
 
+def _with_thread_number(command: Command, read: WordMeanings) -> Command:
+    """A thread is stored by its number, because words of its text would outlast their withdrawal."""
+    if isinstance(command, Amend):
+        return command.replace(command=_with_thread_number(command.command, read))
+    id = read.get(f"thread:{vars(command).get('thread')}")
+    return command.replace(thread=str(stream_named(str(id)).number)) if id else command
+
+
 def _check_accepted(command: Command, receipt: Receipt) -> None:
     dependants = (event.kind in (EntryRetold, RulingQuestioned) for event in receipt.entry.events)
     if isinstance(command, Void | Amend) and not command.accept and any(dependants):
@@ -364,4 +377,8 @@ def _same(world: World, retry: Command, entry: Entry) -> bool:
             respelt = comparable(old) != comparable(new)
             if respelt and names.resolve_group(world, new) != entry.read.get(f"who:{old}"):
                 return False
+    if "thread" in command and (id := entry.read.get(f"thread:{recorded.get('thread')}")):
+        typed, text = comparable(str(command["thread"])).lstrip("#"), comparable(world.name_of(str(id)) or "")
+        named = typed == recorded["thread"] if typed.isdigit() else all(w in text for w in typed.split())
+        command["thread"] = recorded["thread"] if named else typed
     return recorded == command

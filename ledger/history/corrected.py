@@ -72,7 +72,11 @@ class History:
         if not self._withholding:
             return entry
         from ledger.history.closed import without_closed
-        from ledger.history.struck_names import without_lost_names, without_struck_names
+        from ledger.history.struck_names import (
+            without_lost_names,
+            without_struck_names,
+            without_struck_things,
+        )
 
         if entry.secret and not (self.is_whispered(entry) or self.is_open(entry.number)):
             entry = entry.for_players()
@@ -85,7 +89,17 @@ class History:
             fixes = (event for fix in latest.corrections_of(entry.number) for event in fix.events)
             struck = [latest.entry(marker["entry"]) for marker in each(fixes, EntryVoided, EntryAmended)]
             entry = without_lost_names(entry, [e for one in struck for e in one.events], entry_status.events)
+        if entry_status != UNTOUCHED or entry.is_correction:
+            entry = without_struck_things(entry, self._is_struck_thing)
         return without_struck_names(entry, latest.withdraws_words(entry))
+
+    def _is_struck_thing(self, id: str) -> bool:
+        """Whether it was public and is struck out, perhaps because it was meant to be hidden."""
+        stream, latest = stream_named(id), self._latest
+        if stream.hidden or not stream.number or latest.status_of(stream.number) == UNTOUCHED:
+            return False
+        thing = self.log.now()[0].aggregate(id)
+        return bool(thing and thing.value("void") and thing.value("kind") != "player")
 
     def _as_exported(self, number: int) -> Entry:
         return self.entry(number) if self._withholding else self.log.entry(number)
@@ -187,7 +201,23 @@ class History:
         """The world after an entry as the table saw it then, without what the reader may not know."""
         if self.shows_closed_secret(number):
             return self.for_reader(self._latest.corrected_world(number))
-        return self.for_reader(self.log.world(number))
+        world = self.for_reader(self.log.world(number))
+        if self._withholding and (fixes := self._latest._fixes.across(number, self.last)):
+            self._take_names_back(world, fixes)
+        return world
+
+    def _take_names_back(self, world: World, fixes: list[int]) -> None:
+        from ledger.history.struck_names import take_names_back
+
+        changed = {named for fix in fixes for named in self._latest._fixes.changed_by(fix, world.entry)}
+        for entry in map(self.log.entry, sorted(changed, reverse=True)):
+            if self.withdraws_words(entry):
+                standing = [event.fact() for event in self._events_of(entry)]
+                take_names_back(
+                    world, (event for event in entry.events[::-1] if event.fact() not in standing)
+                )
+        for id in [*filter(self._is_struck_thing, world.present)]:
+            world.present[id].assign("void", None, True)
 
     def shows_closed_secret(self, number: int) -> bool:
         """Whether the stored world after an entry would show players a secret that was later hidden again."""
@@ -230,7 +260,7 @@ class History:
         """A name from the world, or the text that a thread has now. None if the reader may not know it."""
         name, stream = world.name_of(id), stream_named(id)
         if name is None or stream.kind != THREAD:
-            return name
+            return None if self.players and self._is_struck_thing(id) else name
         if stream.number <= self.last and self._latest.status_of(stream.number) != UNTOUCHED:
             entry = self.entry(stream.number)
             added = each(_after(entry, self.status_of(entry.number)).events, ThreadAdded)

@@ -3,11 +3,12 @@
 They changed sheets, so exports keep them. The players' views leave them out, and keep the entry's dice.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from ledger.engine.entry import Entry
-from ledger.engine.event import Event, each
+from ledger.engine.event import Event, each, texts_in
 from ledger.engine.streams import COUNTER, THREAD, stream_named
+from ledger.engine.world import World
 from ledger.game.corrections.model import EntryAmended
 from ledger.game.gear.model import ItemMoved, ItemUsed
 from ledger.game.money.model import CreditsMoved
@@ -76,8 +77,40 @@ def without_lost_names(entry: Entry, struck: Sequence[Event], now: Sequence[Even
 
     `now` are its events as the correction has worked them out again.
     """
+    entry = entry._replace(events=[_from_earlier_name(event, struck) for event in entry.events])
     lost = {*map(_subject_of, struck)} - {None, *map(_subject_of, now)}
     if lost.isdisjoint(map(_subject_of, entry.events)):
         return entry
     events = [e for e in entry.events if _subject_of(e) not in lost and e.kind not in _ECHOES]
     return entry._replace(events=events) if now else _without_command(entry, events)
+
+
+def _from_earlier_name(event: Event, struck: Sequence[Event]) -> Event:
+    """A move or a renaming that starts from a struck name, as if from the name before that one."""
+    if not (change := event.assignment) or change.key is not None or change.field not in _NAMING_FIELDS:
+        return event
+    for earlier in struck:
+        was = earlier.assignment if earlier.originator_id == event.originator_id else None
+        if was and (was.field, was.after) == (change.field, change.before):
+            return event._replace(data={**event.data, "before": was.before})
+    return event
+
+
+def without_struck_things(entry: Entry, is_struck: Callable[[str], bool]) -> Entry:
+    """An entry without what it did to a creature, ship, counter or thread that has been struck out."""
+    events = [event for event in entry.events if event.thrown or not is_struck(event.originator_id)]
+    meant = texts_in([*entry.read.values()])
+    if entry.is_correction or (len(events) == len(entry.events) and not any(map(is_struck, meant))):
+        return entry._replace(events=events)
+    return _without_command(entry, events)
+
+
+def take_names_back(world: World, struck: Iterable[Event]) -> None:
+    """Take out of an earlier world the names that these events brought in. They come newest first."""
+    for event in filter(_names_something, struck):
+        change, aggregate = event.assignment, world.present.get(event.originator_id)
+        if not (change and aggregate) or change.field == "void":
+            continue
+        is_new = change.before is None if change.key else aggregate.value(change.field) == change.after
+        if is_new:
+            aggregate.assign(change.field, change.key, change.before)

@@ -38,7 +38,7 @@ def check_correction(history: History, world: World, correction: Entry) -> Check
     for recorded in before.entries(min(named)):
         old, new = before.corrected(recorded), after.corrected(recorded)
         changed = recorded.number in named
-        if _hides_again(history, fork):
+        if _hides_again(after, fork):
             on_trust = True
         elif (
             old
@@ -70,9 +70,13 @@ def _may_clash(history: History, correction: Entry, events: Sequence[Event]) -> 
 
 
 def _hides_again(history: History, fork: Fork) -> bool:
-    """Whether the correction hides something again, so that entries about it depend on a secret."""
-    lost = _public(fork.was).keys() - _public(fork.now).keys()
-    return any(history.log.entry(stream_named(id).number).secret for id in lost)
+    """Whether the correction hides something, so that entries about it now depend on a secret."""
+    for id in _public(fork.was).keys() - _public(fork.now).keys():
+        arrival = stream_named(id).number
+        amendment = history.status_of(arrival).amendment
+        if history.log.entry(arrival).secret or (amendment and "command" not in amendment):
+            return True
+    return False
 
 
 def _in_the_open(history: History, entry: Entry) -> bool:
@@ -91,4 +95,4 @@ def _in_the_open(history: History, entry: Entry) -> bool:
 
 def _public(world: World) -> dict[str, Mapping[str, object]]:
     aggregates = (world.campaign, *world.present.values())
-    return {a.id: a.state for a in aggregates if not a.is_gone() and not stream_named(a.id).hidden}
+    return {a.id: a.mechanics() for a in aggregates if not a.is_gone() and not stream_named(a.id).hidden}

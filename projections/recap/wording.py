@@ -76,13 +76,8 @@ class Wording(RecapText):
     def _known_as(self, id: str) -> str | None:
         """A hidden name is marked wherever it stands, so that a Warden who reads aloud can skip it."""
         if id not in self._names:
-            name, public = self.history.name_in(self.now, id), self.now.aggregate(id)
-            if self.is_hidden(id):
-                name = f"{name} {self.say('secret')}"
-            elif self.history.players and public and public.value("void"):
-                # A creature or a ship may have been struck out because it was meant to be hidden.
-                name = name if public.value("kind") in (None, "player") else None
-            self._names[id] = name
+            name = self.history.name_in(self.now, id)
+            self._names[id] = f"{name} {self.say('secret')}" if self.is_hidden(id) else name
         return self._names[id]
 
     def is_hidden(self, id: str) -> bool:

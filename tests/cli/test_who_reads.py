@@ -22,7 +22,7 @@ no se lo digas a los jugadores | privada fue el cocinero | para mí, el cocinero
 whisper ana you hear ticking | I whisper to Ana: run | (whisper) run | between us, the cook did it
 susurro a Ana: corre | le susurro a Ana que corra | susúrrale a Ana que corra | entre nosotros: el cocinero
 /w ana run | msg ana run | only Ana hears the ticking | tell Ana privately to run | solo Ana oye el tictac
-dile a Ana en privado que corra
+dile a Ana en privado que corra | keep this from Ana: the cook | don't tell Ana about the cook
 """
 STORY = """
 They find a secret door | The lights fail | Private Hudson opens fire | The key was hidden in the vent
@@ -30,7 +30,7 @@ The warden of the prison waves | Ana tells the crew her secret plan | The direct
 Encuentran una puerta secreta | La llave estaba oculta en el conducto | El director de la mina los recibe
 Whispers in the vents | A whisper of steam | Ana whispers a prayer | Un susurro en los conductos
 Between us and the door stands a guard | Entre nosotros hay un traidor
-Only Ana survives | Solo queda una bala
+Only Ana survives | Solo queda una bala | They keep it from exploding | The logs don't tell much
 """
 
 
@@ -65,6 +65,10 @@ def test_wishes_for_secrecy_are_told_from_the_story():
         ("npc add 'Thing (hidden)' 'C:50 I:40 W:2'", "--hidden"),
         ("npc add Thing 'C:50 I:40 W:2 Hidden'", "--hidden"),
         ("counter set 'Infección (oculta)' 3", "--secret"),
+        ("condition add ana 'Infected (secret)' --custom", "--secret"),
+        ("condition add ana 'secretly infected' --custom", "--secret"),
+        ("give ana 'Transmisor [oculto]'", "--secret"),
+        ("move ana 'GM: the nest'", "--secret"),
     ],
 )
 def test_a_doubt_is_refused_and_both_remedies_work(table, line, remedy):
@@ -144,3 +148,9 @@ def test_the_end_of_a_session_lists_what_is_kept_and_shares_what_is_chosen(table
         assert terminal.end() == 0
     recap = table.do("recap --full")
     assert ["walrus" in recap, "narwhal" in recap] == [True, False]
+
+
+def test_a_tagged_name_that_cannot_be_secret_is_refused_and_an_ordinary_one_is_not(table):
+    for line in ("session start 'SECRET: the cook'", "debt add ana 5 --to 'Company (secret)'"):
+        assert "Reword it" in table.refuse(line)
+    table.do("session start 'Hidden Depths'", "move ana 'Secret Lab'", "give ana 'Hidden Blade'")

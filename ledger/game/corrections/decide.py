@@ -247,7 +247,7 @@ def _retell(
 def _replay(decision: Decision, fork: Fork, target: Entry) -> None:
     """Replay later entries until the correction makes no more difference, then update the real sheets."""
     applies = decision.applies("secret_corrections")
-    if applies and not fork.rejoined:
+    if applies and not (fork.rejoined or fork.only_threads_differ):
         # Depend on every later secret. Listing only the affected ones would reveal which they are.
         decision.about.update(decision.past.kept_after(target.number))
     for entry in fork.later(decision.past.thorough):

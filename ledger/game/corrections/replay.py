@@ -9,7 +9,7 @@ from ledger.deciding.dice import PlayedDice, verdict_of
 from ledger.engine.command import Command
 from ledger.engine.entry import Entry
 from ledger.engine.event import Event, topic_of
-from ledger.engine.streams import stream_named
+from ledger.engine.streams import THREAD, stream_named
 from ledger.engine.topics import TOPIC_NAMED, WHOLE
 from ledger.engine.world import World
 from ledger.errors import Refused
@@ -143,11 +143,20 @@ class Fork:
         """Whether every later entry must come out as it did."""
         return not self._apart and self._last_reveal <= self.now.entry
 
+    @property
+    def only_threads_differ(self) -> bool:
+        """Whether only public threads differ, which nothing but `thread close` reads."""
+        return self._last_reveal <= self.now.entry and all(
+            stream.startswith(THREAD) for stream in self._apart
+        )
+
     def _fields_apart(self, stream: str) -> list[str]:
         was, now = self.was.aggregate(stream), self.now.aggregate(stream)
         return [field for field, _ in was.differences(now)] if was and now else [WHOLE]
 
     def _is_spared(self, entry: Entry) -> bool:
+        if self._apart and self.only_threads_differ:
+            return not entry.command or entry.command["do"] != "thread close"
         if self._differs_otherwise or not entry.events or not entry.command:
             return False
         if self._repaid and (entry.command["do"] == "loot" or self._may_read_balances(entry)):

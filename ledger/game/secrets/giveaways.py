@@ -13,7 +13,7 @@ from ledger.errors import Refused, excerpt
 from ledger.game.campaign.model import LabelChanged
 from ledger.game.corrections.model import CORRECTIONS
 from ledger.game.secrets.model import LabelPrepared
-from ledger.game.secrets.wishes import marks_as_hidden, untagged, wishes_secrecy
+from ledger.game.secrets.wishes import is_tagged, marks_as_hidden, untagged, wishes_secrecy
 from ledger.messages import Message
 from ledger.words import Cited, comparable
 
@@ -36,9 +36,9 @@ class WouldTell(Refused):
 
 
 def check_public_words(command: Command, entry: Entry, world: World, names: bool) -> None:
-    """Refuse a wish for secrecy, a newcomer who is marked as hidden, and with `names` a hidden name.
+    """Refuse a wish for secrecy, and a newcomer who is marked as hidden.
 
-    Only the last of these depends on a secret, so only the Warden may be told of it.
+    `names` is for the Warden alone. It also refuses a name that is tagged as secret, and a hidden name.
     """
     typed = list(texts_in(entry.command, _NOT_PROSE))
     if not typed:
@@ -57,6 +57,8 @@ def check_public_words(command: Command, entry: Entry, world: World, names: bool
         if entry.by:
             raise WouldTell(why, Message("remedy_player"), None)
         raise _refusal(why, command, wishes)
+    if names:
+        _check_names(command, prose)
     if names and (hidden := _hidden_names(entry, world, prose)):
         telling = [text for text in prose if _hidden_names(entry, world, [text])]
         raise _refusal(Message("names_hidden", names=hidden), command, telling)
@@ -109,6 +111,20 @@ def _check_newcomer(command: Command, prose: list[str]) -> None:
         Message("remedy_flag", flag=Cited(f"--{flags[0]}")),
         quiet if new is command else command.replace(command=quiet),
     )
+
+
+def _check_names(command: Command, prose: list[str]) -> None:
+    """A Condition, an item, a place or a title can be tagged as secret too."""
+    new = _replacement(command) or command
+    named = (item for item in vars(new).items() if item[0] not in ("text", "reason", *new.word_fields))
+    if not (tagged := {field: text for field, text in named if text in prose and is_tagged(text)}):
+        return
+    why = Message("looks_secret", text=excerpt(next(iter(tagged.values()))))
+    if "secret" not in new.fields:
+        raise WouldTell(why, Message("remedy_reword"), None)
+    quiet = new.replace(secret=True, **{field: untagged(text) for field, text in tagged.items()})
+    remedy = Message("remedy_flag", flag=Cited("--secret"))
+    raise WouldTell(why, remedy, quiet if new is command else command.replace(command=quiet))
 
 
 def _words(text: str) -> list[str]:

@@ -9,7 +9,7 @@ from ledger.deciding.decision import Decision, decides
 from ledger.deciding.dice import AnyTerms, BorrowedDice, Dice, Rolled
 from ledger.engine.command import Command
 from ledger.engine.entry import Entry
-from ledger.engine.event import Event
+from ledger.engine.event import Event, each
 from ledger.engine.fields import Actor, Open, Prose, Who
 from ledger.engine.secret_options import Sealable
 from ledger.engine.stored_command import WordMeanings
@@ -19,6 +19,8 @@ from ledger.errors import Refused
 from ledger.game.core.model.character import OUT_OF_PLAY
 from ledger.game.core.model.rolls import DiceRolled, Thrown
 from ledger.game.core.rules.dice import Die
+from ledger.game.gear.model import ItemMoved
+from ledger.game.money.model import CreditsMoved
 from ledger.game.secrets.model import CommandLapsed, CommandSealed
 from ledger.game.story.model import NoteWritten
 from ledger.words import comparable
@@ -97,9 +99,10 @@ def unseal(decision: Decision, entry: Entry, reason: str | None) -> None:
     if reason and "reason" in command.fields:
         command = command.replace(reason=reason)
     if isinstance(subjects := read.get(key := f"who:{vars(command).get('who')}"), list):
-        read[key] = _still_in_play(decision, map(str, subjects))
-        if not read[key]:
+        read[key] = in_play = _still_in_play(decision, map(str, subjects))
+        if not in_play:
             return
+        command = _with_sealed_amounts(command, entry, in_play)
     trial = _Trial(decision, BorrowedDice(entry.events), read, must_roll=False)
     try:
         carry_out(trial, command)
@@ -109,6 +112,20 @@ def unseal(decision: Decision, entry: Entry, reason: str | None) -> None:
         raise Refused("unseal_impossible", entry=entry.number, why=refusal) from None
     # The rolls are in the sealed entry already, and statistics must count each once.
     _adopt(decision, (event for event in trial.events if not event.thrown))
+
+
+def _with_sealed_amounts(command: Command, entry: Entry, subjects: list[str]) -> Command:
+    """`--all` and `--split` keep the amounts that the Warden was shown, whatever has changed since."""
+    sealed = [event for sealing in entry.events if sealing.kind is CommandSealed for event in sealing.retold]
+    given = vars(command)
+    if given.get("all") and (moves := [*each(sealed, ItemMoved)]):
+        return command.replace(all=False, count=moves[0]["count"])
+    if given.get("split"):
+        moved = each((event for event in sealed if event.who in subjects), CreditsMoved)
+        # A payment between two sheets is on both, so only one end of each is counted.
+        shares = {move["to"] or move["from"]: move["amount"] for move in moved}
+        return command.replace(amount=str(sum(shares.get(id, 0) for id in subjects)))
+    return command
 
 
 def _still_in_play(decision: Decision, ids: Iterable[str]) -> list[str]:

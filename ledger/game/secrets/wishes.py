@@ -56,6 +56,7 @@ _WISHES = {
     "n't not dont doesnt never unaware from": (
         rf"\b{_NOT} (?:tell|show|let|reveal|share|post|publish)(?: \w+){{0,2}} (?:{_CREW}|anyone|yet|this)\b",
         rf"\b(?:not|never) (?:for|visible to|shown to|known to) {_CREW}\b|\bnot public\b",
+        r"^\W*(?:do not|don'?t) tell\b|\b(?:hide|keep) this from\b",
         rf"\b(?:hide|keep|kept)(?: \w+)? from {_PLAYERS}\b|\b{_PLAYERS} (?:are )?unaware\b",
         rf"\b{_CREW} {_NOT} (?:yet )?(?:know|see|find out|read|learn)\b",
     ),
@@ -101,6 +102,12 @@ def _is_wish(typed: str) -> bool:
 def marks_as_hidden(text: str) -> bool:
     """Whether a newcomer's name or stat line says that it is hidden."""
     return bool(re.search(_MARK, comparable(text)) or re.search(_TAG, text))
+
+
+def is_tagged(name: str) -> bool:
+    """Whether a name carries a wish, as in `Infected (secret)`. `Secret Lab` is only a name."""
+    wish = rf"{_TAG}|^\W*{_LABEL} ?:|\b(?:secretly|secretamente|[ie]n secreto?)\b"
+    return bool(re.search(wish, comparable(name)))
 
 
 def untagged(name: str) -> str:

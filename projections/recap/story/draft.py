@@ -67,8 +67,9 @@ class BeatDraft:
         note = (entry.command or {"do": ""}).get("note")
         hidden = entry.secret or any(event.hidden for event in entry.events)
         secret = hidden and not (history.players or history.is_open(entry.number))
-        # Then only its counters and its words are secret.
-        apart = secret and entry.shows_command and not history.status_of(entry.number).amended_by
+        # Then only its hidden events and its words are secret.
+        passes_time = entry.shows_command and not history.status_of(entry.number).amended_by
+        apart = secret and (passes_time or (entry.command or {"do": ""})["do"] == "introduce")
         self._note = note and (f"{self.wording.say('secret')} {note}" if apart else self.marked_if_kept(note))
         self._secret = secret and not apart
         self.secret |= self._secret

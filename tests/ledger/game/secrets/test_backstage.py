@@ -129,3 +129,9 @@ def test_the_wardens_recap_marks_a_lair_and_leaves_it_for_a_public_beat(crew, la
     lines = crew.do(f"--lang {lang} recap --warden").replace("\\", "").splitlines()
     outline = [line for line in lines if line.startswith(("### ", "> "))]
     assert outline == ["### Galley", f"### Nest [{mark}]", "### Galley", "> Quiet", "### Nest", "> Dark"]
+
+
+def test_the_wardens_recap_does_not_mark_an_introduction_as_secret(crew):
+    crew.do("npc add Voss --hidden --as 'a stranger'", "introduce voss --note lying")
+    [beat] = [line for line in crew.do("recap --warden").replace("\\", "").splitlines() if "meets" in line]
+    assert beat.startswith("The crew meets “a stranger”") and "[secret] lying" in beat

@@ -200,3 +200,29 @@ def test_players_can_audit_a_correction_that_replays_a_cancelled_reveal(table):
     table.do("void 7 --reason slip --accept")
     assert table.sheet("ana")["credits"] == 100
     assert passes_both_audits(table)
+
+
+def test_all_is_what_the_giver_had_when_it_was_sealed(table):
+    table.do("give ana Rope --count 3")
+    entry = seal(table, "give bo Rope --from ana --all")
+    table.do("give ana Rope --count 2", f"reveal {entry}")
+    assert [table.sheet(who)["items"][0]["count"] for who in ("ana", "bo")] == [2, 3]
+    assert passes_both_audits(table)
+
+
+@pytest.mark.parametrize(
+    ("line", "credits"),
+    [
+        ("pay all 101", [133, 100]),
+        ("charge all 1d10 -d 10", [97, 100]),
+        ("pay all 51 --from bo", [125, 75]),
+    ],
+)
+def test_a_split_keeps_each_share_when_someone_has_died(table, line, credits):
+    table.add("Cy")
+    table.do("pay bo,cy 100")
+    entry = seal(table, f"{line} --split")
+    dead = "ana" if "--from" in line else "ana,bo"
+    table.do(*(f"set {who} status dead --reason eaten" for who in dead.split(",")), f"reveal {entry}")
+    assert [table.sheet(who)["credits"] for who in ("cy", "bo")] == credits
+    assert passes_both_audits(table)

@@ -136,3 +136,34 @@ def test_a_merge_closes_the_thread_that_the_other_copy_closed(crew):
     Table("other.mledger").do("thread add Walrus", "thread add Narwhal", "thread close 4")
     crew.do("merge other.mledger --accept")
     assert listed(crew, "--all") == [(4, "Fuel", True), (5, "Walrus", False), (6, "Narwhal", True)]
+
+
+@pytest.mark.parametrize("closing", ["thread close walrus", "amend 5 'thread close walrus' --reason x"])
+def test_the_words_that_closed_a_thread_go_with_its_text(crew, closing):
+    crew.do("thread add 'Find the walrus'", "say Hello", closing)
+    assert listed(crew) == []
+    crew.do("amend 4 'thread add Fuel' --reason x --accept")
+    assert listed(crew, "--all --players") == [(4, "Fuel", False)]
+    assert "walrus" not in crew.do("export") + crew.do("log --players --json")
+
+
+def test_a_retry_closes_no_second_thread(crew):
+    crew.do("thread add 'Find the walrus'", "thread add 'Find fuel'", "thread close walrus --key k")
+    for named in ("walrus", "4", "'#4'"):
+        assert crew.json(f"thread close {named} --key k")["recorded"] is False
+    for named in ("fuel", "5"):
+        crew.refuse(f"thread close {named} --key k")
+
+
+@pytest.mark.parametrize("first", ["thread add Walrus", "say Walrus"])
+def test_a_later_secret_does_not_hide_an_amended_thread(crew, first):
+    crew.do(first, "note later --secret", "thread add Unseen --secret", "thread close unseen")
+    assert not crew.json("amend 4 'thread add Fuel --about ana' --reason x")["secret"]
+    assert listed(crew, "--players") == [(4, "Fuel", True)]
+    crew.do("thread close fuel", "void 4 --reason x --accept")
+    assert listed(crew, "--all") == [(6, "Unseen", False)]
+
+
+def test_a_reworded_thread_does_not_fail_the_players_audit_of_a_secret_correction(crew):
+    crew.do("stress ana 1", "thread add Walrus", "amend 5 'thread add Fuel' --reason x", "note a --secret")
+    assert crew.json("amend 4 'stress ana 2' --reason x")["secret"]
