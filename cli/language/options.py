@@ -28,7 +28,7 @@ def read_plain(name: str, words: list[str]) -> Typed | None:
             typed[options[word]] = []
         elif word in options and (value := next(remaining, None)) is not None:
             typed.setdefault(options[word], []).append(value)
-        elif wanted and not word.startswith("-") and not fields[wanted[0]].many:
+        elif wanted and (not word.startswith("-") or word[1:2].isdigit()) and not fields[wanted[0]].many:
             typed[wanted.pop(0)] = [word]
         else:
             return None

@@ -77,8 +77,9 @@ def comparable(text: str) -> str:
 
 def _comparable(text: str) -> str:
     if not text.isascii():
-        letters = unicodedata.normalize("NFKD", text.replace("’", "'").replace("‘", "'"))
-        text = "".join(c for c in letters if not unicodedata.combining(c))
+        text = unicodedata.normalize("NFKD", text.replace("’", "'").replace("‘", "'"))
+        for accent in filter(unicodedata.combining, set(text)):
+            text = text.replace(accent, "")
     return " ".join(text.casefold().split())
 
 

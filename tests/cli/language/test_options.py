@@ -23,7 +23,9 @@ def test_a_plain_line_is_split_as_typer_splits_it(name):
     assert plain == [(words, read_with_typer(name, words)) for words, _ in plain]
 
 
-@pytest.mark.parametrize("line", ["save ana fear -d 47", "ana fear 47", "undo", "crew", "log --last 2"])
+@pytest.mark.parametrize(
+    "line", ["save ana fear -d 47", "ana fear 47", "stress ana -1", "ana loses 1 stress", "undo", "log --last 2"]
+)
 def test_a_quick_command_does_not_import_typer(crew, line):
     program = "import sys; from cli.app import run; sys.exit(run(sys.argv[1:]) or 'typer' in sys.modules)"
     subprocess.run(
