@@ -10,7 +10,7 @@ from ledger import Refused
 from ledger.errors import excerpt
 from ledger.words import Cited
 
-# Fixed, because a browser keeps a phone's seat and its remembered head under the address.
+# A fixed default, because a browser stores a phone's seat and last verified head for each address.
 PORT = 8437
 _LOOPBACK = "127.0.0.1"
 _NAME = re.compile(

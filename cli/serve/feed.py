@@ -1,4 +1,4 @@
-"""Entries as a page shows them, and the rows that it checks."""
+"""Entries as a page shows them, and the export lines with which it verifies the hash chain."""
 
 from itertools import islice
 from typing import TypedDict
@@ -39,7 +39,7 @@ class FeedEntry(TypedDict):
     by: str | None
     # Whether the entry changes how earlier entries read.
     revises: bool
-    # For a whisper: the lines that every other phone shows. The page shows these until the reader asks.
+    # For a whisper: the lines that other phones show. The page shows them until the reader opens it.
     cover: list[tuple[str, str, str]] | None
 
 
@@ -85,7 +85,7 @@ def _feed_entry(view: View, teller: EntryTeller, entry: Entry, whole: bool = Fal
 
 
 def feed(view: View, lang: str, before: int) -> list[FeedEntry]:
-    """The entries just before one, newest first."""
+    """One page of the entries before number `before`, newest first."""
     teller, last = view.teller(lang, hints=False), min(before - 1, view.at)
     return [
         _feed_entry(view, teller, entry) for entry in view.history.entries(max(1, last - PAGE + 1), last)

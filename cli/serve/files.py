@@ -17,7 +17,7 @@ from projections.exports.json_lines import export
 from projections.view import View
 
 _EXPORT = "players.jsonl"
-# A recap brings its own policy. The sandbox also keeps it from the tokens in the page's storage.
+# A recap has its own policy in its HTML. The sandbox also stops it reading the tokens in browser storage.
 _RECAP_POLICY = "sandbox allow-scripts allow-popups allow-popups-to-escape-sandbox; frame-ancestors 'none'"
 
 
@@ -32,7 +32,10 @@ class Files(TypedDict):
 
 
 def pass_for(token: str, name: str) -> str:
-    """A pass for one download link. Links carry no header, and this does not reveal the token."""
+    """A pass for one download link, which cannot send an Authorization header.
+
+    It does not reveal the token.
+    """
     return hmac.new(token.encode(), name.encode(), "sha256").hexdigest()[:32]
 
 
@@ -51,7 +54,7 @@ def listed(view: View, lang: str, token: str) -> Files:
 
 
 def made(ledger: Ledger, name: str, lang: str, reader: str | None) -> Response:
-    """`reader` is a seat's character. Its export holds what was whispered to it."""
+    """The export or recap called `name`. An export includes the whispers to the character `reader`."""
     if name == _EXPORT:
         file = tempfile.TemporaryFile()  # noqa: SIM115 - closed once it is sent
         export(ledger, file, reader=reader)

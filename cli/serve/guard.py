@@ -1,4 +1,4 @@
-"""What every request goes through: the Host check, the headers, and a refusal as its status."""
+"""What every request goes through: the Host check, security headers, and mapping errors to statuses."""
 
 import asyncio
 import ipaddress
@@ -106,7 +106,7 @@ class Guard:
 
 
 async def fields(request: Request, needed: str, most: Mapping[str, int]) -> dict[str, str]:
-    """A JSON object of texts. `most` has the longest that each may be."""
+    """Read the body as a JSON object of strings. `most` gives each field's maximum length."""
     too_big = limits.TooBig("serve.too_big", limit=limits.LINE)
     length = request.headers.get("content-length", "0")
     if len(length) > 9 or int(length) > limits.BODY_BYTES:

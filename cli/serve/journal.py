@@ -8,7 +8,7 @@ from projections.memory import Memory, Subject
 from projections.memory.subjects import Sightings
 from projections.view import View
 
-# A phone has room for the latest few.
+# The most results to show. A phone only has room for the latest few.
 _MOST_FOUND = 30
 
 
@@ -32,7 +32,7 @@ class Answer(TypedDict):
 
 
 def contents(view: View, lang: str, kept: dict[str | None, Sightings] | None = None) -> Contents:
-    """A phone asks again after every entry, so `kept` holds what was last found for each reader."""
+    """The journal's index. `kept` caches each reader's results, because a phone asks after every entry."""
     memory, reader = Memory(view, lang), view.history.reader
     kept = {} if kept is None else kept
     if reader in kept:
@@ -59,7 +59,7 @@ def _names(subjects: list[Subject]) -> list[str]:
 
 
 def answer(view: View, lang: str, typed: str) -> Answer:
-    """What the record holds on a name or, failing that, the entries that have all of some words."""
+    """What the ledger knows about a name. For other text, the entries that contain all of its words."""
     memory = Memory(view, lang)
     if not typed.strip():
         raise Refused("empty_subject")
@@ -79,7 +79,7 @@ def answer(view: View, lang: str, typed: str) -> Answer:
 
 
 def _told(view: View, lang: str, numbers: list[int]) -> list[Mentioned]:
-    """Newest first. A whisper stays covered until the player opens it, as it does in the feed."""
+    """The entries' lines, newest first. As in the feed, a whisper is hidden until the player opens it."""
     history, teller = view.history, view.teller(lang, hints=False)
     whispers = set(history.indexed("tells", history.reader))
     told = []

@@ -1,4 +1,4 @@
-"""How much the server takes. docs/api.md links here."""
+"""The server's size and rate limits. docs/api.md links here."""
 
 import time
 from typing import NamedTuple
@@ -10,12 +10,12 @@ BODY_SECONDS = 10
 LINE = 2_000
 KEY = 200
 CONNECTIONS = 256
-# Requests that wait for the next entry, and for how long.
+# How many requests may wait for the next entry, and for how long.
 WAITING = 100
 WAIT_SECONDS = 25
 # How many of each seat's withdrawn keys are remembered.
 WITHDRAWN = 100
-# One page of the chain. It has at least one entry.
+# The size of one page of the log. A page always has at least one entry.
 LOG_ENTRIES = 500
 LOG_BYTES = 500_000
 
@@ -38,7 +38,7 @@ REQUESTS = Rate("requests", 1_000, 100)
 LINES = Rate("lines", 200, 5)
 ENTRIES = Rate("entries", 60, 1)
 SEATS = Rate("seats", 30, 0.5)
-# The answers of everyone who is making a character.
+# The answers given while making a character.
 ANSWERS = Rate("answers", 300, 5)
 FILES = Rate("files", 20, 0.2)
 
@@ -50,7 +50,7 @@ class Allowances:
         self._left: dict[tuple[Rate, str], tuple[float, float]] = {}
 
     def spend(self, rate: Rate, asker: str, cost: int = 1) -> None:
-        """Refuse if nothing is left. A negative `cost` gives back."""
+        """Spend from an allowance, or refuse if too little is left. A negative `cost` is a refund."""
         now = time.monotonic()
         left, then = self._left.get((rate, asker), (rate.at_once, now))
         left = min(rate.at_once, left + (now - then) * rate.per_second)

@@ -1,4 +1,4 @@
-"""The campaign as the server holds it: always through the players' view, and never on the event loop."""
+"""The server's access to the campaign: always through the players' view, and never on the event loop."""
 
 import asyncio
 import time
@@ -44,7 +44,7 @@ class Private(TypedDict):
 
 
 class State(Shared):
-    # It changes with the head or the seats.
+    # Changes whenever the head, the seats or the claims change.
     stamp: str
     taken: list[str]
     # The codes of the claims that wait for the Warden.
@@ -77,7 +77,7 @@ class Live:
         return view
 
     def _current(self, reader: str | None) -> View:
-        """The feed's view for a reader. It is kept until the next entry, because every phone asks for it."""
+        """A reader's view, cached until the next entry because every phone asks for it."""
         head = self._ledger.head_after(self._ledger.last())
         # Expire the caches, so that seals are checked again: editing the file breaks them without changing
         # the head.
@@ -98,7 +98,7 @@ class Live:
         return await asyncio.wrap_future(self._reader.submit(answer))
 
     async def apart(self, work: Callable[[Ledger], T], writes: bool = False) -> T:
-        """Slow work, on a ledger of its own. Opened afresh, that also records in a restored backup."""
+        """Run slow work on a newly opened ledger, so that writes go to a restored backup if there is one."""
 
         def done() -> T:
             with Ledger.open(self._place) as ledger, ledger.transaction() if writes else ledger.reading():
@@ -176,7 +176,7 @@ class Live:
         return change.is_set() and not self._closing
 
     async def watch(self) -> None:
-        """Wake the waiting requests at each change. With none, it sleeps."""
+        """Wake the waiting requests at each change. The loop sleeps while no request is waiting."""
         tick = _SERVER_TICK if is_postgres(self._place) else _FILE_TICK
         while await self._wanted.wait():
             if not self._watcher.is_quiet() and await asyncio.wrap_future(self._reader.submit(self._look)):

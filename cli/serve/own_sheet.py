@@ -48,7 +48,7 @@ class Roll(TypedDict):
     why: list[str]
     # The sides of each die.
     dice: list[int]
-    # The dice that it sums, such as `2d10+1`, if their total can be given in place of the faces.
+    # The dice expression, such as `2d10+1`, if a total can be given in place of the faces.
     sum: str | None
     # The bonus of each skill that may be added.
     skills: dict[str, int]
@@ -57,7 +57,7 @@ class Roll(TypedDict):
 class Owing(Roll):
     key: str
     entry: int
-    # Whether `command` reaches it. Otherwise only `settle` does, without a skill.
+    # Whether `command` would settle this roll. If not, it needs `settle`, which cannot add a skill.
     first: bool
     choices: list[Thing]
     points: int
@@ -68,7 +68,7 @@ class Owing(Roll):
 class Item(Thing):
     count: int
     usable: bool
-    # What `use` would do, and the weapons of which it needs one.
+    # What `use` would do, and the weapons that the item can be used on.
     hint: str
     fits: list[Thing]
 
@@ -202,7 +202,7 @@ class _OwnSheet(NamedTuple):
     def _facts(self) -> list[tuple[str, str]]:
         words, sheet = self.words, self.sheet
         facts: dict[str, object] = {
-            # Armor that has a name is among the items.
+            # Named armor is listed among the items instead.
             "armor": not sheet["armor"] and self._protection(),
             "min_stress": sheet["min_stress"],
             "bleeding": sheet["bleeding"],
@@ -228,7 +228,7 @@ class _OwnSheet(NamedTuple):
         return shown
 
     def _carried(self) -> tuple[list[Arm], list[Item]]:
-        """Whatever can strike, and then everything else. A tool that can strike is in both."""
+        """The weapons, and then the other items. A tool that can be used as a weapon is in both lists."""
         sheet, decision = self.sheet, Decision(self.world, self.world.entry + 1, Dice(), None, {})
         ids = sorted(belongings(decision, sheet), key=lambda id: self.words.item(id).casefold())
         items = [self._item(decision, id) for id in (*(id for id in ids if id != "unarmed"), "unarmed")]

@@ -1,4 +1,4 @@
-"""The routes. Each asks who is calling, and hands the rest to `cli.seats` or to the players' view."""
+"""The HTTP routes. Each identifies the caller, then delegates to `cli.seats` or the players' view."""
 
 import asyncio
 import time
@@ -54,7 +54,7 @@ class Routes:
         # By character, the keys of lines that must not be recorded if they arrive late.
         self._withdrawn: dict[str, deque[str]] = defaultdict(lambda: deque(maxlen=limits.WITHDRAWN))
         self._sightings: dict[str | None, Sightings] = {}
-        # Whether anyone has come with a token.
+        # Whether any request has arrived with a valid token.
         self.visited = False
 
     def application(self) -> Starlette:
@@ -102,7 +102,7 @@ class Routes:
         if scheme.lower() != "bearer" or not (caller.seat or seating.is_link(token.strip())):
             raise Unseated("serve.no_token")
         self._allowances.spend(rate, caller.name)
-        # A seat ends with its character, whom an undo or a restored backup may have removed.
+        # A seat is valid only while its character exists. An undo or a restored backup may remove them.
         if caller.seat and not await self._live.read(caller.seat.sheet):
             raise Unseated("serve.no_token")
         self.visited = True
@@ -124,13 +124,13 @@ class Routes:
         )
 
     async def _state(self, request: Request) -> Response:
-        """All that a page shows. Given the `stamp` that the page has, it waits for something newer."""
+        """Everything that a page shows. If the page's `stamp` is current, wait for a change first."""
         live, lang, after = self._live, self._guard.lang(request), number(request, "after")
         seconds = min(number(request, "wait") or limits.WAIT_SECONDS, limits.WAIT_SECONDS)
         deadline, waiting = time.monotonic() + seconds, True
         while True:
             change = live.next_change()
-            # Asked each time round: a seat may be freed while its request waits.
+            # Check the caller on every pass, because a seat may be freed while its request waits.
             seating, seat = await self._caller(request)
             state = await live.read(lambda view: live.state(view, seating, seat, lang, after))  # noqa: B023
             if not waiting or state["stamp"] != request.query_params.get("stamp"):
@@ -160,7 +160,7 @@ class Routes:
         return await self._look_up(request, lambda view, lang: journal.answer(view, lang, subject))
 
     async def _look_up(self, request: Request, question: Callable[[View, str], object]) -> Response:
-        """A search may read much of the log, so it must not hold up the feed."""
+        """Answer on a separate thread, because a search may read much of the log and would delay the feed."""
         seat, lang = (await self._caller(request)).seat, self._guard.lang(request)
         reader = seat.character if seat else None
         return json(
@@ -193,7 +193,7 @@ class Routes:
         self._allowances.spend(limits.SEATS, "everyone")
         given = await fields(request, "character", {"character": ledger_limits.NAME, "key": limits.KEY})
         key = given["key"] if len(given.get("key", "")) >= _SHORTEST_SEAT_KEY else None
-        # The link may have been replaced while the body came.
+        # Check again, because the link may have been replaced while the body was being read.
         await self._caller(request)
         seat = await self._live.read(
             lambda view: self._live.register.take(view, given["character"], key, leaving)
@@ -272,5 +272,5 @@ class Routes:
                 self._withdrawn[seat.character].append(key)
             return entry
 
-        # It queues with the writers, because the line itself may still be waiting for the lock.
+        # Use the writers' queue, because the line itself may still be waiting for the lock.
         return json({"entry": await self._live.apart(look, writes=True)})

@@ -23,7 +23,7 @@ from ledger import LedgerError
 class Serving(NamedTuple):
     seating: Seating
     routes: Routes
-    # Faults that players met, for the Warden to hear of.
+    # Errors that players' requests ran into, to be reported to the Warden.
     troubles: SimpleQueue[LedgerError]
 
 

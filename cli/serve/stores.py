@@ -43,7 +43,7 @@ def stores_for(words: Vocabulary, world: World, own: Sheet) -> list[Store]:
 
 
 def shop_for(words: Vocabulary, world: World, own: Sheet) -> list[Goods]:
-    """Nothing while the shop is closed."""
+    """The goods on sale, or none while the shop is closed."""
     if "shop" not in world.campaign.state or own["status"] in OUT_OF_PLAY:
         return []
     return _by_name(
