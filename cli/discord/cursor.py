@@ -42,7 +42,7 @@ class Cursor:
         return dict(self._database.execute("SELECT entry, head FROM heads WHERE campaign = ?", [campaign]))
 
     def move(self, campaign: str, heads: Mapping[int, str]) -> None:
-        """Record these entries as the last ones posted, forgetting any from the first of them on."""
+        """Record these entries as the last ones posted, replacing any from the lowest of their numbers on."""
         run = self._database.execute
         run("DELETE FROM heads WHERE campaign = ? AND entry >= ?", [campaign, min(heads)])
         for entry, head in heads.items():

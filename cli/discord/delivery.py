@@ -11,7 +11,7 @@ from projections.posting.start import Start, start_of
 
 
 def add_new_entries(draft: PostDraft, cursor: Cursor, lang: str, asked: int | None, recaps: bool) -> Start:
-    """Fill a draft with what follows the cursor, or with everything from the entry that was `asked` for."""
+    """Add to a draft the entries after the cursor, or all the entries from number `asked` on."""
     start = start_of(draft.view, lang, cursor.heads(draft.campaign), asked)
     if (previous := cursor.latest_campaign()) != draft.campaign:
         draft.add_title()

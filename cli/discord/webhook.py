@@ -20,7 +20,7 @@ from ledger import LedgerError, Refused
 
 TIMEOUT_SECONDS = 10.0
 _TRIES = 4
-# A longer wait is left to the caller.
+# In seconds. If Discord asks for a longer wait, `send` raises `Unavailable` instead.
 _LONGEST_WAIT = 60
 _SUPPRESS_EMBEDS = 1 << 2
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
@@ -36,7 +36,7 @@ _REFUSALS = {160005: "post.locked_thread", 220001: "post.needs_thread"}
 
 
 class Rejected(LedgerError):
-    """Sending again would not help, and Discord bans an address that keeps trying."""
+    """A permanent failure. It must not be retried, because Discord bans an address that keeps trying."""
 
     exit_status = 3
 
@@ -46,7 +46,7 @@ class Blocked(Rejected):
 
 
 class Unavailable(LedgerError):
-    """A message may get through later."""
+    """A temporary failure. The message may get through later."""
 
     exit_status = 3
 
@@ -56,7 +56,7 @@ class Destination(Protocol):
 
     @property
     def digest(self) -> str:
-        """It names the cursor's file."""
+        """The destination's identifier, used in the name of its cursor file."""
 
     @property
     def former_digests(self) -> Sequence[str]: ...
@@ -66,7 +66,7 @@ class Destination(Protocol):
 
 class Webhook:
     def __init__(self, url: str, waiting: Callable[[float], None]) -> None:
-        """`waiting` is told the seconds of each pause that Discord asks for."""
+        """`waiting` is called with the length, in seconds, of each pause before sending."""
         # Windows keeps the quotes of `set NAME="…"`, and a chat wraps an address in angle brackets.
         url = url.strip().strip("\"'<>")
         try:
@@ -97,7 +97,7 @@ class Webhook:
         self._opener = urllib.request.OpenerDirector()
         self._opener.add_handler(urllib.request.ProxyHandler({} if local else None))
         self._opener.add_handler(urllib.request.HTTPHandler())
-        # The system's root certificates: python.org's Python for macOS comes with none.
+        # Use the system's root certificates, because python.org's Python for macOS comes with none.
         context = truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
         self._opener.add_handler(urllib.request.HTTPSHandler(context=context))
 

@@ -12,7 +12,7 @@ from projections.recap.outline import text
 # The most options in a menu or in autocomplete.
 MOST_OPTIONS = 25
 _FENCE = "```text\n{}\n```"
-# In characters. Each may take two of the UTF-16 units that Discord counts.
+# In characters. A character may take two of the UTF-16 units that Discord counts.
 _LONGEST_CODE_LINE = 900
 
 escaped = Chat().escape
@@ -20,7 +20,7 @@ escaped = Chat().escape
 
 class Button(NamedTuple):
     label: str
-    # Its parts are separated by colons, and the first names the handler. Anyone who sees it can read it.
+    # Colon-separated parts, of which the first names the handler. Users can read it, so it holds no secret.
     id: str
     main: bool = False
 
@@ -61,7 +61,7 @@ def plain(*lines: str) -> list[str]:
 
 
 def paged(lines: Iterable[str], room: int = LIMIT) -> list[str]:
-    """Join lines or pages into as few pages as they fit in. Each is already escaped, and fits by itself."""
+    """Join lines into as few pages as possible. Each line must already be escaped and fit on a page."""
     pages: list[str] = []
     for line in lines:
         if pages and length(pages[-1]) + 1 + length(line) <= room:
@@ -72,7 +72,10 @@ def paged(lines: Iterable[str], room: int = LIMIT) -> list[str]:
 
 
 def fenced(printed: str) -> list[str]:
-    """A terminal's text as code blocks, which keep its columns. Nothing in it can close one."""
+    """Terminal text as code blocks, to keep its columns.
+
+    Backticks are replaced, or they could end a block.
+    """
     inert = re.sub(r"@(?=\S)", f"@{ZERO_WIDTH}", harmless(printed).replace("`", "ˋ"))
     lines = re.findall(rf"(?m).{{1,{_LONGEST_CODE_LINE}}}|^$", inert.rstrip()) if inert.strip() else []
     return [_FENCE.format(page) for page in paged(lines, LIMIT - len(_FENCE))]

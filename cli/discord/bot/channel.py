@@ -27,7 +27,7 @@ _LONGEST_TEXT = 400
 
 
 class _Notice(NamedTuple):
-    """A message of the bot's own, which is sent once for as long as its `subjects` stand."""
+    """A message from the bot itself. It is sent once, and again only if its `subjects` lapse and return."""
 
     subjects: list[str]
     lines: list[str]
@@ -36,7 +36,7 @@ class _Notice(NamedTuple):
 
 
 class _Log:
-    """The channel, as `post` needs it."""
+    """The table's channel, as a `Destination` for the log."""
 
     former_digests: Sequence[str] = ()
 
@@ -57,7 +57,7 @@ class _Log:
 
 
 def send_news(table: Table, ledger: Ledger, discord: Sending, binding: Binding) -> None:
-    """New entries, and then who has sat down, who owes a roll and whose character waits."""
+    """Post new entries, then notices of seats taken, characters awaiting review and rolls owed."""
     log = _Log(table, discord, binding.channel)
     stored: list[str] = table.storage.get("announced", log.digest) or []
     with held_cursor(log, lambda: None) as cursor:
@@ -68,7 +68,7 @@ def send_news(table: Table, ledger: Ledger, discord: Sending, binding: Binding) 
             users = {seat.character: user for user, seat in seats}
             owed = _owed(draft.view)
             others = [*_seat_notices(table, draft.view), *_review_notices(table, ledger, binding)]
-            # What no longer stands is forgotten, so a roll that an undo brings back is called again.
+            # Forget notices that no longer apply, so a roll that an undo brings back is called again.
             standing = {*owed, *(subject for notice in others for subject in notice.subjects)}
             announced = [subject for subject in stored if subject in standing]
             uncalled = {subject: due for subject, due in owed.items() if subject not in announced}
@@ -97,7 +97,7 @@ def _text(words: str) -> str:
 
 
 def _seat_notices(table: Table, view: View) -> Iterator[_Notice]:
-    """A seat reads its character's whispers, so the whole table is told who took it."""
+    """Announce who took each seat, because a seat can read its character's whispers."""
     for user, seat in table.seated(view):
         line = say(table.lang, "bot.plays", user=f"<@{user}>", name=_text(view.name(seat.character) or ""))
         yield _Notice([table.signed("seat", seat.token)], [line], [user])

@@ -21,7 +21,7 @@ from ledger.words import LANGUAGES, say
 
 # Discord's codes for an interaction that was already acknowledged, and for one that has expired.
 _REPEATED_OR_LATE = (40060, 10062)
-# The library waits out shorter rate limits by itself. It accepts no lower figure.
+# discord.py waits out shorter rate limits by itself, and does not accept a lower value.
 _LONGEST_WAIT = 30.0
 _LONGEST_ANSWER = 2_000
 
@@ -52,7 +52,7 @@ class Client(discord.Client):
         )
         self._table, self._connected = table, connected
         self.jobs = Jobs(table, Outbox(self))
-        # One user's interactions are answered in order, and nobody waits for another's.
+        # A lock for each user, so their interactions are answered in order without delaying other users.
         self._turns: dict[int, asyncio.Lock] = defaultdict(asyncio.Lock)
         self._tree = _Tree(self)
         for name, route in routes.COMMANDS.items():
@@ -95,7 +95,7 @@ class Client(discord.Client):
         self._connected()
 
     async def on_guild_available(self, guild: discord.Guild) -> None:
-        """A server's own commands appear at once, while global ones may take a while."""
+        """Register the commands on each server, because global commands can take a while to appear."""
         self._tree.copy_global_to(guild=guild)
         try:
             await self._tree.sync(guild=guild)
@@ -108,7 +108,7 @@ class Client(discord.Client):
         self.report(sys.exception())
 
     def report(self, error: BaseException | None) -> None:
-        """Only an error's type is told, because its text could hold a token or a secret."""
+        """Report only the error's type, because its text could contain a token or a secret."""
         unsent = isinstance(error, (discord.HTTPException, *NETWORK_ERRORS))
         self._table.tell(Message("bot.unanswered" if unsent else "bot.unexpected", why=type(error).__name__))
 
@@ -133,7 +133,7 @@ class Client(discord.Client):
         return Ask(interaction.id, interaction.user.id, interaction.channel_id or 0, lang, name, about, text)
 
     def _form(self, interaction: discord.Interaction, id: str) -> ui.Modal:
-        """A form has to be the first answer, so it is made without reading the campaign."""
+        """Build a form without reading the campaign, because Discord does not let a form be deferred."""
         kind, lang = "dice" if id.startswith("dice:") else "answer", self._ask(interaction, id).lang
         form = ui.Modal(title=say(lang, f"bot.form.{kind}"), custom_id=id)
         field: ui.TextInput[ui.Modal] = ui.TextInput(custom_id="text", max_length=_LONGEST_ANSWER)
@@ -150,7 +150,8 @@ class Client(discord.Client):
         try:
             await interaction.response.defer(ephemeral=True, thinking=not in_place)
         except discord.HTTPException as error:
-            # The user was shown that a late one failed, and will send it again, so it is not recorded.
+            # Record nothing: a repeat is already being handled, and an expired interaction was shown to the
+            # user as failed, so they will send it again.
             if error.code in _REPEATED_OR_LATE:
                 return
             raise

@@ -31,12 +31,12 @@ _AUTHENTICATION_FAILED = 4004
 
 
 class Connection(threading.Thread):
-    """The library reconnects by itself, with growing pauses. If it gives up, the thread ends."""
+    """The bot's thread. discord.py reconnects by itself, and the thread ends if it gives up."""
 
     def __init__(
         self, table: Table, token: str, invite: Callable[[str], None], fail: Callable[[LedgerError], None]
     ) -> None:
-        """`invite` is given the invitation, once the bot is connected."""
+        """`invite` is called with the bot's invitation URL once the bot has connected."""
         super().__init__(daemon=True)
         self._table, self._token, self._invite, self._fail = table, token, invite, fail
         self._runner = asyncio.Runner(loop_factory=asyncio.new_event_loop)
@@ -45,7 +45,7 @@ class Connection(threading.Thread):
         self._invited = False
         # Set once the bot has connected or failed.
         self.settled = threading.Event()
-        # Callers wait on this and not on `join`, which Ctrl-C leaves believing that the thread has ended.
+        # Use this instead of `join`: after Ctrl-C interrupts `join`, Python treats the thread as ended.
         self.ended = threading.Event()
 
     def run(self) -> None:
@@ -59,7 +59,7 @@ class Connection(threading.Thread):
             self.ended.set()
 
     async def _serve(self) -> None:
-        # The system's root certificates: python.org's Python for macOS comes with none.
+        # Use the system's root certificates, because python.org's Python for macOS comes with none.
         connector = aiohttp.TCPConnector(ssl=truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT))
         async with Client(self._table, connector, lambda: self._connected(client)) as client:
             running = asyncio.create_task(client.start(self._token))
@@ -85,7 +85,7 @@ class Connection(threading.Thread):
 
 
 def _failure(error: Exception) -> LedgerError:
-    """The library's own text is never used, because it may hold the token."""
+    """Translate an exception without using discord.py's text, which may contain the token."""
     closed_with = error.code if isinstance(error, discord.ConnectionClosed) else None
     if isinstance(error, discord.LoginFailure) or closed_with == _AUTHENTICATION_FAILED:
         return Rejected("bot.bad_token")

@@ -48,7 +48,7 @@ class Job(threading.Thread):
                     self.wake.clear()
 
     def _attempt(self, ledger: Ledger, binding: Binding) -> float | None:
-        """After a failure, the seconds to wait before trying again."""
+        """Do the work once. Return None on success, or else the seconds to wait before trying again."""
         table = self._table
         trouble: Message
         try:
@@ -57,7 +57,7 @@ class Job(threading.Thread):
         except LedgerError as error:
             trouble = error
         except Exception as error:
-            # Only its type is told, because its text could hold the token or a secret.
+            # Report only the error's type, because its text could contain the token or a secret.
             trouble = Message("bot.unexpected", why=type(error).__name__)
         else:
             table.troubles.pop(self.name, None)
@@ -71,7 +71,7 @@ class Job(threading.Thread):
 
 
 class Jobs:
-    """Each has a thread, so that a pause on the board's edits never holds up the entries."""
+    """The bot's jobs, each on its own thread so that a pause between board edits never delays entries."""
 
     def __init__(self, table: Table, discord: Sending) -> None:
         self._jobs = [

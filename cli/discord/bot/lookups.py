@@ -21,6 +21,6 @@ def about(visit: Visit) -> Answer:
 
 
 def recap(visit: Visit) -> Answer:
-    """Of the latest game session, or of everything if there has been none."""
+    """The recap of the latest game session, or of the whole campaign if it has no sessions."""
     with visit.ledger.reading():
         return Answer(Recap(visit.ledger, session=latest_session(visit.view()), lang=visit.lang).discord())

@@ -10,7 +10,7 @@ _MOST_MENUS = 4
 
 
 def _key(visit: Visit, another: bool = False) -> str:
-    """Each character that a user makes has a key of its own."""
+    """The application key of the user's current character. `another` moves on to a new key."""
     storage, user = visit.table.storage, visit.ask.user
     count = (storage.get("characters", str(user)) or 0) + another
     if another:
@@ -23,7 +23,7 @@ def begin(visit: Visit) -> Answer:
     applications = Applications(visit.ledger)
     page = applications.page(_key(visit), visit.lang)
     with visit.ledger.reading():
-        # A draft stops counting as admitted once its player leaves that seat.
+        # Check the name too, because a draft stops counting as admitted once its player leaves the seat.
         exists = any(sheet["name"] == page["name"] for sheet in visit.view().world.sheets())
     if exists or page["status"] == "admitted":
         page = applications.page(_key(visit, another=True), visit.lang)
@@ -32,7 +32,7 @@ def begin(visit: Visit) -> Answer:
 
 def answer(visit: Visit) -> Answer:
     applications, key = Applications(visit.ledger), _key(visit)
-    # A menu's id ends with its number, because the ids in a message must differ.
+    # Drop the number at the end of a menu's id, which is only there to make the ids in a message unique.
     step = visit.ask.about.partition(":")[0]
     try:
         return _shown(visit, applications.answer(key, visit.lang, step, visit.ask.text))
@@ -43,7 +43,7 @@ def answer(visit: Visit) -> Answer:
 def back(visit: Visit) -> Answer:
     applications, key = Applications(visit.ledger), _key(visit)
     page = applications.page(key, visit.lang)
-    # The second click of a double click finds another step, and takes back nothing more.
+    # The button names the step it was shown on, so a double click goes back only once.
     return _shown(visit, applications.back(key, visit.lang) if _place(page) == visit.ask.about else page)
 
 

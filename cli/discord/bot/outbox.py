@@ -34,7 +34,7 @@ def components(buttons: Sequence[Button], menus: Sequence[Menu] = ()) -> ui.View
     for label, id, main in buttons:
         style = discord.ButtonStyle.primary if main else discord.ButtonStyle.secondary
         view.add_item(ui.Button(label=clipped(label, _LONGEST_LABEL), custom_id=id, style=style))
-    # The library does not keep a stopped view. Clicks are routed by their ids, which outlive a restart.
+    # Stop the view so that discord.py does not store it. We route clicks by id, which works after a restart.
     view.stop()
     return view
 
@@ -55,7 +55,7 @@ def explained(error: discord.HTTPException) -> LedgerError:
 
 
 class Outbox:
-    """`Sending`, for the jobs' threads."""
+    """Implements `Sending` for the jobs' threads, by running each call on the event loop."""
 
     def __init__(self, client: discord.Client) -> None:
         self._client, self._loop = client, asyncio.get_running_loop()

@@ -46,7 +46,7 @@ def play_line(visit: Visit) -> Answer:
     with visit.ledger.reading():
         view = View(visit.ledger, players=True)
         seat, own = visit.own(view)
-        # The line may mean something else by now, so a repeat is not read again.
+        # Answer a repeated interaction with its entry. Parsing it again could give a different meaning.
         if earlier := recorded_with(visit.ledger, seat, f"{key}-0"):
             return Answer(told(visit.view(), visit.lang, [earlier]))
         sure, found = _readings(view, own, typed)
@@ -58,7 +58,7 @@ def play_line(visit: Visit) -> Answer:
 
 
 def _readings(view: View, own: Sheet, typed: list[str]) -> tuple[bool, dict[tuple[str, ...], Choice]]:
-    """Whether the line is clear, and its readings that the seat may record, by their full lines."""
+    """Whether the line is unambiguous, and the readings that the seat may record, keyed by full commands."""
     found: dict[tuple[str, ...], Choice] = {}
     forbidden: list[Refused] = []
     unread: list[Refused] = []
@@ -85,7 +85,10 @@ def _readings(view: View, own: Sheet, typed: list[str]) -> tuple[bool, dict[tupl
 
 
 def _with_and_without(name: str, typed: list[str]) -> Iterator[list[str]]:
-    """A player leaves out their own name, which goes first in a short line and second in a full command."""
+    """The line with and without the player's own name, which players usually leave out.
+
+    The name goes first in a short line and second in a full command.
+    """
     if typed:
         says_i = comparable(typed[0]) in (say(lang, "bot.first_person") for lang in LANGUAGES)
         yield [name, *typed[says_i:]]
@@ -95,16 +98,19 @@ def _with_and_without(name: str, typed: list[str]) -> Iterator[list[str]]:
 
 
 def _quotes(choice: Choice, words: list[str]) -> bool:
-    """Whether it keeps the whole line as text. It would then publish a name that the player did not type."""
+    """Whether a reading keeps the whole line as text, which would publish the name that we inserted."""
     return any(" ".join(words) in command for command in choice.words if len(words) > 1)
 
 
 def _permitted_lines(view: View, own: Sheet, choice: Choice) -> tuple[str, ...]:
-    """The ledger rolls unless the player gave their own dice, even at a table that usually types them."""
+    """A reading as full command lines, checked against what the seat may do.
+
+    The ledger rolls unless the player gave their own dice, even at a table that usually types them.
+    """
     lines = []
     for words, command in zip(choice.words, choice.commands, strict=True):
         if words[0] == "stimpak":
-            # The Warden's `stimpak` needs none in stock. A seat spends its own.
+            # `stimpak` works with none in stock and is for the Warden. `use` spends the player's own.
             words = ("use", *words[1:2], "stimpak", *words[2:])
         rolls = isinstance(command, Rolling) and not (command.is_typed or command.roll)
         lines.append(line := " ".join(map(quoted, ["--roll"] * rolls + [*words])))
@@ -133,7 +139,7 @@ def owed_by(view: View, sheet: Sheet) -> dict[str, Due]:
 
 
 def answer_call(visit: Visit) -> Answer:
-    """The Roll button, or the form behind My dice. It settles only the roll that its message called."""
+    """Handle the Roll button or the My dice form. Only the roll named in that message is settled."""
     called: dict[str, str] = visit.table.storage.get("call", visit.ask.about) or {}
     with visit.ledger.reading():
         view = View(visit.ledger, players=True)

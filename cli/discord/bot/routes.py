@@ -17,7 +17,7 @@ _LONGEST_SUGGESTION = 100
 
 class Route(NamedTuple):
     answer: Callable[[Visit], Answer]
-    # `table` is anyone in the table's channel.
+    # `table` means anyone in the table's channel.
     open_to: Literal["anyone", "table", "warden"] = "table"
     # A slash command's one option, and whether it must be given.
     option: str = ""
@@ -65,7 +65,7 @@ def _route_for(table: Table, ask: Ask) -> Route:
 
 @contextmanager
 def _visit(table: Table, ask: Ask) -> Iterator[Visit]:
-    """The campaign is opened afresh each time, so that a restored backup is the one that is written."""
+    """Open the campaign afresh each time, so that writes go to a restored backup if there is one."""
     with ExitStack() as stack:
         try:
             ledger = stack.enter_context(Ledger.open(table.place))
@@ -76,7 +76,7 @@ def _visit(table: Table, ask: Ask) -> Iterator[Visit]:
 
 
 def answer(table: Table, ask: Ask) -> Answer:
-    """The answer, which only the user who asked may be shown."""
+    """Answer an interaction. The answer must be shown only to the user who asked."""
     try:
         route = _route_for(table, ask)
         with _visit(table, ask) as visit:
@@ -86,18 +86,18 @@ def answer(table: Table, ask: Ask) -> Answer:
     except Refused as refusal:
         return Answer(plain(refusal.text(ask.lang)))
     except LedgerError as trouble:
-        # Its text names the Warden's files.
+        # The error's text names the Warden's files, so players get a generic message.
         table.tell(Message("serve.trouble", why=trouble))
         is_warden = table.binding is not None and ask.user == table.binding.warden
         return Answer(plain(trouble.text(ask.lang) if is_warden else say(ask.lang, "bot.unavailable")))
     except Exception as error:
-        # Only its type is told, because its text could hold a secret.
+        # Report only the error's type, because its text could contain a secret.
         table.tell(Message("bot.unexpected", why=type(error).__name__))
         return Answer(plain(say(ask.lang, "bot.failed")))
 
 
 def _fitted(answered: Answer, lang: str) -> Answer:
-    """With at least one page, or Discord would wait for ever, and not so many that they flood the user."""
+    """Give an answer at least one page, or Discord would wait for ever, and cut off a very long one."""
     if not answered.pages:
         return answered._replace(pages=plain(say(lang, "bot.done")))
     if (more := len(answered.pages) - _MOST_PAGES) <= 0:
@@ -113,6 +113,6 @@ def suggest(table: Table, ask: Ask) -> list[Option]:
             options = route.suggest(visit) if route.suggest else []
     except LedgerError:
         return []
-    # A value is never cut short, because it would then record something else.
+    # Drop a value that is too long. A shortened one would record something else.
     fitting = [option for option in options if length(option.value) <= _LONGEST_SUGGESTION]
     return [Option(clipped(one.label, _LONGEST_SUGGESTION), one.value) for one in fitting[:MOST_OPTIONS]]

@@ -38,7 +38,7 @@ def suggest_seats(visit: Visit) -> list[Option]:
 
 
 def take_seat(visit: Visit) -> Answer:
-    """A button gives the character's id, and the command a name. With neither, the free seats are offered."""
+    """Seat the user, by a button's character id or a typed name. With neither, offer the free seats."""
     table, who = visit.table, visit.ask.text.strip()
     if who == _NEW:
         return newcomers.begin(visit)

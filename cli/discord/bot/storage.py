@@ -10,7 +10,7 @@ import orjson
 
 from ledger import StorageTrouble
 
-# Older records of a kind are dropped, so very old buttons stop working.
+# The oldest records of a kind beyond this many are dropped, so very old buttons stop working.
 _MOST_OF_A_KIND = 2_000
 
 
@@ -24,7 +24,7 @@ class Storage:
     def _connection(self) -> Iterator[sqlite3.Connection]:
         try:
             self._path.parent.mkdir(0o700, parents=True, exist_ok=True)
-            # The Warden's buttons may stand for secret lines, so only this user may read the file.
+            # The Warden's buttons may store secret lines, so only the file's owner may read it.
             with suppress(FileExistsError):
                 self._path.touch(0o600, exist_ok=False)
             with closing(sqlite3.connect(self._path)) as db, db:

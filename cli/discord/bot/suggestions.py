@@ -18,7 +18,7 @@ from projections.view import View
 
 
 def _typed_first(visit: Visit, lines: Iterable[str]) -> list[Option]:
-    """Enter picks the first suggestion, so that one must not change what was typed."""
+    """Put the typed text first, because Enter picks the first suggestion."""
     return [Option(line, line) for line in dict.fromkeys([visit.ask.text.strip(), *lines]) if line]
 
 
@@ -44,14 +44,14 @@ def for_player(visit: Visit) -> list[Option]:
         view = View(visit.ledger, players=True)
         _, own = visit.own(view)
         lines = _matching(visit, _sheet_lines(view, own, visit.lang))
-        # The first word is left to the sheet, because the prompt would also offer the Warden's commands.
+        # Complete only later words: for the first, the prompt would also offer the Warden's commands.
         if " " in visit.ask.text.lstrip():
             lines += _completed(visit, view, [own["name"]])
         return _typed_first(visit, lines)
 
 
 def _sheet_lines(view: View, own: Sheet, lang: str) -> Iterator[str]:
-    """What is owed comes first."""
+    """Lines that the character could play, starting with the rolls that they owe."""
     owed = [stat for due in view.dues_of([own]) if (stat := stat_of(due.step))]
     yield from (spoken(lang, action) for action in (*owed, *SAVES, *STATS, "panic"))
     weapons = {id: quoted(term(lang, "weapon", id).lower()) for id in sorted(own["weapons"])}

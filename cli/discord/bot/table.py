@@ -50,7 +50,7 @@ class Table:
         self.binding = Binding(*stored) if (stored := self.storage.get("binding")) else None
         self.code = "".join(secrets.choice(_CODE_LETTERS) for _ in range(_CODE_LENGTH))
         self._unused_codes = {self.code}
-        # What is keeping each of the bot's jobs from Discord just now, by the job's name.
+        # The current error of each job that is failing, by the job's name.
         self.troubles: dict[str, Message] = {}
 
     def check_campaign(self, ledger: Ledger) -> None:
@@ -58,7 +58,10 @@ class Table:
             raise StorageTrouble("bot.other_campaign", path=ledger.place)
 
     def bind(self, binding: Binding, code: str) -> None:
-        """It takes the code, unless the Warden is only moving the table to another channel."""
+        """Set the table's channel and Warden.
+
+        This needs the one-time code, except from the current Warden.
+        """
         try:
             self._unused_codes.remove(code.strip().upper())
         except KeyError:
@@ -76,7 +79,7 @@ class Table:
         return f"discord:{user}:{self.signed('user', user)}"
 
     def user_of(self, key: str | None) -> int | None:
-        """The user whom a seat's or an application's key belongs to. A phone's has none."""
+        """The Discord user that a seat's or an application's key belongs to, or None for a phone's key."""
         user = (key or "").removeprefix("discord:").partition(":")[0]
         is_ours = key and user.isdecimal() and len(user) <= 20 and key.startswith(self.key_of(int(user)))
         return int(user) if is_ours else None
@@ -103,7 +106,7 @@ class Ask(NamedTuple):
 
 
 class Visit:
-    """An interaction being answered, with a ledger of its own."""
+    """An interaction being answered, with its own open ledger."""
 
     def __init__(self, table: Table, ledger: Ledger, ask: Ask) -> None:
         self.table, self.ledger, self.ask, self.lang = table, ledger, ask, ask.lang
@@ -128,14 +131,20 @@ class Visit:
         return say(self.lang, f"bot.{key}", **fields)
 
     def offer(self, handler: str, pages: Sequence[str], choices: Sequence[tuple[str, object]]) -> Answer:
-        """A button for each label. What it stands for is stored here, and the button has only its id."""
+        """An answer with a button for each choice.
+
+        The values stay in storage, and a button has only an id.
+        """
         name = self.table.signed("offer", self.ask.id)
         self.table.storage.put("offer", name, [self.ask.user, handler, [value for _, value in choices]])
         buttons = [Button(label, f"{handler}:{name}:{n}", not n) for n, (label, _) in enumerate(choices)]
         return Answer(pages, buttons)
 
     def taken_offer(self) -> tuple[str, Any]:
-        """A key that the offer's buttons share, so that only one records, and what this one stands for."""
+        """The offer's key and the value of the clicked button.
+
+        All the buttons of an offer share the key, so only one of them can record an entry.
+        """
         name, _, number = self.ask.about.partition(":")
         user, handler, values = self.table.storage.get("offer", name) or (None, None, [])
         if (user, handler) != (self.ask.user, self.ask.name) or number not in map(str, range(len(values))):

@@ -33,7 +33,7 @@ _NEED_A_TERMINAL = {"output", "extends", "step"}
 
 
 class _Question(Exception):
-    """Nothing was recorded. Each choice is a catalogue key and the command that it would record."""
+    """A question to answer before recording. `choices` maps each label's catalogue key to its command."""
 
     def __init__(self, why: Message, choices: dict[str, Command | None]) -> None:
         self.why, self.choices = why, choices
@@ -76,7 +76,7 @@ def _offer_readings(visit: Visit, view: View, unsure: Unsure) -> Answer:
 def _call(step: Step) -> Call:
     if not isinstance(step, Sequence):
         return Call(step["do"], Command.from_data(step))
-    # With no reader of rules files, `parse` refuses `rules load`, inside an `amend` too.
+    # `parse` is given no way to read files, so it refuses `rules load`, even inside an `amend`.
     call = parse(step)
     if call.campaign is not None:
         raise Refused("bot.not_from_discord", command=Cited("--campaign"))
@@ -113,14 +113,14 @@ def _run(visit: Visit, steps: Sequence[Step], key: str) -> Answer:
             for label, command in question.choices.items()
             if command
         ]
-        # What earlier steps printed was taken back with them.
+        # With several steps, the transaction was rolled back, so what they printed is no longer true.
         preview = fenced("".join(printed)) if len(calls) == 1 else []
         return visit.offer("choose", [*pages, *preview, *plain(question.why.text(visit.lang))], choices)
     return Answer(pages + fenced("".join(printed)))
 
 
 def _carry_out(visit: Visit, call: Call, key: str, printed: list[str]) -> None:
-    """Where the prompt would ask a question, this raises it."""
+    """Run one call. Raise `_Question` where the prompt would ask the Warden something."""
     console, command = visit.table.console, call.value
     if not isinstance(command, Command):
         console.run(visit.ledger, visit.lang, call, printed.append)
@@ -143,7 +143,7 @@ def _carry_out(visit: Visit, call: Call, key: str, printed: list[str]) -> None:
 
 
 def _recap(visit: Visit, request: WriteRecap) -> list[str]:
-    """The command writes to standard output or a file, so its messages are made here."""
+    """Build the recap's messages here, because the command itself writes to standard output or a file."""
     recap = Recap(
         visit.ledger,
         session=request.session,

@@ -18,14 +18,14 @@ _LATEST = 50
 class _Whisper(NamedTuple):
     user: int
     entry: int
-    # The view that may read it.
+    # A view in which the whisper can be read.
     view: View
-    # Its name in the storage, where it is "sent" or "held". A restored backup may reuse an entry's number.
+    # Its key in storage. It is made from the entry's head, because a restored backup may reuse a number.
     name: str
 
 
 def _whispers(table: Table, ledger: Ledger, binding: Binding) -> Iterator[_Whisper]:
-    """The Warden's go to the seats that may read them, and a player's to the Warden."""
+    """Recent whispers with their recipients: a seat for the Warden's whispers, the Warden for a player's."""
     wardens = View(ledger)
     users = {seat.character: user for user, seat in table.seated(View(ledger, players=True))}
     for sheet in wardens.world.crew():
