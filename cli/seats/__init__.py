@@ -1,1 +1,1 @@
-"""Who sits for which character, and what a seat may do. Any front end can use it: it knows no HTTP."""
+"""Which player has which character, and what a seat may do. It is shared by the phones and Discord."""

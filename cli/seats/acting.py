@@ -22,7 +22,7 @@ from ledger.history.caches import key_name
 from ledger.words import catalogue
 from projections.view import View
 
-# How `interpret` refuses what only the Warden's own terminal can do.
+# The keys with which `interpret` refuses a line that only the Warden's terminal can run.
 _NOT_FOR_PLAYERS = ("cli.records_nothing", "cli.terminal_only", "cli.warden_only")
 
 
@@ -54,7 +54,7 @@ def act(ledger: Ledger, seat: Seat, line: str, key: str | None = None, owed: str
             try:
                 return ledger.record(attempt, by=own["name"]).entry.number
             except WouldTell:
-                # This is about the player's own words, so they may be told why.
+                # This refusal is about the player's own words, so it is safe to show.
                 raise
             except Refused:
                 continue
@@ -64,18 +64,18 @@ def act(ledger: Ledger, seat: Seat, line: str, key: str | None = None, owed: str
 
 
 def _own_key(seat: Seat, key: str) -> str:
-    """A key of the seat's own, which nobody else can have used or can test for."""
+    """Make a key private to the seat, so that nobody else can use it or test whether it was used."""
     return hmac.new(seat.token.encode(), key.encode(), "sha256").hexdigest()
 
 
 def recorded_with(ledger: Ledger, seat: Seat, key: str) -> int | None:
     """The entry that a seat recorded with this key, if any."""
-    # The Warden's view, because a seat's own entry is withheld from players if it struck a hidden creature.
+    # Use the Warden's view: a seat's own entry is withheld from players if it hit a hidden creature.
     return next(iter(View(ledger).history.indexed("key", key_name(_own_key(seat, key)))), None)
 
 
 def permitted(view: View, own: Sheet, line: str, owed: str | None = None) -> Command:
-    """The command that a line means, if the seat may give it and the rules take it."""
+    """The command that a line means. Refuse it unless both the seat's permissions and the rules allow it."""
     if owed is not None and owed not in own["owed"]:
         raise Stale("serve.stale")
     try:
@@ -95,7 +95,8 @@ def permitted(view: View, own: Sheet, line: str, owed: str | None = None) -> Com
         command = command.replace(which=_which(view, own, command, owed))
     settled = _rehearsed(view, own, command)
     if isinstance(command, Attack) and settled:
-        # `attack` would put the weapon's own damage in place of what the Warden called, as at long range.
+        # Settle an owed attack as a Combat Check. `attack` would replace the damage that the Warden called,
+        # such as at long range, with the weapon's own.
         given = {field: value for field, value in vars(command).items() if field not in ("target", "weapon")}
         command = Check(stat="combat", **given)
         if _rehearsed(view, own, command)[:1] != settled[:1]:
@@ -106,7 +107,7 @@ def permitted(view: View, own: Sheet, line: str, owed: str | None = None) -> Com
 
 
 def _may_choose(view: View, own: Sheet, choice: Choice) -> bool:
-    """A seat sends one line at a time, and is offered only what it may give."""
+    """Whether to offer a reading to the seat: it must be a single command that the seat is allowed."""
     command, *others = choice.commands
     with suppress(Refused):
         return isinstance(command, Command) and not others and bool(allowed(view.world, own, command))
@@ -114,7 +115,7 @@ def _may_choose(view: View, own: Sheet, choice: Choice) -> bool:
 
 
 def _rehearsed(view: View, own: Sheet, command: Command) -> list[str]:
-    """The keys of the seat's owed rolls that a command settles, if what it does is the seat's to do."""
+    """Rehearse a command, refuse a forbidden outcome, and return the owed rolls that it settles."""
     try:
         decision = rehearse(view, own, command)
     except Refused as refusal:
@@ -133,7 +134,10 @@ def _for_a_player(refusal: Refused) -> Refused:
 
 
 def _which(view: View, own: Sheet, command: Settle, owed: str | None) -> int | None:
-    """Which owed roll to settle. Only one, or a hidden creature's Wound could use the next roll's faces."""
+    """The number of the owed roll to settle.
+
+    A seat settles one roll at a time, or a hidden creature's Wound could use the faces meant for the next.
+    """
     if owed is not None:
         return [key for key, _ in in_order(own["owed"])].index(owed) + 1
     if command.which is not None or command.choice is not None:

@@ -29,7 +29,7 @@ class Application(NamedTuple):
 
 
 class Page(Question):
-    """Where a player has got to, in their language."""
+    """The current question and the sheet so far, in the player's language."""
 
     status: Status
     name: str
@@ -58,7 +58,7 @@ class Applications:
                 "REPLACE INTO applications VALUES (?, ?, ?, ?)",
                 (key, orjson.dumps(answers), status, time.time()),
             )
-            # Abandoned drafts make way for new ones. Their dice stay in the campaign.
+            # Keep only the newest drafts that are not waiting for review. Their dice stay in the campaign.
             db.execute(
                 "DELETE FROM applications WHERE key IN (SELECT key FROM applications "
                 "WHERE status != 'waiting' ORDER BY changed DESC LIMIT -1 OFFSET ?)",
@@ -69,7 +69,7 @@ class Applications:
         return Interview(View(self._ledger, players=True), lang, application.answers)
 
     def _current(self, application: Application) -> Application:
-        """It goes back to the player if the Warden has undone its dice, or the character that it became."""
+        """The application, reset to `asking` if the Warden has undone its dice or its admitted character."""
         interview = self._interview(application, "en")
         if application.status == "admitted":
             seats = self._register.read().seats
@@ -122,7 +122,7 @@ class Applications:
         self._save(application._replace(status="waiting"))
 
     def back(self, key: str, lang: str) -> Page:
-        """Take back the latest answer, or a character that is waiting. The dice stay as they fell."""
+        """Take back the latest answer, or withdraw a character from review. Dice are never taken back."""
         with self._ledger.transaction():
             application = self._of(key)
             if application.status == "waiting":
@@ -161,7 +161,7 @@ class Applications:
             return [*facts(interview), (interview.say("figures"), numbers), (interview.say("dice"), dice)]
 
     def _check_waiting(self, application: Application) -> None:
-        """The Warden must decide on the very sheet that they were shown."""
+        """Refuse if the application has changed since it was shown to the Warden."""
         if application not in self.waiting():
             raise Refused("cli.new.withdrawn", name=application.name)
 

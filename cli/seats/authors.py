@@ -1,10 +1,10 @@
-"""Telling a player's entries from the Warden's."""
+"""Distinguishing a player's entries from the Warden's."""
 
 import os
 
 from ledger import Entry
 
-# A player with no character yet cannot be an entry's `by`, so their entries are marked by this key.
+# A player with no character yet cannot be an entry's `by`, so their entries' keys get this prefix.
 _NEWCOMER = "newcomer/"
 
 

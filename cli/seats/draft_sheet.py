@@ -23,7 +23,7 @@ def figures(interview: Interview) -> list[Fact]:
 
 
 def facts(interview: Interview) -> list[Fact]:
-    """Everything else that is known so far. Gear is shown as the ledger has understood it."""
+    """The rest of the sheet so far. Gear is shown as the ledger parsed it, not as it was typed."""
     lang, answers, class_ = interview.lang, interview.answers, interview.class_
     granted = interview.view.world.rules["classes"][class_]["skills"] if class_ else []
     known = {
@@ -34,7 +34,7 @@ def facts(interview: Interview) -> list[Fact]:
         "skills": ", ".join(term(lang, "skill", skill) for skill in (*granted, *interview.skills)),
     }
     if interview.kit("loadout") is not None:
-        # Whatever is wrong is told when the character is sent or admitted.
+        # Any refusal is reported later, when the character is sent or admitted.
         with suppress(Refused):
             known |= _belongings(interview.sheet(), lang)
     known |= {"trinket": interview.kit("trinket"), "patch": interview.kit("patch")}

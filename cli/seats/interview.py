@@ -1,7 +1,7 @@
 """Making a character, one question at a time, for any front end.
 
-An `Interview` is a player's answers so far, read against the campaign. It changes nothing itself: an answer
-gives the next answers, or the command that puts dice on the record.
+An `Interview` holds a player's answers so far and a view of the campaign. It changes nothing itself: its
+methods return new answers, or a command that records dice.
 """
 
 from collections.abc import Mapping
@@ -28,7 +28,7 @@ from projections.view import View
 Answers = dict[str, str]
 Kind = Literal["text", "choice", "dice", "review"]
 LONGEST_ANSWER = 2_000
-# Among the answers, it marks the first roll, which nobody can go back past.
+# A marker added to the answers at the first roll. The player cannot go back past it.
 _ROLLED = "rolled"
 
 
@@ -79,7 +79,7 @@ class Interview:
     # ---- asking
 
     def question(self) -> Question:
-        """The first that has no answer, or the review once all have one."""
+        """The first unanswered question, or the review once all are answered."""
         answers = self.answers
         if "player" not in answers:
             return self._ask("player", "text", optional=self._base is not None)
@@ -156,7 +156,7 @@ class Interview:
         return self.say(f"read.{kind}", row=f"{number:02}")
 
     def kit(self, kind: str) -> str | None:
-        """The loadout, trinket or patch: what was read out, or else the row of a rules file's table."""
+        """The loadout, trinket or patch: the player's answer, or else the row of a rules file's table."""
         if kind in self.answers or kind not in self.totals:
             return self.answers.get(kind)
         row = kit_row(self._rules, kind, self.class_, self.totals[kind])[1]
@@ -176,7 +176,7 @@ class Interview:
             return command.replace(dice=numbers)
         if len(numbers) != len(sizes):
             raise Refused("cli.new.how_many", totals=len(sizes), faces=sum(sizes), given=len(numbers))
-        # A table's die is read as a face, because its rows may be numbered from 0.
+        # Pass a table's die as a face and not a total, because its rows may be numbered from 0.
         return (
             command.replace(total=numbers[:1], dice=numbers[1:])
             if step == "kit"
@@ -187,7 +187,10 @@ class Interview:
         return {**self.answers, _ROLLED: ""}
 
     def answered(self, step: str, text: str) -> Answers:
-        """The answers with one more. It is refused unless a character can still be finished with it."""
+        """The answers with this one added.
+
+        Refuse an answer that would make the character impossible to finish.
+        """
         text = " ".join(text.split()) if step != "loadout" else text.strip()
         if len(text) > (most := LONGEST_ANSWER if step in KIT_TABLES else limits.NAME):
             raise Refused("text_too_long", limit=most)
@@ -237,7 +240,7 @@ class Interview:
     def command(self) -> RollCharacter:
         answers, base = self.answers, self._base or RollCharacter("", class_="")
         return base.replace(
-            # The loadout is checked before the name is asked for.
+            # A placeholder name, because the loadout is checked before the name is asked for.
             name=answers.get("name") or f"#{self.view.at + 1}",
             class_=self.class_,
             stat=answers.get("stat"),

@@ -35,7 +35,7 @@ def is_open_to_seats(kind: type[Command]) -> bool:
 
 
 def allowed(world: World, own: Sheet, command: Command) -> Command:
-    """The command with exact names, if it is the seat's to give. `world` is the players'."""
+    """Refuse a command that the seat may not give, or return it with exact names. `world` is the players'."""
     fields, given = command.fields, vars(command)
     if not is_open_to_seats(type(command)):
         raise Forbidden("cli.warden_only", command=Cited(command.words))
@@ -64,7 +64,7 @@ def _takes_from_store(world: World, own: Sheet, taker: str | None, giver: str | 
 
 
 def _one_name(world: World, typed: str) -> str:
-    """Resolve to an exact name, which the ledger matches before it looks at any hidden creature."""
+    """Resolve to an exact name, so that the ledger cannot match it to a hidden creature instead."""
     if names.is_everyone(typed) or len(ids := names.resolve_group(world, typed)) > 1:
         raise Forbidden("serve.no_groups")
     named = world.aggregate(ids[0])
@@ -74,15 +74,15 @@ def _one_name(world: World, typed: str) -> str:
 
 
 def check_outcome(world: World, own: Sheet, command: Command, decision: Decision) -> None:
-    """Refuse what shows only in a rehearsal. `world` and `own` are as they were before it."""
+    """Refuse the forbidden effects that only a rehearsal shows. `world` and `own` are from before it."""
     events = decision.events
-    # The Warden may have anyone fire or reload any listed weapon, which then appears on their sheet.
+    # The rules let the Warden have anyone fire any listed weapon. A seat must already have the weapon.
     lacking = [made["weapon"] for made in each(events, AttackMade) if made["weapon"] != "unarmed"]
     lacking = [id for id in lacking if id not in own["weapons"] and not held(decision, own, id)]
     if lacking:
         raise Forbidden("serve.refusal.has_none", name=own["name"], item=item_term(lacking[0]))
     if isinstance(command, Buy):
-        # Details after the name would give the item other figures at the list's price.
+        # Details after the name would change the item's figures while keeping the listed price.
         item = described(decision, command.item)
         if item.weapon or item.armor or item.unread:
             raise Forbidden("serve.as_listed")
@@ -91,7 +91,7 @@ def check_outcome(world: World, own: Sheet, command: Command, decision: Decision
         made := _gear(decision, decision.world) - _gear(decision, world)
     ):
         raise Forbidden("serve.makes_gear", item=item_term(min(made)))
-    # A sum with dice would leave the payee a roll, and paying nothing counts as a contractor's missed payday.
+    # A sum with dice would make the payee owe a roll, and paying 0 counts as a contractor's missed payday.
     if isinstance(command, Pay) and (not any(each(events, CreditsMoved)) or any(each(events, DiceRolled))):
         raise Refused("serve.plain_sum")
     others = {sheet["id"] for sheet in world.crew()} - {own["id"]}

@@ -38,7 +38,7 @@ class Taken(Refused):
 
 class Seat(NamedTuple):
     character: str
-    # The character's name, and the head of the entry that added it: another history may reuse the id.
+    # The character's name and the head of the entry that added it, since another history may reuse the id.
     name: str
     origin: str
     token: str
@@ -109,7 +109,7 @@ class Register:
         with ledger.reading():
             self.campaign = campaign_id(View(ledger, players=True))
         folder = os.environ.get("MLEDGER_SEATS") or os.path.join(get_app_dir("mledger"), "seats")
-        # An export from elsewhere may have any text for an id.
+        # Hash the id, because in an export from elsewhere it could be any text.
         self.path = Path(folder).expanduser() / f"{sha256(self.campaign.encode()).hexdigest()[:32]}.sqlite"
 
     @contextmanager
@@ -134,7 +134,7 @@ class Register:
             return _seating(db)
 
     def announce(self, addresses: Sequence[str]) -> Seating:
-        """Note where the campaign is being served. Its link stays what it was."""
+        """Store the addresses at which the campaign is served, keeping its link token if it has one."""
         with self.connection() as db:
             token = _seating(db).link or secrets.token_hex(_TOKEN_BYTES)
             db.execute("DELETE FROM link")
@@ -169,7 +169,7 @@ class Register:
         return claim
 
     def grant(self, claim: Claim) -> None:
-        """End the seat's old token. Only the claim's key can `take` the new one."""
+        """Hand a seat to a claim. The old token stops working, and only the claim's key gets the new one."""
         with self.connection() as db:
             if claim in _seating(db).claims:
                 db.execute("DELETE FROM claims WHERE character = ?", (claim.character,))

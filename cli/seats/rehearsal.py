@@ -11,16 +11,16 @@ from projections.view import View
 
 
 def strike_in(step: OwedStep) -> StrikeStep | None:
-    """The blow that an owed roll aims or deals."""
+    """The strike that an owed roll belongs to, whether it is the attack's Check or its damage."""
     blow = step.get("then") if step["do"] == "check" else step
     return blow if blow and blow["do"] == "strike" else None
 
 
 def stage(view: View, own: Sheet) -> World:
-    """A copy of the players' world, with a stand-in for each hidden creature that `own` owes a blow.
+    """A copy of the players' world, with a stand-in for each hidden creature that `own` is attacking.
 
-    Nothing harms a stand-in. Otherwise a face too many would be taken for its Wound, or refused,
-    according to the real creature's Health.
+    Stand-ins are invulnerable. Otherwise an extra typed face would be used for a Wound or refused, depending
+    on the real creature's Health, which is secret.
     """
     world = view.world.copy(secrets=False)
     strikes = filter(None, (strike_in(owed["step"]) for owed in own["owed"].values()))
@@ -32,7 +32,7 @@ def stage(view: View, own: Sheet) -> World:
 
 
 def rehearse(view: View, own: Sheet, command: Command) -> Decision:
-    """What a command would do, or its refusal. The ledger's own dice are not thrown yet."""
+    """Decide a command without recording it. The ledger's own dice give their lowest face."""
     world = stage(view, own)
     dice = dice_for(world, command, lambda die: die.lowest, own["id"])
     return decide(world, view.at + 1, command, dice, view.history)

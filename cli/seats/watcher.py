@@ -6,7 +6,8 @@ import time
 from cli.seats.register import Register
 from ledger import Ledger, LedgerError
 
-# FAT memory sticks store times in steps of two seconds, so a change may not alter a file's time.
+# The seconds for which unchanged file stamps are trusted. FAT memory sticks store times in steps of two
+# seconds, so a change may not alter a file's time.
 _LONGEST_TRUST = 2.0
 
 Stamp = tuple[int, int, int] | None
