@@ -119,7 +119,7 @@ def _set_dice(decision: Decision, command: SetDice) -> None:
 
 
 def _change_rules(decision: Decision, rules: Mapping[str, RuleValue | None]) -> None:
-    """The campaign holds only what differs from the book."""
+    """Set house rules. The campaign stores only the values that differ from the book's."""
     for name in sorted(rules):
         after = None if rules[name] == options.book_value(name) else rules[name]
         before = decision.world.house_rules.get(name)
@@ -148,7 +148,7 @@ def _set_rule(decision: Decision, command: SetRule) -> None:
 
 
 class LoadRules(Command, words="rules load"):
-    """Build it with `ledger.read_rules(path)`, which checks the file."""
+    """Get `rules` from `ledger.read_rules(path)`, which checks the file."""
 
     rules: Annotated[HouseRules, Holds("rules", "FILE")]
 

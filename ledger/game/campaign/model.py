@@ -33,7 +33,7 @@ class Fight(TypedDict):
 class KeptDice(TypedDict):
     """What a player has rolled for a character who has not joined yet."""
 
-    # By Stat, Save or part of the kit, before any class modifier.
+    # The totals by Stat, Save or part of the kit, before any class modifier.
     totals: dict[str, int]
     # Whether any came from the table's own dice.
     typed: bool
@@ -57,7 +57,7 @@ class CampaignState(TypedDict):
     labels: NotRequired[Annotated[dict[str, str], Since(2)]]
     # While it is set, players may buy at list price.
     shop: NotRequired[Annotated[bool, Since(3)]]
-    # By the name of whoever rolled.
+    # Dice rolled for characters who have not joined yet, by the name of the player who rolled.
     newcomers: NotRequired[Annotated[dict[str, KeptDice], Since(3)]]
 
 

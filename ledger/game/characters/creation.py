@@ -133,7 +133,7 @@ def _outfit(decision: Decision, command: NewCharacter, sheet: Sheet) -> None:
     if len(command.item) > limits.ITEMS:
         raise Refused("too_many_items", name=command.name, limit=limits.ITEMS)
     gear = [typed for typed in (command.armor, *command.weapon) if _has_details(decision, command, typed)]
-    # In this list a colon gives the count of anything.
+    # In this list, `NAME: 3` always means three of the item.
     items = [re.sub(r"(?<=.): ?([0-9]{1,7})$", r" x\1", typed.strip()) for typed in command.item]
     for typed in (*filter(None, gear), *items):
         item = described(decision, typed)

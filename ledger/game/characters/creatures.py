@@ -23,7 +23,7 @@ from ledger.words import Cited, comparable
 
 
 def _read_line(decision: Decision, typed: str) -> StatLine:
-    # Both readers are imported late, because their patterns are slow to compile.
+    # Import the readers only when needed, because their patterns are slow to compile.
     if decision.applies("stat_lines"):
         from ledger.game.characters.rules.stat_line import read_stat_line
 
@@ -36,7 +36,7 @@ def _read_line(decision: Decision, typed: str) -> StatLine:
 class AddNpc(Rolling, words="npc add"):
     options_since: ClassVar = {"count": 2, "as_": 2, "bio": 3}
     name: NewName
-    # Without one, it adds a person.
+    # Without a stat line, the command adds a person.
     line: str | None = None
     _: KW_ONLY
     bio: Prose | None = None
@@ -92,12 +92,15 @@ def _line_of(decision: Decision, command: AddNpc) -> StatLine:
         raise Refused("npc_needs_name")
     if command.contractor:
         raise Refused("contractor_needs_line")
-    # As for a stat line that gives no Wounds.
+    # A person has one Wound, like a creature whose stat line gives none.
     return {"max_wounds": 1}
 
 
 def _person_called(decision: Decision, command: AddNpc) -> Sheet | None:
-    """`--hidden` never means a public person, whose figures would be public too."""
+    """The existing person of this name, if any.
+
+    With `--hidden`, a public person does not match, because their new figures would be public.
+    """
     for sheet in decision.world.sheets():
         if "person" in sheet and comparable(sheet["name"]) == comparable(command.name):
             return sheet if sheet["hidden"] or not command.hidden else None

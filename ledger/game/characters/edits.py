@@ -136,7 +136,7 @@ class Move(Sealable, words="move"):
 @decides(Move)
 def _move(decision: Decision, command: Move) -> None:
     place = None if comparable(command.place) in names.NOBODY else place_named(decision, command.place)
-    # The place where the crew starts has no name, so a crewmate's name stands for wherever they are.
+    # Moving to a crewmate's name means moving to their place, because the crew's first place has no name.
     for mate in decision.as_typed.crew():
         if comparable(mate["name"]) == comparable(command.place):
             place = (decision.world.find(mate["id"]) or mate)["place"]

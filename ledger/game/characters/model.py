@@ -6,4 +6,4 @@ from ledger.game.campaign.model import KeptDice
 
 @event("newcomer.changed", "newcomers", since=3)
 class NewcomerChanged(ItemChange[KeptDice]):
-    """The key is the name of whoever rolled. With the cause `used`, a character was made from the dice."""
+    """The key is the player's name. The cause `used` means that a character was made from the dice."""

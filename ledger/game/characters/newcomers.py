@@ -1,4 +1,4 @@
-"""`character dice`: a new character's dice, on the record before any choice is made."""
+"""`character dice`: recording a new character's dice before the player makes any choice."""
 
 from __future__ import annotations
 
@@ -35,7 +35,7 @@ def kept_dice(world: World, player: str) -> tuple[str, KeptDice | None]:
 
 
 def own_table(rules: Rules, kind: str, class_: str) -> OwnTable | None:
-    """A rules file's table such as `loadout marine` or else `loadout`, named in either language."""
+    """The rules file's table for part of the kit: `loadout marine`, or else `loadout`, in either language."""
     tables = {terms.plain(name): table for name, table in rules["own_tables"].items()}
     kinds = [term(lang, "field", kind) for lang in LANGUAGES]
     wanted = [f"{word} {term(lang, 'class', class_)}" for word in kinds for lang in LANGUAGES] + kinds
@@ -64,7 +64,7 @@ def kit_row(rules: Rules, kind: str, class_: str, total: int) -> tuple[int, Span
 class RollAhead(Rolling, words="character dice", since=3):
     player: PlayerName
     _: KW_ONLY
-    # Roll the credits, loadout, trinket and patch of this class, and not the Stats.
+    # A class. If given, roll its credits, loadout, trinket and patch instead of the Stats.
     kit: ClassWord | None = None
     discard: bool = False
 

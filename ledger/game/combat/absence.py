@@ -25,7 +25,7 @@ def _away(decision: Decision, command: Away) -> None:
 
 
 class Back(Command, words="back", since=3):
-    """Here `all` is every player character who is away."""
+    """For this command, `all` means every player character who is away."""
 
     who: Who
 

@@ -48,7 +48,7 @@ class Attack(Skilled, Harming, words="attack"):
 @decides(Attack)
 def _call_attack(decision: Decision, command: Attack) -> None:
     sheets = decision.group(command.who)
-    # On a replay the attack stands even if the target is now dead, or a hidden target's death would show.
+    # On a replay, allow a target that is now dead. Refusing would reveal a hidden target's death.
     foe, *others = decision.named(command.target, in_play=not decision.replay)
     if decision.replay and foe["status"] in OUT_OF_PLAY:
         decision.replay.question(foe["id"], "refused")

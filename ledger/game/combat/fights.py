@@ -21,7 +21,7 @@ _TURN_ORDER = CheckStep(do="check", kind="check", stat="speed", then={"do": "tur
 
 
 class StartFight(Rolling, words="fight start", since=3):
-    """`foes` are by default the creatures that the players know to be with the crew."""
+    """`foes` defaults to the public creatures that are where the crew is."""
 
     foes: Who | None = None
     _: KW_ONLY
@@ -70,7 +70,7 @@ def _creatures_near(decision: Decision, crew: list[Sheet]) -> list[Sheet]:
 
 
 def _opening_roll(decision: Decision, sheet: Sheet, step: object) -> None:
-    """Nothing follows. The roll's own event says who is surprised, or who acts before the foes."""
+    """Do nothing: the roll's own event already says who is surprised, or who acts before the foes."""
 
 
 step(SurpriseStep)(_opening_roll)
@@ -78,7 +78,7 @@ step(TurnOrderStep)(_opening_roll)
 
 
 def start_by_attack(decision: Decision) -> None:
-    """A hidden creature's attack starts no fight until the players see something of it."""
+    """Start a fight if none is on. A hidden creature's attack starts one only if some of it is public."""
     state = decision.world.campaign.state
     seen = any(not event.hidden for event in decision.events)
     if "fight" not in state and seen and decision.applies("attack_starts_fight"):

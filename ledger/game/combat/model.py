@@ -8,7 +8,7 @@ from ledger.game.campaign.model import Fight
 
 @event("fight.started", "fight", since=3)
 class FightStarted(Change[Fight | None]):
-    """With a `before`, it adds foes, surprise or strict order to the fight that is going on."""
+    """If `before` is set, the event adds foes, surprise or strict order to the current fight."""
 
 
 @event("fight.stopped", "fight", since=3)
@@ -18,12 +18,12 @@ class FightStopped(Change[Fight | None]):
 
 @event("foe.joined", since=3)
 class FoeJoined(TypedDict):
-    """A hidden creature is a foe. The fight itself is public, so it cannot list that one."""
+    """A hidden creature joined the fight. It cannot be listed in `Fight.foes`, which is public."""
 
 
 @event("shots.fired", since=3)
 class ShotsFired(TypedDict):
-    """Without an attack."""
+    """Shots were spent without an attack."""
 
     weapon: str
     shots: int

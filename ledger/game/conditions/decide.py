@@ -117,7 +117,7 @@ def _whole_crew(decision: Decision) -> list[Sheet]:
 
 
 def _exposed(decision: Decision, typed: str) -> list[Sheet]:
-    """A hazard does not spare the unconscious, so `all` is the whole crew. A ship is everyone aboard."""
+    """The characters that a hazard affects. `all` includes the unconscious, and a ship means all aboard."""
     parties: list[Party] = [*_whole_crew(decision)] if names.is_everyone(typed) else decision.parties(typed)
     groups = [
         decision.world.aboard(party) if party["kind"] == "ship" else [character_in(party)]

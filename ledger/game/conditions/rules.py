@@ -1,4 +1,4 @@
-"""What each hazard does. One that only gives [+] or [-] is a Condition in core/rules/tables.py."""
+"""What each hazard does. Those that only give [+] or [-] are Conditions in core/rules/tables.py."""
 
 from typing import TypedDict
 
@@ -20,7 +20,7 @@ BREATH_SECONDS = 15
 STARVATION = 20 * DAY
 # Exhaustion begins after twelve hours of activity, and gives every roll [-] after twelve more.
 HOURS_TO_EXHAUSTED = 12
-# Whoever has succumbed to one of these makes no more Saves against either.
+# A character who has succumbed to one of these makes no more Saves against either.
 EXTREMES = ("cold", "heat")
 # These hazards build up over time. Cryosleep pauses them but does not reset them.
 BUILDING_UP = ("exhaustion", "hunger")
@@ -67,6 +67,9 @@ def suffocation(since: int) -> list[Effect]:
 
 
 def each_round(hazard: Hazard, level: int) -> list[Effect]:
-    """A hazard's effects at a level. Pills can lower it to 0, and a rules file can remove top levels."""
+    """A hazard's effects at a level.
+
+    Pills can lower the level to 0, and a rules file can remove top levels.
+    """
     levels = hazard.get("levels")
     return [[], *levels][min(level, len(levels))] if levels else hazard.get("each_round", [])

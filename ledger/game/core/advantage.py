@@ -48,7 +48,7 @@ def advantage_of(decision: Decision, sheet: Sheet, asked: Asking, *scopes: str) 
 
 
 def net_advantage(asked: Asking, automatic: list[tuple[Mode, str]], spent: list[str]) -> Advantage:
-    """Combine the [+] and [-] that a roll was asked with and the `automatic` ones, with their sources."""
+    """Combine the [+] and [-] that were asked for with the `automatic` ones, keeping their sources."""
     if "imposed" in asked:
         automatic = [*automatic, *asked["imposed"].items()]
     if not automatic and _ASKED.isdisjoint(asked):

@@ -25,7 +25,10 @@ def _aim_of(then: Purpose | None) -> tuple[str, ...] | None:
 
 
 def answers(called: CheckStep | PanicStep) -> Callable[[OwedStep], bool]:
-    """A test for the owed rolls that this one settles: `rest` only a Rest Save, `save` any of its Stat."""
+    """A predicate for the owed rolls that `called` can settle.
+
+    `rest` settles only a Rest Save, while `save` settles any Save of the same Stat.
+    """
     if called["do"] == "panic":
         return lambda owed: owed["do"] == "panic"
     if aim := _aim_of(called.get("then")):

@@ -1,4 +1,4 @@
-"""Checks and Saves, and what a failure brings."""
+"""Checks and Saves, and the consequences of failing them."""
 
 from __future__ import annotations
 
@@ -62,7 +62,7 @@ def skill_of(decision: Decision, typed: str, sheets: list[Sheet]) -> str:
 
 
 def how_called(command: Rolling) -> Literal["with_dice", "bare"]:
-    """With dice, a command answers what is owed. Without, it calls for one more roll."""
+    """A command with dice answers an owed roll. A bare one calls for a new roll."""
     return "with_dice" if command.dice else "bare"
 
 
@@ -139,7 +139,7 @@ def base_of(sheet: Sheet, stat: Rollable) -> int:
 def help_from(
     decision: Decision, sheet: Sheet, asked: Asking, skill: str | None, kind: CheckKind, *scopes: str
 ) -> tuple[Advantage, SkillBonus]:
-    """What a character's state and skill bring to a roll."""
+    """The [+] or [-] and the skill bonus that a character has for a roll."""
     bonus = _skill_bonus(decision, sheet, skill, kind)
     if skill and "no_bonus" not in bonus and decision.rules["simple_skills"]:
         asked = {**asked, "imposed": {**asked.get("imposed", {}), "adv": f"skill:{skill}"}}

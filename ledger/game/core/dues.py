@@ -20,13 +20,13 @@ class Due(NamedTuple):
     name: str
     handle: str
     hidden: bool
-    # Its place among what the character owes, from 1, and whether a plain command would reach it first.
+    # Its position among the character's owed rolls, from 1, and whether a plain command would settle it.
     which: int
     first: bool
     kind: OwedKind
     entry: int
     step: OwedStep
-    # The sides of each die, and the roll as it would be judged.
+    # The sides of each die, and the roll's target and modifiers.
     dice: list[int]
     roll: Terms
     # The wound types, skills or Saves to choose from.

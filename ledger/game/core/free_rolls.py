@@ -59,7 +59,7 @@ def _row_at(table: OwnTable, face: int) -> Span:
 
 
 def after_table(decision: Decision, sheet: Sheet, rolled: TableRolled) -> list[Task]:
-    """The row's effects. A secret roll has none left if its row has been replaced before it is revealed."""
+    """The effects of a rolled row. There are none if the row was replaced while the roll was secret."""
     table = decision.rules["own_tables"].get(rolled["table"])
     if table is None or (row := _row_at(table, rolled["row"]))["id"] != rolled["id"]:
         decision.remind(sheet, "row_replaced")

@@ -60,7 +60,7 @@ class Damage(Harming, words="damage"):
     who: Who
     amount: DiceAmount
     _: KW_ONLY
-    # Straight to Health: armor and DR neither stop it nor suffer.
+    # The damage goes straight to Health. It ignores armor and DR, and does not break armor.
     direct: bool = False
 
 

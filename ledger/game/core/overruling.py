@@ -17,7 +17,7 @@ def overrule(
     refusal: Refused,
     stands: bool = True,
 ) -> None:
-    """Refuse unless the Warden gave a reason. On a replay with `stands`, go on and record a doubt."""
+    """Refuse unless the Warden gave a reason. On a replay with `stands`, record a doubt and continue."""
     if reason and comparable(reason):
         decision.emit(party, WardenOverruled, about=about, reason=reason)
     elif decision.replay and stands:

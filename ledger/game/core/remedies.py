@@ -44,7 +44,7 @@ def _patch(decision: Decision, sheet: Sheet, step: PatchEffect) -> None:
 
 
 def _undamaged(decision: Decision, sheet: Sheet, field: StatOrSave) -> int:
-    """The value to restore a Stat or Save to. Revision 1 sheets did not keep it, so use their first value."""
+    """The value to restore a Stat or Save to. Revision 1 did not store it, so use the sheet's first value."""
     kept = sheet.get("undamaged", {}).get(field, figure(sheet, field))
     first = decision.past.entry(stream_named(sheet["id"]).number)
     if first.revision > 1 or sheet["kind"] != "player":
@@ -98,7 +98,7 @@ def _restore(decision: Decision, sheet: Sheet, step: RestoreEffect) -> None:
 
 
 def roll_chance(decision: Decision, party: Party, step: ChanceEffect) -> bool | None:
-    """Whether it happens. None if there is no face for it."""
+    """Whether the chance happens, or None if there is no die for it yet."""
     tenths = step["percent"] == 10
 
     def judge(thrown: Thrown) -> ChanceRolled:

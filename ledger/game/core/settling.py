@@ -35,7 +35,7 @@ def _queue(sheet: Sheet, which: int | None) -> Queue:
 def _owing(decision: Decision, typed: str) -> list[Sheet]:
     party, *others = decision.parties(typed)
     if party["kind"] == "ship" and not others:
-        # Someone aboard owes a ship's rolls.
+        # A ship's rolls are owed by a crewmate, so find that character.
         owing = (
             s
             for s in decision.world.crew()
@@ -123,7 +123,7 @@ def _settle_one(decision: Decision, sheet: Sheet, step: SettleStep) -> list[Task
 
 
 def _takes_total(decision: Decision, sheet: Sheet, step: OwedStep) -> bool:
-    """A total passes over owed rolls that sum no dice, such as a Save, and leaves them owed."""
+    """Whether a typed total can settle this step. A roll that sums no dice, such as a Save, stays owed."""
     return decision.dice.has_total() and "expr" in probe(decision.world, sheet, step)[0]
 
 
@@ -134,9 +134,9 @@ def _like(one: OwedStep, other: OwedStep) -> bool:
 def _as_played(
     decision: Decision, replay: PlayedDice, sheet: Sheet, command: Settle
 ) -> Iterator[tuple[str | None, Owed]]:
-    """After a correction, the dice go to the rolls that they were thrown for.
+    """After a correction, yield the owed rolls that the entry's dice were originally thrown for.
 
-    A Check, Save or Panic Check that is no longer owed was played all the same, and comes without a key.
+    A Check, Save or Panic Check that is no longer owed still counts as played, and is yielded with no key.
     """
     before = None if decision.as_typed is decision.world else decision.as_typed.find(sheet["id"])
     for event in replay.events:
@@ -146,12 +146,12 @@ def _as_played(
         alike = [item for item in in_order(sheet["owed"]) if _like(item[1]["step"], played["step"])]
         ruling = played["kind"] in RULING_KINDS
         if before and not ruling:
-            # Skip the rolls that were already owed then: they have their own dice. Only a new roll can
-            # replace it.
+            # Only the same roll or a new one can take these dice. Other rolls that were already owed at the
+            # time have dice of their own.
             alike = [item for item in alike if item[0] == answer["key"] or item[0] not in before["owed"]]
         key, owed = min(alike, key=lambda item: item[0] != answer["key"], default=(None, played))
         which = command.which if (command.which or 0) <= len(sheet["owed"]) else None
-        # A ruling that is no longer owed gets its own doubt elsewhere.
+        # A ruling that is no longer owed is questioned by `replay.again` instead.
         if (key or not ruling) and [key] != [
             first for first, _ in _settleable(sheet, command.replace(which=which))[:1]
         ]:
@@ -176,7 +176,7 @@ class Waive(Command, words="waive"):
     _: KW_ONLY
     reason: Prose
     which: int | None = None
-    # Everything but a Death Save, or with `which` every roll that is the same as that one.
+    # Waive everything but a Death Save or, with `which`, every roll that is the same as that one.
     all: bool = False
 
 

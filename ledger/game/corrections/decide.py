@@ -88,7 +88,10 @@ def _copy_in(world: World, stream: str) -> AnyAggregate | None:
 def _append_marker(
     decision: Decision, entry: Entry, kind: type[EntryUndone | EntryVoided], reason: str | None
 ) -> None:
-    """Append the marker. It is public if any of the entry is, and has the reason only if all of it is."""
+    """Append the correction's marker.
+
+    It is public if any of the entry is public, and includes the reason only if the entry involves no secret.
+    """
     hidden = [event.hidden for event in entry.events]
     decision.about.update(secrets_in(decision, entry))
     decision.secret = entry.secret or bool(decision.about)
@@ -212,8 +215,8 @@ def _with_the_same_start(entry: Entry, new: StartSession) -> StartSession:
 def _in_place_of(decision: Decision, fork: Fork, entry: Entry, new: Command) -> Decision:
     played = entry.events
     if decision.applies("kept_dice"):
-        # The last version gets no command, because it can differ only through a correction of an earlier
-        # entry.
+        # Drop the last version's command: that version differs only if an earlier entry was corrected, so its
+        # dice were not typed again.
         played = rolls_of([*decision.past.versions_of(entry.number), entry._replace(command=None)])
     dice: Dice = BorrowedDice(played)
     if isinstance(new, Rolling) and new.is_typed:
@@ -235,7 +238,7 @@ def _retell(
     """Store an entry's new events: the public ones in public, and all of them in the secret stream."""
     changed = facts(new, hidden=False) != facts(old.events, hidden=False)
     if kind is EntryRetold and decision.applies("sealed_words"):
-        # A note's text stays with the entry that holds it, where a later correction can withdraw it.
+        # Leave a note's text in its original entry, where a later correction can withdraw it.
         new = events_without_words(new, hidden_too=True)
     known = facts(new, hidden=False)
     if public or changed or (known and kind is EntryAmended):

@@ -43,7 +43,7 @@ def is_for_a_ship(step: OwedStep) -> bool:
 
 
 def with_present_stand_ins(entry: Entry, world: World) -> Entry:
-    """A `settle` or `waive` of a ship's roll, addressed to the crewmate who owes that roll in `world`."""
+    """Readdress a `settle` or `waive` of a ship's roll to the crewmate who owes that roll in `world`."""
     moved: dict[str, str] = {}
     events = list(entry.events)
     for place, event in enumerate(events):

@@ -39,7 +39,7 @@ class EntryVoided(Marker):
 
 @event("entry.retold")
 class EntryRetold(Marker):
-    """A later entry comes out differently after a correction, and these events now stand for it."""
+    """The new events of a later entry that comes out differently after a correction."""
 
     events: list[Fact]
 
@@ -57,7 +57,7 @@ class EntryAmended(EntryRetold, Replacement):
 
 class Question(TypedDict):
     why: Doubt
-    # Whose roll, which one, its outcome as played, and as it would have been.
+    # Who rolled, the roll's topic, its outcome as played, and the outcome that it would now have.
     of: NotRequired[str]
     roll: NotRequired[str]
     played: NotRequired[str]

@@ -42,7 +42,7 @@ class Played(NamedTuple):
     """An entry, decided with the rolls as they were played."""
 
     events: Sequence[Event]
-    # The rulings that would have gone otherwise.
+    # The rulings that would now have gone differently.
     questions: list[Question]
     about: set[str]
 
@@ -104,18 +104,19 @@ class Fork:
     """The corrected history from one entry on, with and without a new correction, side by side."""
 
     def __init__(self, history: History, first: int, keeps_dice: bool) -> None:
-        # Whether the correction has the erratum `kept_dice`.
+        # Whether the erratum `kept_dice` applies to the correction.
         self._keeps_dice = keeps_dice
         self.was = history.corrected_world(first - 1)
         self.now = self.was.copy()
-        # The streams that the correction has changed an event of, and those whose states differ at present.
+        # `touched`: the streams in which the correction changed an event. `_apart`: those that differ now.
         self.touched: set[str] = set()
         self._apart: set[str] = set()
-        # The ids of those that differ in `_OWN_FIGURES`, and in their balance.
+        # The ids of the aggregates that differ in `_OWN_FIGURES`, and of those that differ in credits.
         self._hurt: set[str] = set()
         self._repaid: set[str] = set()
         self._differs_otherwise = False
-        # A reveal reads its secret from the history, not from the world.
+        # The last entry that reveals a changed entry's secret. Replay must reach it even if the worlds agree,
+        # because a reveal reads its secret from the history.
         self._last_reveal = 0
         self._history = history
         self._replaced: dict[int, Entry | None] = {}
@@ -140,12 +141,12 @@ class Fork:
 
     @property
     def rejoined(self) -> bool:
-        """Whether every later entry must come out as it did."""
+        """Whether the two histories agree again, so that no later entry can change."""
         return not self._apart and self._last_reveal <= self.now.entry
 
     @property
     def only_threads_differ(self) -> bool:
-        """Whether only public threads differ, which nothing but `thread close` reads."""
+        """Whether only public threads differ. No command but `thread close` reads them."""
         return self._last_reveal <= self.now.entry and all(
             stream.startswith(THREAD) for stream in self._apart
         )
@@ -174,11 +175,11 @@ class Fork:
             ):
                 return True
             moves |= event.topic == _CREDITS_MOVED
-        # A sealed payment has no event of its own yet, and an earlier correction may have left one owed.
+        # A payment may have no event here: it may be sealed, or an earlier correction may have left it owed.
         return entry.secret or bool(not moves and self._history.status_of(entry.number).retold_by)
 
     def later(self, thorough: bool) -> Iterator[Entry]:
-        """The entries that may come out differently, or all of them. The caller advances past each."""
+        """The entries that may change, or all if `thorough`. The caller must `advance` past each."""
         entries = self._history.told(self.now.entry + 1)
         while (thorough or not self.rejoined) and (entry := next(entries, None)):
             if thorough or not self._is_spared(entry):
@@ -197,7 +198,7 @@ class Fork:
         typed = self._history.versions_of(entry.number)[-1] if entry_status.retold_by else entry
         if typed is entry or answers_in(typed.events) <= answers_in(played.events):
             return played
-        # An earlier correction left some of its dice unused, and they may be called for again.
+        # An earlier correction left some of the entry's dice unused, and this one may need them again.
         typed_in = self._history.until((entry_status.amended_by or entry.number) - 1).corrected_world(
             entry.number - 1
         )

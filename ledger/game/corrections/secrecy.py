@@ -42,7 +42,7 @@ def as_secret(decision: Decision, command: Command) -> Command:
 
 
 def has_secret_words(command: Command) -> bool:
-    """Whether it asks for words of the Warden's own to be kept from the players."""
+    """Whether the command has free text that is meant to be kept from the players."""
     given = vars(command)
     keeps = command.keep and bool(words_of(command.to_data()))
     secret_note = isinstance(command, Whisper) or ("text" in given and "secret" in given)

@@ -34,7 +34,7 @@ def find_counter(decision: Decision, typed: str, exactly: bool = False) -> Count
         return ids.get(terms.among_own(typed, among) or "", "")
 
     id = decision.understand("counter", typed, by_name)
-    # After a correction, another entry may have begun the counter of that name.
+    # After a correction, the counter of that name may have been added by a different entry.
     counter = decision.world.state_of(Counter, id if id in ids.values() or not decision.replay else by_name())
     if counter and counter["hidden"]:
         decision.about.add(counter["id"])
@@ -73,7 +73,7 @@ class SetCounter(Command, words="counter set", since=2):
     name: CounterName
     value: Number
     _: KW_ONLY
-    # A duration, or `1r` for each round. `change` is then -1 unless it is given, and 0 stops it.
+    # How often it moves: a duration, or `1r` for each round. `change` defaults to -1, and 0 stops it.
     every: Length | None = None
     change: int | None = None
     secret: bool = False
@@ -123,7 +123,7 @@ def _remove(decision: Decision, command: RemoveCounter) -> None:
 
 
 def _move(decision: Decision, counter: CounterState, value: int, at: int | None = None) -> None:
-    """Set a counter's value. When time moves it, `at` is the clock at which it would reach zero."""
+    """Set a counter's value. If time is moving it, `at` is the game time at which it reaches zero."""
     moved = CounterChanged(before=counter["value"], after=max(0, min(value, limits.AMOUNT)))
     if at is not None:
         moved["cause"] = "time"

@@ -8,7 +8,7 @@ from ledger.game.corrections.model import FieldCorrected
 
 
 class Pace(TypedDict):
-    """It moves by `change` each time that `every` seconds have passed, counted from the clock `since`."""
+    """The counter moves by `change` every `every` seconds, counted from the game time `since`."""
 
     every: int
     change: int
@@ -43,7 +43,7 @@ class CounterRevealed(TypedDict):
 
 @event("counter.changed", "value", since=2)
 class CounterChanged(Change[int]):
-    """With the cause `time`, it moved at its own pace."""
+    """The cause `time` means that the counter moved by itself, at its `Pace`."""
 
 
 @event("counter.paced", "pace", since=2)
@@ -53,7 +53,7 @@ class CounterPaced(Change[Pace | None]):
 
 @event("counter.ran_out", since=2)
 class CounterRanOut(TypedDict):
-    # The clock at which it reached zero, which may be part of the way through a wait.
+    # The game time at which the counter reached zero, which may be in the middle of a wait.
     at: int
 
 

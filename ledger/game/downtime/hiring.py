@@ -50,7 +50,7 @@ def _roll_job(decision: Decision, id: str) -> JobRolled:
 
 
 class Hire(Rolling, words="hire", since=2):
-    """The job may be `roll`. The name may be that of a contractor who is between jobs."""
+    """The job may be `roll`, for a random one. The name may be that of a contractor who is between jobs."""
 
     name: NewName
     job: Annotated[str, Holds("term", terms=("job",))]

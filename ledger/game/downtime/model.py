@@ -23,7 +23,7 @@ class TreatmentDated(ItemChange[int]):
 
 @event("training.changed", "training", since=2)
 class TrainingChanged(Change[Training | None]):
-    """The cause is `begun`, `finished`, `stopped`, `cryosleep` (it is put off) or `session` (one fewer)."""
+    """The cause is `begun`, `finished`, `stopped`, `cryosleep` (delayed) or `session` (one fewer left)."""
 
 
 @event("job.rolled", since=2)

@@ -16,7 +16,7 @@ class Treatment(TypedDict, total=False):
     # One of these is chosen, by its key. With `cures`, the choice is of a Condition to end.
     choices: dict[str, list[Effect]]
     cures: bool
-    # What it does in any case, after the choice.
+    # The effects that always apply, after those of the choice.
     effects: list[Effect]
 
 

@@ -62,7 +62,7 @@ def _call_shore_leave(decision: Decision, command: ShoreLeave) -> None:
     decision.run_for(sheets, called)
     if command.pay:
         rest = ElapseStep(do="elapse", amount=SHORE_LEAVE_DAYS, passed=_SHORTEST_LEAVE, cause="shore_leave")
-        # A Panic may have taken the first of them out of play.
+        # Give the roll to the first character still in play, because a Panic may have removed some.
         crew = decision.world.crew()
         decision.afterwards += [(sheet, rest) for sheet in (*sheets, *crew) if sheet in crew][:1]
 
@@ -70,7 +70,8 @@ def _call_shore_leave(decision: Decision, command: ShoreLeave) -> None:
 def _pay_for_leave(
     decision: Decision, sheets: list[Sheet], port: str, save: CheckStep, reason: str | None
 ) -> None:
-    # A secret counter used to hide the command, so its reason stayed out of the owed price, which is public.
+    # Before the erratum `open_time`, a secret counter made this command secret, so its reason had to be kept
+    # out of the owed payment, which is public.
     hidden = any(counter["hidden"] for counter in decision.world.counters())
     if reason and hidden and not decision.applies("open_time"):
         reason = WITHHELD_REASON
@@ -80,7 +81,7 @@ def _pay_for_leave(
         price = decision.rules["ports"][port]["price"]
         payment = PaymentStep(do="payment", amount=price, purpose="shore_leave", payer=sheet["id"], what=port)
         make_payment(decision, sheet, {**payment, "reason": reason} if reason else payment)
-    # Whatever would end within the shortest leave has ended before the Save.
+    # Pass the shortest leave first, so that Conditions that would end during it do not affect the Save.
     pass_time(decision, _SHORTEST_LEAVE * DAY)
 
 
@@ -104,7 +105,7 @@ def _shore_leave(decision: Decision, sheet: Sheet, step: ShoreLeaveStep) -> list
 
 @step(ConvertStep)
 def _convert(decision: Decision, sheet: Sheet, step: ConvertStep) -> list[Task] | None:
-    # With nothing to convert, the port's dice are read if they came, but never owed.
+    # With no Stress to convert, use the port's dice if they were given, but do not leave the roll owed.
     if not step["spare"] and not (decision.dice.more(sheet["id"]) or decision.dice.has_total()):
         return None
     amount = decision.amount(sheet, step, "conversion")
@@ -128,7 +129,7 @@ def _improve(decision: Decision, sheet: Sheet, step: ImproveStep) -> None:
 
 
 def _shares(decision: Decision, typed: str) -> list[tuple[SaveName, int | None]]:
-    """`fear:2,body`: two points to Fear, and the rest to Body."""
+    """Parse shares such as `fear:2,body`, which gives two points to Fear and the rest to Body."""
     shares = []
     for part in typed.replace("=", ":").split(","):
         save, colon, points = (word.strip() for word in part.partition(":"))

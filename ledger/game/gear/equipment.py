@@ -174,7 +174,7 @@ def _equip(decision: Decision, command: Equip) -> None:
     if command.pay and not command.repair:
         raise Refused("pay_is_for_repair")
     for sheet in decision.group(command.who):
-        # With figures of its own, the command names an item exactly as typed.
+        # If figures are given as options, take the item's name as typed and look for no details in it.
         named = (command.damage, command.ap, command.dr) != (None, None, None)
         item = inventory.Described(command.item) if named else single_item(decision, command.item, sheet)
         asked = command.replace(item=item.name)

@@ -152,7 +152,7 @@ def take_from_stock(decision: Decision, party: Party, id: str, count: int, cause
 
 
 def unpack(decision: Decision, sheet: Sheet, id: str) -> Stock:
-    """Take one from the stock to be wielded or worn. The sheet goes on counting it."""
+    """Take one from the stock to wield or wear. The sheet keeps tracking the item, even at a count of 0."""
     stock = sheet["items"][id]
     _restock(decision, sheet, id, {**stock, "count": stock["count"] - 1}, "equipped", is_gear=True)
     return {**stock, "count": 1}
@@ -193,7 +193,7 @@ def armor_in(decision: Decision, id: str, lot: Stock | None) -> Worn | None:
 
 
 def _stow(decision: Decision, party: Party, id: str, lot: Stock, cause: str) -> None:
-    """Add to the stock. Copies of an item share one set of figures: the list's, if theirs differ."""
+    """Add to the stock. Copies share one set of figures, so copies that differ get the list's."""
     weapon, armor = weapon_in(decision, id, None), armor_in(decision, id, None)
     stock = party.get("items", {}).get(id, Stock(count=0))
     merged = Stock(count=stock["count"] + lot["count"])

@@ -17,7 +17,10 @@ from ledger.game.gear.rules.item_text import Thing, WeaponDetails
 
 
 def with_details(decision: Decision, text: str) -> Described:
-    """Anything but a weapon, armor or a listed item keeps its details in its name: `Keycard (level 3)`."""
+    """Parse an item with details.
+
+    An item that is not a weapon, armor or listed keeps its details in its name, as in `Keycard (level 3)`.
+    """
     thing = item_text.read_item(text)
     id = terms.belonging(thing.name, decision.rules["items"]) or thing.name
     if id in decision.rules["armor"] or (item_text.armor_figures(text) and item_text.read_armor(thing)[0]):
@@ -69,7 +72,7 @@ def _weapon(decision: Decision, id: str, thing: Thing) -> Described:
 
 
 def _figures(decision: Decision, id: str, read: WeaponDetails) -> Weapon | None:
-    """None if the details leave a listed weapon as it is, or give no damage for another."""
+    """The weapon's figures. None for an unchanged listed weapon, or an unlisted one with no damage."""
     known = decision.rules["weapons"].get(read.get("like", id))
     if read.keys() <= {"magazines"} or not (known or "damage" in read):
         return None

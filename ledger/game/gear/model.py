@@ -55,7 +55,7 @@ class StashSheet(Holdings):
     id: str
     name: str
     kind: Literal["stash"]
-    # A stash is never hidden, out of play or affected. It has these fields because every `Party` does.
+    # A stash is never hidden or out of play, and has no Conditions. Every `Party` needs these fields.
     hidden: bool
     void: bool
     status: Literal["active"]

@@ -91,7 +91,7 @@ def hand_over_described(
     purpose: Purpose,
     reason: str | None = None,
 ) -> None:
-    """The item, and the magazines that were named with it."""
+    """Hand over the item, and any magazines that were named with it."""
     hand_over(decision, giver, taker, id, item.number, purpose, reason, item)
     if item.magazines:
         hand_over(decision, giver, taker, "magazine", item.magazines, purpose, reason)
@@ -182,7 +182,7 @@ def _loot(decision: Decision, command: Loot) -> None:
 
 
 class Buy(Handling, words="buy", since=2):
-    """The count and the price are of packs, for what is sold in packs."""
+    """For an item that is sold in packs, the count and the price refer to packs."""
 
     who: Actor[Who]
     _: KW_ONLY

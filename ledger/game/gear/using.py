@@ -73,7 +73,7 @@ def _use(decision: Decision, command: Use) -> None:
         decision.emit(party, ItemUsed, id=id, on=[sheet["id"] for sheet in targets])
         if item.get("kept") and not inventory.held(decision, party, id):
             overrule(decision, party, "item", command.reason, inventory.lacks(decision, party, id))
-        # An aimed item spends one however many it hits. Any other spends one for each target.
+        # An aimed item is spent once, however many it hits. Any other is spent once for each target.
         spent = 0 if item.get("kept") else 1 if item.get("aimed") else max(1, len(targets))
         inventory.check_shares(decision, party, id, 1, spent, command.reason)
         for _ in range(spent):

@@ -59,7 +59,7 @@ def roll_sum_now(decision: Decision, party: Party, typed: str | int) -> int:
 
 
 def _short(decision: Decision, payer: Party, balance: int, amount: int) -> Refused:
-    """The refusal counts from the balance before this command, which may have paid for others already."""
+    """The refusal for too few credits. It includes what this command has already paid for others."""
     moves = each((event for event in decision.events if event.who == payer["id"]), CreditsMoved)
     spent = sum(move["amount"] for move in moves if move["from"] == payer["id"])
     key = "short_for_group" if spent else "short_of_credits"

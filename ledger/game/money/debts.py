@@ -22,7 +22,7 @@ _ARTICLES = ("the", "el", "la", "los", "las")
 
 
 def _identity(creditor: str) -> str:
-    """What two spellings of one creditor share: `Bank`, `the bank` and `el banco` are the same."""
+    """A key that is the same for all spellings of a creditor, such as `Bank`, `the bank` and `el banco`."""
     first, _, rest = comparable(creditor).partition(" ")
     name = terms.plain(rest if rest and first in _ARTICLES else creditor)
     return terms.known("creditor", name) or terms.known("creditor", f"el {name}") or name
@@ -55,7 +55,7 @@ def creditor_named(decision: Decision, typed: str) -> str:
 
 
 def _called_now(decision: Decision, party: Party, creditor: str) -> str:
-    """A correction may have changed the name of the character or ship to whom this entry's debt was owed."""
+    """The creditor's current name. A correction may have renamed the character or ship that is owed."""
     for change in decision.as_played(party, DebtChanged):
         debt = change["before"] or change["after"]
         holder = decision.world.party(debt.get("holder", "")) if debt and change["key"] == creditor else None
@@ -167,7 +167,7 @@ def _owed_to(decision: Decision, party: Party, typed: str | None) -> str:
         raise Refused("no_debts", name=party["name"])
     if typed is None:
         played = [change["key"] for change in decision.as_played(party, DebtChanged)]
-        # A correction may have put another creditor in the place of the one who was paid.
+        # A correction may have replaced the creditor who was paid.
         others = (decision.as_typed.party(party["id"]) or party).get("debts", {}) if played else {}
         meant = [*played, *(creditors if len(creditors) == 1 and creditors[0] not in others else ())]
     else:

@@ -14,7 +14,7 @@ _ForSpending = TypedDict("_ForSpending", {"for": Spending})
 class Movement(Ends, _ForSpending):
     # Never below zero: `from` loses it and `to` gains it.
     amount: int
-    # The item, creditor, treatment, skill or port that it was for. For an `heir`, the id of the dead.
+    # The item, creditor, treatment, skill or port that was paid for. For `heir`, the dead contractor's id.
     what: NotRequired[str]
 
 

@@ -74,7 +74,7 @@ def _salary(decision: Decision, party: Party, typed: str) -> str:
 
 
 def _amounts(decision: Decision, parties: Sequence[Party], command: Pay | Charge) -> list[str]:
-    """Each party's amount. Of a split sum, the first few get the credits that do not divide."""
+    """Each party's amount. When a sum is split, the first few get one credit each of the remainder."""
     if not command.split:
         return [str(command.amount)] * len(parties)
     share, odd = divmod(roll_sum_now(decision, parties[0], command.amount), len(parties))
@@ -96,7 +96,7 @@ class Pay(Paying, Sealable, words="pay", since=2):
 def _pay(decision: Decision, command: Pay) -> None:
     payer = None if command.from_ is None else decision.one_party(command.from_, in_play=False)
     payees = decision.parties(command.who, in_play=False)
-    # Only pay that is owed can go to the dead, or rather to their heirs.
+    # The dead can be paid only wages that they are owed, which go to their heirs.
     if not all("wages" in payee for payee in payees):
         payees = decision.parties(command.who)
     payees = [payee for payee in payees if payee is not payer] or payees

@@ -1,4 +1,4 @@
-"""What players call something hidden. A label from `--as` waits on the hidden sheet until they meet it."""
+"""What players call something hidden. A label from `--as` stays secret until they meet its owner."""
 
 from __future__ import annotations
 
@@ -33,7 +33,7 @@ def _hidden(decision: Decision, typed: str) -> list[Party]:
 
 
 def _relabel(decision: Decision, party: Party, label: str | None, cause: str | None = None) -> None:
-    """Without a `cause`, a label that is still waiting goes on waiting."""
+    """Change a label. With a `cause` it is published. Otherwise an unpublished label stays secret."""
     aboard = decision.world.aboard(party) if party["kind"] == "ship" else []
     if aboard and label is None:
         raise Refused("hidden_place", name=party["name"])
@@ -62,7 +62,7 @@ def _label(decision: Decision, command: Label) -> None:
 
 
 class Introduce(Command, words="introduce", since=3):
-    """Players learn only what WHO is called: `as_`, or else its waiting label, or else its name."""
+    """Tell the players only what WHO is called: `as_`, or else its prepared label, or else its name."""
 
     who: Who
     _: KW_ONLY
@@ -71,7 +71,7 @@ class Introduce(Command, words="introduce", since=3):
 
 @decides(Introduce)
 def _introduce(decision: Decision, command: Introduce) -> None:
-    # A correction that takes a label away must not publish the name in its place.
+    # If a correction has removed the label, reuse the one that was published, and not the real name.
     played = each(decision.replay.events if decision.replay else (), LabelChanged)
     published = {change["key"]: change["after"] for change in played}
     for party in _hidden(decision, command.who):

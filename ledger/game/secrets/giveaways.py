@@ -17,17 +17,17 @@ from ledger.game.secrets.wishes import is_tagged, marks_as_hidden, untagged, wis
 from ledger.messages import Message
 from ledger.words import Cited, comparable
 
-# These hold a name or a term of the game, and never the Warden's own words.
-# `from_` is not among them, because a lender may be any name at all.
+# These fields hold a name or a game term, never free text. `from_` is not listed, because a lender's name can
+# be any text.
 _NOT_PROSE = ("do", "who", "target", "by", "on", "close", "stat", "class_", "job", "type", "field")
-# A shorter word of a name is more often an article than a clue.
+# The shortest word of a hidden name that counts as a clue. Shorter ones are often articles.
 _TELLING = 4
 
 
 class WouldTell(Refused):
     """The players would read something that looks secret.
 
-    `why` says what, and `quiet` is the command with that kept from them, if it can be.
+    `why` says what. `quiet` is a version of the command that keeps it from them, if there is one.
     """
 
     def __init__(self, why: Message, remedy: Message, quiet: Command | None) -> None:
@@ -36,9 +36,10 @@ class WouldTell(Refused):
 
 
 def check_public_words(command: Command, entry: Entry, world: World, names: bool) -> None:
-    """Refuse a wish for secrecy, and a newcomer who is marked as hidden.
+    """Refuse public text that asks for secrecy, or a public newcomer whose name says that it is hidden.
 
-    `names` is for the Warden alone. It also refuses a name that is tagged as secret, and a hidden name.
+    With `names`, which is only for the Warden's commands, also refuse a name that is tagged as secret and any
+    mention of a hidden name.
     """
     typed = list(texts_in(entry.command, _NOT_PROSE))
     if not typed:
@@ -47,7 +48,7 @@ def check_public_words(command: Command, entry: Entry, world: World, names: bool
     shown = {
         text.strip() for text in texts_in([readable.command, *(event.data for event in readable.events)])
     }
-    # A waiting label is published later without a question.
+    # Check a prepared label now, because it is published later without asking.
     shown.update(texts_in([prepared["after"] for prepared in each(entry.events, LabelPrepared)]))
     if not (prose := [text for text in typed if text.strip() in shown]):
         return
@@ -65,7 +66,7 @@ def check_public_words(command: Command, entry: Entry, world: World, names: bool
 
 
 def only_for_the_warden(command: Command) -> Command:
-    """The command with its words kept. A thread or a note about someone is made secret, or it would show."""
+    """The command with `--keep`. A thread, or a note about someone, would still show, so gets `--secret`."""
     if command.words == "thread add" or (command.words == "note" and "who" in vars(command)):
         return command.replace(secret=True)
     return command.replace(keep=True)
@@ -83,13 +84,13 @@ def _refusal(why: Message, command: Command, texts: list[str]) -> WouldTell:
 
 
 def _replacement(command: Command) -> Command | None:
-    """The command that an amendment puts in place."""
+    """The replacement command of an `amend`, or None for any other command."""
     inner = vars(command).get("command")
     return inner if isinstance(inner, Command) else None
 
 
 def _remarks(command: Command) -> Iterator[str]:
-    """The texts in which a wish for secrecy is looked for."""
+    """The free texts to search for a request for secrecy."""
     fields = ["note", "bio"]
     # `say` and `label` are meant for the table, and a correction's reason often mentions a secret.
     fields += ["text"] * (command.words not in ("say", "label"))
@@ -114,7 +115,7 @@ def _check_newcomer(command: Command, prose: list[str]) -> None:
 
 
 def _check_names(command: Command, prose: list[str]) -> None:
-    """A Condition, an item, a place or a title can be tagged as secret too."""
+    """Refuse a Condition, item, place or title whose name is tagged as secret."""
     new = _replacement(command) or command
     named = (item for item in vars(new).items() if item[0] not in ("text", "reason", *new.word_fields))
     if not (tagged := {field: text for field, text in named if text in prose and is_tagged(text)}):
@@ -132,27 +133,28 @@ def _words(text: str) -> list[str]:
 
 
 def _new_names(entry: Entry) -> list[str]:
-    """The name that an entry's command, or the one that it puts in place, gives to something."""
+    """The name that an entry's command, or an amendment's replacement, gives to something."""
     if not entry.command:
         return []
     command = Command.from_data(entry.command)
     new = _replacement(command) or command
-    # A counter's commands name one that may be there already.
+    # A counter command's `name` is new only if the entry creates the counter.
     if new.words.startswith("counter ") and not any(event.whole_state for event in entry.events):
         return []
     return [" ".join(name.split()) for name in texts_in([vars(new).get("name")])]
 
 
 def _hidden_names(entry: Entry, world: World, texts: list[str]) -> list[str]:
-    """Whatever is still hidden in `world` and is named in the texts.
+    """The names of the hidden things in `world` that the texts mention.
 
-    The whole name counts, and so does its longest word or a capitalised one, unless players know that word.
+    A mention is the whole name, its longest word, or any of its words with a capital letter. Words that the
+    players already know do not count.
     """
     if HIDDEN not in "".join([*world.present, *world.archive]):
         return []
     everyone = [(state["name"], state["hidden"]) for state in (*world.parties(), *world.counters())]
     everyone += [(name, stream.startswith(HIDDEN)) for stream, name in world.gone().items()]
-    # Whoever is introduced is meant to be named.
+    # `introduce` is meant to name its subject, so leave that one out.
     introduced = (c["key"] for c in each(entry.events, LabelChanged) if c.get("cause") == "introduced")
     spared = set(map(world.name_of, introduced))
     everyone = [(name, hidden) for name, hidden in everyone if name not in spared]

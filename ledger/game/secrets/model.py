@@ -28,6 +28,6 @@ class CommandSealed(TypedDict):
 
 @event("command.lapsed", since=3)
 class CommandLapsed(TypedDict):
-    """A sealed command is revealed after its subject has left play, and has no effect on them."""
+    """A sealed command was revealed after its subject left play, and had no effect on them."""
 
     of: str

@@ -29,7 +29,7 @@ class Reveal(Command, words="reveal"):
     options_since: ClassVar = {"reason": 3}
     what: str | int
     _: KW_ONLY
-    # It overrules a lack of credits or items that has arisen since a command was sealed.
+    # Overrules a shortage of credits or items that has arisen since the command was sealed.
     reason: Prose | None = None
 
 
@@ -65,7 +65,7 @@ def _reveal(decision: Decision, command: Reveal) -> None:
 
 
 def _share_words(decision: Decision, recorded: Entry) -> bool:
-    """Share the words that an entry keeps, and return whether it had any."""
+    """Share the words that an entry withheld with `--keep`, and return whether it had any."""
     if decision.replay:
         played = each(decision.replay.events, SecretRevealed)
         shared = [revealed for revealed in played if stream_named(revealed["secret"]).kind == WORDS]

@@ -27,7 +27,7 @@ from ledger.words import comparable
 
 
 class Whisper(Command, words="whisper", since=3):
-    """A secret note that WHO's players may read. A player's own goes to the Warden."""
+    """A secret note that WHO's players may read. A whisper from a player goes to the Warden."""
 
     who: Actor[Who]
     text: Open[Prose]
@@ -77,7 +77,7 @@ def _seal(decision: Decision, command: Sealable) -> None:
     carry_out(trial, command)
     decision.read.update(trial.read)
     if trial.events and all(event.hidden for event in trial.events):
-        # It changes only a hidden sheet or a secret counter, so it has nothing to wait for.
+        # The command changes only hidden sheets or secret counters, so it can take effect at once.
         _adopt(decision, trial.events)
         return
     stream = decision.keep_secret()
@@ -122,7 +122,7 @@ def _with_sealed_amounts(command: Command, entry: Entry, subjects: list[str]) ->
         return command.replace(all=False, count=moves[0]["count"])
     if given.get("split"):
         moved = each((event for event in sealed if event.who in subjects), CreditsMoved)
-        # A payment between two sheets is on both, so only one end of each is counted.
+        # A payment between two sheets has an event on each, so count it once.
         shares = {move["to"] or move["from"]: move["amount"] for move in moved}
         return command.replace(amount=str(sum(shares.get(id, 0) for id in subjects)))
     return command

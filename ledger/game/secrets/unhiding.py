@@ -31,7 +31,7 @@ def hideable_named(decision: Decision, typed: str) -> Hideable:
 
 
 def unhide(decision: Decision, state: Hideable) -> None:
-    """An aggregate never stops being hidden, so a public one takes its place."""
+    """Reveal an aggregate. A hidden stream cannot become public, so a new public one replaces it."""
     if not state["hidden"]:
         raise Refused("not_hidden", name=state["name"])
     public = {"state": {**state, "hidden": False}}

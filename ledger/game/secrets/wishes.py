@@ -1,6 +1,6 @@
-"""Recognising words that ask for secrecy, in English and Spanish.
+"""Recognising words that ask for secrecy (a "wish"), in English and Spanish.
 
-A doubtful case counts as a wish: answering a question takes one key, and a leak cannot be taken back.
+A doubtful case counts as a wish, because answering a question takes one key and a leak cannot be taken back.
 Words that only describe the fiction, such as "they find a secret door", do not count.
 """
 
@@ -46,13 +46,13 @@ _WISHES = {
         r"(?:between (?:us|ourselves|you and me)|entre (?:nosotr[oa]s|tu y yo))(?:$|[,:.)\]])",
         r"\|\|.+\|\|",
     ),
-    # Who it is for.
+    # Text that says who may read it: `only for me`.
     "only just sol for para not": (
         rf"\b(?:only|just|solo|solamente) (?:for|para) (?:the |el |la )?(?:{_OWN}|mis ojos)\b",
         rf"^\W*(?:only|just|solo|for|para|nota del?) (?:the |el |la )?(?:{_OWN})\b",
         r"\b(?:(?:eyes|for me|for myself) only|note to (?:my)?self|nota (?:privada|secreta|oculta|mental))\b",
     ),
-    # Who it is not for.
+    # Text that says who may not read it: `don't tell the players`.
     "n't not dont doesnt never unaware from": (
         rf"\b{_NOT} (?:tell|show|let|reveal|share|post|publish)(?: \w+){{0,2}} (?:{_CREW}|anyone|yet|this)\b",
         rf"\b(?:not|never) (?:for|visible to|shown to|known to) {_CREW}\b|\bnot public\b",
@@ -72,7 +72,7 @@ _PHRASES = (
     *("unbeknownst", "unknown to the", "behind the screen", "off the record"),
     *("a escondidas", "tras la pantalla"),
 )
-# These begin a wish, unless they are a title, as in "Private Hudson".
+# A leading "private" or "warden" is a wish, unless a capitalised name follows: "Private Hudson".
 _TITLE = r"\W*(?i:private|warden)\s+[a-záéíóúñ]+\s+\w"
 # How chat programs begin a private message.
 _MESSAGES = ("w", "msg", "pm")
@@ -105,7 +105,7 @@ def marks_as_hidden(text: str) -> bool:
 
 
 def is_tagged(name: str) -> bool:
-    """Whether a name carries a wish, as in `Infected (secret)`. `Secret Lab` is only a name."""
+    """Whether a name is tagged as secret, as in `Infected (secret)`. `Secret Lab` is only a name."""
     wish = rf"{_TAG}|^\W*{_LABEL} ?:|\b(?:secretly|secretamente|[ie]n secreto?)\b"
     return bool(re.search(wish, comparable(name)))
 

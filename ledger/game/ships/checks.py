@@ -136,7 +136,7 @@ def _leave_dice_to(decision: Decision, ship: ShipSheet, helper: Sheet | None) ->
 
 
 def _answered(decision: Decision, called: ShipRollStep) -> ShipRollStep | None:
-    """The oldest owed roll that this one settles: a plain Check answers any of its Stat."""
+    """Settle and return the oldest matching owed roll. A plain Check matches any roll of its Stat."""
     fields = ("ship", "stat", *(("purpose", "foe") if "purpose" in called else ()))
 
     def fits(owed: OwedStep) -> bool:

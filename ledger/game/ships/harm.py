@@ -145,7 +145,7 @@ def _suffer(decision: Decision, ship: ShipSheet, effects: Iterable[Effect], caus
         effect = written.copy()
         effect["cause"] = cause
         if effect.pop("to", "self") != "self":
-            # Those aboard a hidden ship feel it, but do not learn the row.
+            # The effect reaches those aboard a hidden ship, but its cause must not name the row.
             effect["cause"] = "ship" if ship["hidden"] else cause
             present = [sheet for sheet in decision.world.aboard(ship) if "away" not in sheet]
             decision.run(decision.together((sheet, effect) for sheet in present))

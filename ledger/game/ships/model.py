@@ -25,9 +25,9 @@ _Classed = TypedDict("_Classed", {"class": int})
 
 
 class ShipSheet(_Classed, Holdings):
-    """Its items are cargo and upgrades, and its credits are the crew's purse.
+    """A ship's sheet. Its items are cargo and upgrades, and its credits are the crew's shared money.
 
-    It owes no rolls of its own: someone aboard owes them.
+    A ship owes no rolls of its own: someone aboard owes them.
     """
 
     # `ship` and the number of the entry that added it.
@@ -51,12 +51,12 @@ class ShipSheet(_Classed, Holdings):
     cores: int
     # The 1 of `J1C-II`. No rule reads it.
     jump_rating: NotRequired[int]
-    # The clock when it was added, from which its years are counted.
+    # The game time at which the ship was added, from which its years are counted.
     since: int
     conditions: dict[str, Condition]
     # The destination of its latest journey, if that was given.
     place: NotRequired[Annotated[str, Since(3)]]
-    # What players will call it, while it is hidden and they have not met it.
+    # The label that players will know a hidden ship by, kept here until they meet it.
     label: NotRequired[Annotated[str, Since(3)]]
 
 
@@ -64,7 +64,7 @@ class Ship(Aggregate[ShipSheet]):
     declaration = ShipSheet
 
 
-# A character or a ship: anything that can hold credits and items.
+# Anything that can hold credits and items.
 Party = Sheet | ShipSheet | StashSheet
 
 
@@ -138,7 +138,7 @@ class MegadamageSuffered(TableRow):
 class FuelChanged(Change[int]):
     """The cause is `burn`, `travel` or `refuel`."""
 
-    # A fuel leak took one more.
+    # A fuel leak cost one extra Fuel.
     leaked: NotRequired[bool]
 
 
@@ -152,4 +152,4 @@ class ShipRewarded(TypedDict):
 
 @event("ship.moved", "place", since=3)
 class ShipMoved(Change[str | None]):
-    """After a journey with no destination, the ship is at no known place."""
+    """`after` is None if the journey had no destination."""

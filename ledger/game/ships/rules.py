@@ -41,7 +41,7 @@ def _row(id: str, *effects: Effect) -> Row:
     return {"id": id, "effects": [{"do": "condition", "id": id}, *effects]}
 
 
-# For a total of 1 and up. An effect falls on the ship, or with `to` on everyone aboard.
+# One row for each Megadamage total, from 1. An effect applies to the ship or, with `to`, everyone aboard.
 MEGADAMAGE = [
     _row("fuel_leak"),
     _row("weapons_offline"),

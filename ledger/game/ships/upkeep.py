@@ -1,4 +1,4 @@
-"""Fuel, travel, repairs, and the rewards of a good year."""
+"""Fuel, travel, repairs, and the rewards for a successful Bankruptcy Save."""
 
 from __future__ import annotations
 
@@ -120,7 +120,7 @@ def _pay(decision: Decision, command: Servicing, ship: ShipSheet, amount: int, p
 
 
 class Servicing(Command):
-    """The ship's purse pays, or `from_` does, or with `free` nobody."""
+    """A command with a cost, which the ship pays unless `from_` or `free` is given."""
 
     _: KW_ONLY
     # The price of one unit, in place of the book's.
@@ -159,7 +159,7 @@ class RepairShip(Servicing, Rolling, words="ship repair", since=2):
     _: KW_ONLY
     megadamage: int = 0
     hull: int = 0
-    # One Condition. Mending it has no price of its own.
+    # A Condition to remove. It is free unless `price` is given.
     fault: Annotated[str, Holds("term", "TEXT", held="condition")] | None = None
 
 

@@ -23,7 +23,7 @@ class Note(MayBeSecret, words="note"):
 
 
 class Say(Command, words="say", since=3):
-    """A note that is meant for the whole table, so nobody is asked who reads it."""
+    """A note for the whole table. Unlike `note`, it never asks who should read it."""
 
     word_fields = Note.word_fields
     text: Open[Prose]

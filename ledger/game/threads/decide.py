@@ -35,7 +35,7 @@ def _add(decision: Decision, command: AddThread) -> None:
         raise Refused("too_many_threads", limit=limits.OPEN_THREADS)
     parties = [] if command.about is None else decision.parties(command.about, in_play=False)
     id = Stream(THREAD, decision.number).id
-    # A thread is little but its words, so keeping them keeps the thread.
+    # `--keep` makes the whole thread secret, because a thread is little more than its text.
     asked = command.secret or command.keep
     # Words about a hidden creature would give it away, and a correction must not publish a secret thread.
     hidden = asked or any(party["hidden"] for party in parties) or id in decision.replayed_secrets

@@ -11,7 +11,7 @@ from ledger.game.corrections.model import FieldCorrected
 class ThreadState(TypedDict):
     # `thread` and the number of the entry that added it.
     id: str
-    # Its text as first recorded. `History.name_in` gives the text that stands.
+    # The text as first recorded. `History.name_in` gives it as corrected.
     name: str
     hidden: bool
     # It was struck out, or it has been revealed and goes on as a public stream.
@@ -29,7 +29,7 @@ class Thread(Aggregate[ThreadState]):
         return self.state["void"] or "closed" in self.state
 
     def mechanics(self) -> Mapping[str, object]:
-        """Correcting a public text with an event would put both versions in a public row."""
+        """Leave out a public thread's text: correcting it with an event would publish both versions."""
         return self.state if self.state["hidden"] else {**self.state, "name": None}
 
 

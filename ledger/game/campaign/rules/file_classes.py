@@ -1,4 +1,4 @@
-"""The classes of a rules file. One of the book's keeps what the file leaves out."""
+"""The classes of a rules file. A class from the book keeps any value that the file leaves out."""
 
 from __future__ import annotations
 

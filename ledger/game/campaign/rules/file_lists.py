@@ -1,4 +1,4 @@
-"""The lists of a rules file, from items to a ship's costs. A listed row keeps what the file leaves out."""
+"""The lists of a rules file, such as items and jobs. A book row keeps any value that the file leaves out."""
 
 from __future__ import annotations
 

@@ -98,7 +98,7 @@ def _effect(value: object, known: dict[str, tuple[Checks, Checks]]) -> Effect:
 
 
 def effects(value: object, inside: bool = False, place: str = "") -> list[Effect]:
-    """Read a list of effects. Those `inside` a Save or a chance cannot be a Save or a chance."""
+    """Read a list of effects. `inside` means within a Save or a chance, where neither may be nested."""
     if not isinstance(value, list) or len(value) > _MOST_EFFECTS:
         raise Refused("rules_effects", limit=_MOST_EFFECTS)
     found: list[Effect] = []
@@ -133,7 +133,7 @@ def _row(fields: Section) -> Row:
 
 
 def _check_for_ships(listed: list[Effect]) -> None:
-    """A ship itself can only gain a Condition that lasts, perhaps by chance."""
+    """Refuse effects that a ship cannot take. It can only gain a permanent Condition, perhaps by chance."""
     for effect in listed:
         if effect.get("to", "self") != "self":
             continue
@@ -164,7 +164,7 @@ def _check_covered(name: str, rows: dict[int, Row], faces: range) -> None:
 
 
 def replacement(name: str, value: object) -> list[Row]:
-    """One of the book's tables, with a row for each face."""
+    """Read a replacement for one of the book's tables, as a list with a row for each face."""
     lowest = int(name in ("panic", "megadamage"))
     faces = range(lowest, lowest + len(BOOK["tables"][name]))
     rows = _rows(name, value, faces)

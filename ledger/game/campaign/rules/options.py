@@ -29,7 +29,7 @@ HouseRules = dict[str, RuleValue]
 
 
 class Judging(TypedDict):
-    """The options that bear on a d100's outcome."""
+    """The options that affect a d100's outcome."""
 
     equal_succeeds: bool
     advantage_picks: Literal["outcome", "number"]

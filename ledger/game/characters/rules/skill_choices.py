@@ -9,7 +9,7 @@ from ledger.game.core.rules.skills import PREREQUISITES, SKILLS, TIERS, Characte
 
 
 class SkillChoices:
-    """A skill may be chosen before its prerequisite, so long as the class has a choice left for that too."""
+    """A skill may be chosen before its prerequisite, if the class has a pick left for the prerequisite."""
 
     def __init__(self, class_: CharacterClass) -> None:
         self._class = class_
@@ -24,7 +24,7 @@ class SkillChoices:
         return [skill for skill in self._next(frozenset(chosen)) if self.can_finish({*chosen, skill})]
 
     def _room(self, chosen: frozenset[str]) -> list[list[int]]:
-        """For each legal set that has room for `chosen`, how many of each tier are left."""
+        """For each of the class's `picks` that `chosen` fits in, how many skills of each tier are left."""
         tiers = [SKILLS[skill] for skill in chosen]
         left = [
             [count - tiers.count(tier) for tier, count in zip(TIERS, picks, strict=True)]
@@ -37,7 +37,7 @@ class SkillChoices:
         return sorted(skill for skill in chosen if lacks_prerequisite(skill, known))
 
     def _next(self, chosen: frozenset[str]) -> list[str]:
-        """A prerequisite that is missing, or else any skill of the highest tier that is left."""
+        """The skills to try next: a missing prerequisite, or else any of the highest tier still open."""
         if lacking := self._lacking(chosen):
             return PREREQUISITES[lacking[0]]
         left = [[tier for tier, n in zip(TIERS, counts, strict=True) if n] for counts in self._room(chosen)]

@@ -1,6 +1,6 @@
 """A creature's stat line, such as `[C:65 Claws 2d10 DMG I:55 AP:7 W:3(20)] Spits acid`.
 
-This module finds the figures. What stands between them is attacks and abilities.
+This module finds the figures. The text between them is read as attacks and abilities.
 """
 
 from __future__ import annotations
@@ -52,7 +52,7 @@ _NUMERALS = (
     "eleven once,twelve doce"
 )
 _COUNT_OF = {word: count for count, words in enumerate(_NUMERALS.split(","), 2) for word in words.split()}
-# An ability in quotes is kept as it is, whatever figures or dice it speaks of.
+# An ability in quotes is kept as it is, even if it mentions figures or dice.
 _QUOTED = re.compile(r'(?:^|(?<=[;|]))\s*"([^"]*)"\s*(?=;|\||$)')
 # A line that was wrapped on the page continues in lower case, or with its dice.
 _WRAPPED = re.compile(r"(?:(?<=[,:(])|(?<= or)|(?<= o))\s*\n|\n(?=\s*(?:[a-z(]|[0-9]+[dD]|DMG))(?!\s*\w+ ?:)")
@@ -69,9 +69,9 @@ _NUMBER_FIRST = re.compile(
 
 
 def read_stat_line(typed: str, may_respell: Callable[[], bool] = lambda: True) -> armory.StatLine:
-    """The sheet fields that a stat line gives. Whatever is neither figure nor attack is an ability.
+    """The sheet fields that a stat line gives. Text that is neither figure nor attack is an ability.
 
-    `may_respell` is asked before `INST:65` or `3(20) Wounds` is read as a figure, which older rules did not.
+    Older rules did not read `INST:65` or `3(20) Wounds` as figures, so `may_respell` is asked first.
     """
     unquoted = _QUOTED.sub("", typed)
     if len(unquoted) > LONGEST:

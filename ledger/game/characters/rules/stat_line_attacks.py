@@ -80,7 +80,7 @@ def band_in(text: str) -> Band | None:
 
 
 def ends_in_attack(text: str) -> bool:
-    """Whether these words are an attack and no more, so that a figure after them is the creature's own."""
+    """Whether the text is only an attack, in which case a figure after it is the creature's own."""
     attacks = Attacks()
     with suppress(Refused):
         attacks.read(text if len(text) <= limits.NAME else "")
@@ -137,7 +137,7 @@ class Attacks:
         return _take_facts(weapon, amount.string, amount.end())
 
     def _rest(self, text: str, attack: str) -> None:
-        """Read text that has no damage: listed weapons, and abilities. It may continue an `attack`."""
+        """Read text with no damage in it, as listed weapons and abilities. It may continue `attack`."""
         kept = ""
         parts = ["", *_JOINT.split(text)]
         for joint, phrase in zip(parts[::2], parts[1::2], strict=True):
@@ -164,7 +164,7 @@ class _Lead(NamedTuple):
     """The text before an amount of damage."""
 
     rest: str
-    # `Claws or Bite 2d10` has two. An empty one is an attack without a name of its own.
+    # The attacks' names: two in `Claws or Bite 2d10`. An empty string is an attack with no name of its own.
     names: list[str]
     # Words in brackets between the name and the amount.
     remark: str

@@ -41,11 +41,11 @@ OUT_OF_PLAY = ("dead", "retired")
 
 
 class Exposure(TypedDict):
-    # The clock from which its rounds and hours count.
+    # The game time from which the hazard's rounds and hours count.
     began: int
     # The level of radiation, or the damage of corrosive air.
     level: NotRequired[int]
-    # Armor or gear kept it off when time last passed.
+    # Whether armor or gear protected the character when time last passed.
     shielded: NotRequired[bool]
 
 
@@ -62,7 +62,7 @@ class Condition(Ordered, Traits):
 class Training(TypedDict):
     skill: str
     tier: Tier
-    # The clock at which it ends or, under `rapid_skills`, the game sessions that are left.
+    # The game time at which training ends or, under `rapid_skills`, the game sessions that are left.
     until: NotRequired[int]
     sessions: NotRequired[int]
 
@@ -71,7 +71,8 @@ class Contract(TypedDict):
     job: str
     # Credits per month.
     salary: int
-    # The entry and the clock at hiring, and the months that have fallen due. That entry holds any motivation.
+    # The entry and game time of the hiring, and how many months' pay have fallen due. Any motivation is
+    # stored in that entry.
     entry: int
     since: int
     months: int
@@ -83,7 +84,7 @@ _Classed = TypedDict("_Classed", {"class": ClassName | Annotated[str, Since(3)] 
 
 
 class Sheet(_Classed, Holdings):
-    """None stands for what a character lacks, as a creature lacks Stress."""
+    """A field is None if the character has no such figure. For example, a creature has no Stress."""
 
     # `c` and the number of the entry that added it, with `-2` and so on if that entry added several.
     id: str
@@ -129,7 +130,7 @@ class Sheet(_Classed, Holdings):
     away: NotRequired[Annotated[bool, Since(3)]]
     # A non-player character who has been given no stat line yet.
     person: NotRequired[Annotated[bool, Since(3)]]
-    # What players will call it, while it is hidden and they have not met it.
+    # The label that players will know a hidden creature by, kept here until they meet it.
     label: NotRequired[Annotated[str, Since(3)]]
     pronouns: NotRequired[Annotated[str, Since(2)]]
     trinket: NotRequired[Annotated[str, Since(2)]]
@@ -137,9 +138,9 @@ class Sheet(_Classed, Holdings):
     bio: NotRequired[Annotated[str, Since(2)]]
     # The game sessions survived.
     high_score: NotRequired[Annotated[int, Since(2)]]
-    # How much of Minimum Stress is due to creditors.
+    # How much of Minimum Stress comes from debts.
     debt_stress: NotRequired[Annotated[int, Since(2)]]
-    # By drug, the clock at each dose within a day of the latest.
+    # For each drug, the game times of the doses taken within a day of the latest.
     doses: NotRequired[Annotated[dict[str, list[int]], Since(2)]]
     # What each lowered Stat or Save can be restored to.
     undamaged: NotRequired[Annotated[dict[str, int], Since(2)]]
@@ -149,7 +150,7 @@ class Sheet(_Classed, Holdings):
     contract: NotRequired[Annotated[Contract, Since(2)]]
     # The pay that a contractor is owed. Below zero, it was paid ahead.
     wages: NotRequired[Annotated[int, Since(2)]]
-    # They have been paid a salary, so one falls due each month.
+    # Set once the character has been paid a salary. From then on, one falls due each month.
     salaried: NotRequired[Annotated[bool, Since(3)]]
 
 
@@ -197,15 +198,15 @@ def has_condition(sheet: _Afflicted, id: str) -> bool:
 
 
 LaterReminder = Literal[
-    # Its stat line gave no Wounds, so it has one.
+    # The creature's stat line gave no Wounds, so it was given one.
     "assumed_wounds",
-    # The blow does nothing to it.
+    # The blow does nothing to an invulnerable creature.
     "invulnerable",
     # The weapon `id` also hits everyone Adjacent: name them all as the target.
     "blast",
     # The weapon `id` cannot fire in the next round.
     "slow",
-    # The hazard `id` does nothing to an android, or is kept off by armor or gear.
+    # The hazard `id` does nothing to an android, or is blocked by armor or gear.
     "unaffected",
     "shielded",
     # The hazard `id` strikes each round, and `wait` passes no rounds.
@@ -214,7 +215,7 @@ LaterReminder = Literal[
     "starving",
     # Under `opt_in_stress`: the player says whether to take Stress and, if `id` is `panic`, a Panic Check.
     "opt_in",
-    # A ship's Check failed, and nobody's place is the ship.
+    # A ship's Check failed, and nobody is aboard.
     "nobody_aboard",
     # The crew's ship took Megadamage, which calls for maintenance after the fight.
     "maintenance",
@@ -222,7 +223,7 @@ LaterReminder = Literal[
     "healed_today",
     # The row of a secret roll is no longer in its table.
     "row_replaced",
-    # Spare copies of the item `id` differed, and now have the list's figures.
+    # Spare copies of the item `id` had different figures, and now have the equipment list's.
     "as_listed",
 ]
 # What the Warden can overrule.
@@ -276,7 +277,7 @@ class SheetSet(FieldChange):
 
 @event("character.statted", NAMED, since=3)
 class StatLineGiven(FieldChange):
-    """One field from the stat line of a person who had none."""
+    """One field was set from a stat line given to a person who had none."""
 
 
 @event("skill.changed", "skills")

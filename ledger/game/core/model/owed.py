@@ -24,7 +24,7 @@ from ledger.game.ships.rules import ShipRollable
 
 
 class Asking(TypedDict, total=False):
-    """The [+] and [-] that a roll is asked with."""
+    """The [+] and [-] that were specified when a roll was called."""
 
     adv: bool
     dis: bool
@@ -96,7 +96,7 @@ Purpose = (
 class Ruling(Caused, Asking, total=False):
     """What a Check, a Save and a Panic Check share."""
 
-    # Only on a roll that a command calls for: with dice, it answers one that is owed.
+    # Set only on a roll that a command calls for. `with_dice` means that it answers an owed roll.
     called: Literal["with_dice", "bare"]
     secret: bool
 
@@ -191,7 +191,7 @@ class OverdoseStep(Caused):
 
 
 class ElapseStep(Caused):
-    """Rolls the days that a jump or a shore leave takes, and passes those that have not `passed` yet."""
+    """Rolls the days that a jump or a shore leave takes, and advances time by those not yet `passed`."""
 
     do: Literal["elapse"]
     amount: str
@@ -209,7 +209,7 @@ Reward = Literal["upgrade", "repair", "pay", "save"]
 
 
 class ShipAim(TypedDict, total=False):
-    """What a ship's roll is made for, and what that needs."""
+    """The purpose of a ship's roll, and the details that each purpose needs."""
 
     purpose: Literal["attack", "maintenance", "bankruptcy"]
     foe: str
@@ -280,14 +280,14 @@ OwedStep = (
     | AmountStep
 )
 OwedKind = Literal["check", "save", "panic", "wound", "death_save", "effect", "choice"]
-# The kinds that are rulings, each of which is also the command that settles it.
+# The kinds that are rulings. Each is also the name of the command that settles it.
 RULING_KINDS = ("check", "save", "panic")
-# From `--close`: the ids of those who are Close, and of those whom they are Close to.
+# From `--close`, two lists of ids: the characters who are Close, and those they are Close to.
 Closeness = list[list[str]]
 
 
 class Ordered(TypedDict):
-    # The entry that caused it, and its place among what that entry gave the same sheet.
+    # The entry that added the Condition or owed roll, and its position among that entry's for the sheet.
     entry: int
     n: int
 

@@ -45,7 +45,7 @@ class SkillBonus(TypedDict, total=False):
 
 
 class CheckTerms(Advantage, SkillBonus):
-    """A Check or Save before the dice fall. The target is `base` + `bonus` + `mod`."""
+    """A Check or Save before it is rolled. The target is `base` + `bonus` + `mod`."""
 
     stat: Rollable
     base: int
@@ -89,7 +89,7 @@ class PanicTerms(Advantage):
 class PanicVerdict(TypedDict):
     kept: int
     panicked: bool
-    # The row of the Panic table, unless it takes a die of its own.
+    # The row of the Panic table, unless the row is rolled on a separate die.
     row: NotRequired[int]
     # Whose secret roll it is.
     of: NotRequired[str]
@@ -106,7 +106,7 @@ class TableRow(RowLabel):
 
 @event("panic.suffered")
 class PanicSuffered(TableRow):
-    # Only if the row took a die of its own.
+    # Set only if the row was rolled on a separate die.
     dice: NotRequired[list[int]]
     source: NotRequired[Source | None]
 
@@ -157,7 +157,7 @@ class ChanceRolled(Thrown):
 
 @event("table.rolled", since=2)
 class TableRolled(TableRow, Thrown):
-    """On a table of the campaign's own. `row` is the face."""
+    """A roll on one of the campaign's own tables. `row` is the face."""
 
     table: str
     # Whom a secret roll is for.
@@ -168,7 +168,7 @@ _MaybeFor = TypedDict("_MaybeFor", {"for": str}, total=False)
 
 
 class Terms(Advantage, SkillBonus, _MaybeFor, total=False):
-    """Any roll before the dice fall."""
+    """The target and modifiers of any kind of roll, before it is rolled."""
 
     stat: Rollable | ShipRollable
     helper: str

@@ -42,7 +42,7 @@ def absorb(amount: int, ap: int, dr: int, cover: int, anti_armor: bool, rules: R
 
 
 def ap_left(ap: int, rules: Rules) -> int:
-    """After a hit that breaks armor."""
+    """The AP that remains after a hit breaks armor."""
     return max(0, ap - 1) if rules["armor_wears"] else 0
 
 

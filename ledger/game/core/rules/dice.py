@@ -65,7 +65,7 @@ class Amount(NamedTuple):
         return self.least <= total <= self.most and total % (self.times or 1) == 0
 
     def read_total(self, typed: int) -> int:
-        """A total that was called out. Nobody says the minus sign of an amount such as `-1d5`."""
+        """Check a typed total. For an amount such as `-1d5`, the minus sign may be left out."""
         total = -abs(typed) if self.most < 0 else typed
         if not self.can_give(total):
             key = "impossible_multiple" if self.times > 1 else "impossible_total"
@@ -89,7 +89,7 @@ MARKS: dict[str, Mode] = {"[+]": "adv", "[-]": "dis"}
 
 
 def _split_unit(typed: str, words: str) -> tuple[str, bool]:
-    """An amount without a unit that follows it, keeping any [+] or [-], and whether the unit was there."""
+    """Strip a unit from the end of an amount, keeping any [+] or [-]. Also return whether it was there."""
     last = typed.rstrip(" .[+-]")[-1:]
     found = last.isalpha() and re.fullmatch(
         rf"(.{{0,200}}?[0-9%\]]) ?(?:de )?(?:{words})\.? ?(\[[+-]\])?", comparable(typed)
@@ -230,7 +230,7 @@ def seconds(count: int, unit: str) -> int:
 
 
 def parse_interval(typed: str) -> int:
-    """The same as `parse_wait`, but it may be in rounds, and a bare unit such as `hour` is one of them."""
+    """Like `parse_wait`, but it also accepts rounds, and a bare unit such as `hour` means one hour."""
     text = f"1{typed.strip()}" if typed.strip().isalpha() else typed
     parts = _parts(text.lower())
     length = seconds(int(parts[0][0]), "r") if [unit for _, unit in parts] == ["r"] else parse_wait(text)
@@ -244,7 +244,7 @@ def parse_wait(typed: str) -> int:
     parts = _parts(typed.lower())
     if not parts:
         raise Refused("bad_duration", text=excerpt(typed))
-    # The tables give times such as 2d10 minutes, which must never pass as two days and ten minutes.
+    # Refuse a time such as `2d10 minutes`, which would otherwise be read as two days and ten minutes.
     if re.search(_LIKE_DICE, typed.lower()):
         raise Refused("ambiguous_wait", text=excerpt(typed))
     if any(unit == "r" for _, unit in parts):

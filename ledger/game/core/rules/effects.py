@@ -15,7 +15,7 @@ class Caused(TypedDict, total=False):
 
 
 class Aimed(Caused, total=False):
-    # Whom a row's effect falls on, if not the one who rolled it.
+    # Who suffers a row's effect, if not the character who rolled it.
     to: Literal["self", "close", "crew"]
 
 
@@ -29,7 +29,7 @@ class Distance(TypedDict, total=False):
 class Blow(Caused, Distance, total=False):
     """How a hit lands, apart from its amount."""
 
-    # The Warden's wound type comes before the weapon's `types`, which are all rolled unless `either`.
+    # The Warden's `type` overrides the weapon's `types`. All of `types` are rolled, unless `either` is set.
     type: WoundType
     types: list[WoundType]
     either: bool
@@ -76,7 +76,7 @@ class DamageEffect(Aimed, Blow):
     amount: str
     adv: NotRequired[bool]
     dis: NotRequired[bool]
-    # Rounded down.
+    # The amount is halved, rounding down.
     halved: NotRequired[Annotated[bool, Since(2)]]
 
 
@@ -95,7 +95,7 @@ class ConditionEffect(Aimed, Behaviour, _Lasting):
     id: str
     # The player has to choose its skill.
     choose: NotRequired[bool]
-    # The clock from which its time counts, if that is not now.
+    # The game time from which its duration counts, if that is not now.
     since: NotRequired[Annotated[int, Since(2)]]
     # The table invented this Condition, even if its name is also a listed one's.
     custom: NotRequired[Annotated[bool, Since(2)]]
@@ -152,7 +152,7 @@ class PatchEffect(Aimed):
     do: Literal["patch"]
 
 
-# The effects that hold no others.
+# The effects that contain no other effects.
 PlainEffect = (
     StressEffect
     | ChangeEffect
@@ -182,7 +182,7 @@ class SaveEffect(Aimed, Stakes):
 
 
 class ChanceEffect(Aimed):
-    """10% is a 0 on a d10. Any other chance is a d100 below it."""
+    """A 10% chance happens on a d10's 0. Any other happens on a d100 below `percent`."""
 
     do: Literal["chance"]
     percent: int
@@ -201,7 +201,7 @@ class Traits(Behaviour, total=False):
     then: Effect
     # What follows when the Warden removes it.
     ending: Annotated[Effect, Since(2)]
-    # A successful Check of this Stat ends it.
+    # A successful Check of this Stat ends the Condition.
     ends_on: Annotated[StatName, Since(2)]
 
 

@@ -50,7 +50,7 @@ SKILLS: dict[str, Tier] = {
     **dict.fromkeys(_EXPERT, "expert"),
     **dict.fromkeys(_MASTER, "master"),
 }
-# Any one is enough.
+# A skill needs any one of its prerequisites.
 PREREQUISITES = {skill: needs.split() for skill, needs in {**_EXPERT, **_MASTER}.items()}
 
 

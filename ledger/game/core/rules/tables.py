@@ -12,7 +12,7 @@ from ledger.game.core.rules.effects import Changeable, ConditionEffect, Effect, 
 from ledger.game.core.rules.terms import Scope, Status
 
 SCOPES: tuple[Scope, ...] = get_args(Scope)
-# The Conditions that count down to something worse, and how long each gives.
+# The Conditions that count down to something worse, and how long each countdown lasts.
 COUNTDOWNS = {"lethal_wound": "1d10r", "dying": "1d5r"}
 
 _ALL_DIS: Traits = {"mode": "dis", "on": ["all"]}
@@ -211,5 +211,5 @@ TABLES: dict[str, list[Row]] = {
 # The rows of the book's Panic table that stay until they are treated.
 LASTING = [PANIC[face - 1] for face in (5, 6, 7, 8, 9, 10, 12, 17)]
 
-# The Stress that a port converts; None is all of it.
+# The Stress that shore leave converts, by port class. None means all of it.
 PORTS = {"C": "1d5", "B": "1d10", "A": "2d10", "X": "2d10[+]", "S": None}

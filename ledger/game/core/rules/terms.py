@@ -16,7 +16,7 @@ StatName = Literal["strength", "speed", "intellect", "combat"]
 SaveName = Literal["sanity", "fear", "body"]
 StatOrSave = Literal[StatName, SaveName]
 Rollable = Literal[StatOrSave, "instinct", "loyalty"]
-# The rolls that a Condition can bear on. `all` is every Check, Save and Panic Check.
+# The rolls that a Condition can affect. `all` is every Check, Save and Panic Check.
 Scope = Literal["all", StatOrSave, "panic", "rest", "damage"]
 Status = Literal["active", "down", "unconscious", "dying", "comatose", "dead", "retired"]
 WoundType = Literal["blunt", "bleeding", "gunshot", "fire", "gore"]
@@ -35,7 +35,7 @@ ROLLABLE: tuple[Rollable, ...] = get_args(Rollable)
 STATUSES: tuple[Status, ...] = get_args(Status)
 WOUND_TYPES: tuple[WoundType, ...] = get_args(WoundType)
 MODES: tuple[Mode, ...] = get_args(Mode)
-# A refusal lists up to this many terms. Of more, it gives the nearest few.
+# A refusal lists all the terms if there are at most `_LISTED`, and otherwise the nearest `_FEW`.
 _LISTED, _FEW = 10, 4
 
 Id = TypeVar("Id", bound=str)
@@ -94,7 +94,7 @@ def pick(kind: str, text: str, among: Iterable[str] | None = None, own: Iterable
     if among is not None:
         allowed = dict.fromkeys(among)
         options = {name: id for name, id in options.items() if id in allowed}
-        # What a rules file added to a list is spelt as the file spells it.
+        # Terms that a rules file added are not in the catalogue, so match them by their ids.
         options = {**options, **{plain(id): id for id in allowed if plain(id) not in options}}
     invented = {plain(name): name for name in own}
     options = {**options, **invented}

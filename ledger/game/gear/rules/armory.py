@@ -10,17 +10,17 @@ class Weapon(TypedDict):
     # None is any range.
     range: Band | None
     damage: str
-    # What is loaded, and what fits. None for a weapon that takes no shots.
+    # The shots loaded, and the capacity. None for a weapon that takes no shots.
     shots: int | None
     max_shots: int | None
-    # Each type is rolled, or with `either` one of them.
+    # Every wound type is rolled or, with `either`, only one of them.
     types: list[WoundType]
     either: NotRequired[bool]
     wound_mode: Mode | None
     anti_armor: NotRequired[bool]
     # Direct Wounds, dealt in place of damage: a number, or dice.
     wounds: NotRequired[int | Annotated[str, Since(2)]]
-    # Other damage at a band beyond its range, and the bands at which it is [-].
+    # The damage at bands beyond the weapon's range, and the bands at which attacks have [-].
     damage_at: NotRequired[dict[Band, str]]
     dis_at: NotRequired[list[Band]]
     # A smart-link is fitted, and its damage includes that.
@@ -61,7 +61,7 @@ class CreatureFields(TypedDict, total=False):
 class StatLine(CreatureFields, total=False):
     # How many there are, as in `6 Guards`.
     count: Annotated[int, Since(2)]
-    # The line gave no Wounds, so it has one.
+    # The line gave no Wounds, so the creature is given one.
     assumed_wounds: Annotated[bool, Since(2)]
 
 

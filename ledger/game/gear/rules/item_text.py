@@ -27,7 +27,7 @@ _DETAILS = re.compile(
 )
 _DAMAGE = re.compile(r"(?i)[0-9]*d[0-9%].*|[0-9]+ ?(?:dmg|damage|(?:de )?da[ñn]o|wounds?|heridas?)")
 DAMAGE_UNIT = re.compile(r"(?i)(?<![^\W\d])(?:dmg|damage|(?:de )?da[ñn]o)\b\.?")
-# In `2d10 DMG Gore [+]` only a space sets the damage apart.
+# Finds where the damage ends in `2d10 DMG Gore [+]`, which has only a space before the next detail.
 _AFTER_DAMAGE = re.compile(
     r"(?i)\b([0-9]*d[0-9%]++(?: ?[+x×-] ?[0-9d]++)*+"
     r"(?: ?(?:dmg|damage|(?:de )?da[ñn]o|wounds?|heridas?|\[[+-]\]))*+) (?=[^\W\d])"
@@ -52,7 +52,7 @@ class WeaponDetails(TypedDict, total=False):
     range: Band
     anti_armor: bool
     effect: WoundEffect
-    # The shots that come with it, which may be more than the `size` that it holds.
+    # The shots that come with the weapon, which may be more than its capacity, `size`.
     shots: int
     size: int
     magazines: int
@@ -72,7 +72,7 @@ def uncounted(item: str) -> tuple[str, int]:
     rest = item.replace(counted[0], "", 1).strip()
     name = _DETAILS.split(rest, 1)[0]
     if counted[0].strip().isdigit() and not (terms.belonging(name) or re.search(r"(?i)[^\W\d]s\b", name)):
-        # As in `44 Magnum`: a bare number counts only what is listed, or in the plural.
+        # A bare number is a count only before a listed item or a plural, and so not in `44 Magnum`.
         return item, 1
     return rest, int(next(filter(None, counted.groups())))
 

@@ -7,7 +7,7 @@ from ledger.game.gear.rules.armory import Armor, Weapon, weapon
 
 
 class ListedItem(TypedDict, total=False):
-    # For one pack.
+    # The price of one pack, and how many items are in it.
     price: int
     pack: int
     # What `use` does, and whether the item is kept afterwards.
@@ -19,12 +19,12 @@ class ListedItem(TypedDict, total=False):
     drug: bool
     # The damage that it adds to the ranged weapon that it is fitted to.
     bonus: int
-    # The hazards that it stops while it is carried or, if it is armor, worn and whole.
+    # The hazards that the item blocks while it is carried or, for armor, worn and unbroken.
     stops: list[str]
     # For a tool, its figures as a weapon. `over` lists the only armor that the item can be used over.
     strikes: Weapon
     over: list[str]
-    # For a weapon: what follows any hit, and a hit that gets through.
+    # For a weapon: the effects of any hit, and of a hit that gets through armor.
     on_hit: list[Effect]
     on_harm: list[Effect]
     # It also hits everyone Adjacent to its target.
