@@ -96,16 +96,16 @@ def decide(
 
 
 def _publish_labels(decision: Decision) -> None:
-    """Publish the waiting label of each hidden thing that a public event refers to."""
+    """Publish the prepared label of each hidden thing that a public event refers to."""
     hidden = filter(None, map(decision.world.party, sorted(decision.about)))
     waiting = [party for party in hidden if party["hidden"] and "label" in party]
-    # A correction's events restate other entries, each of which was decided by itself.
+    # Skip corrections. Their events restate other entries, which published their own labels.
     if not waiting or any(event.marker for event in decision.events):
         return
     shown = set(texts_in([event.data for event in decision.events if not event.hidden]))
     for party in waiting:
         label = decision.world.any_label_of(party["id"])
-        # Whoever boards a hidden ship has its label as their place.
+        # A character who boards a hidden ship has its label as their place.
         if party["id"] in shown or (party["kind"] == "ship" and label in shown):
             decision.publish_label(party, label, "met")
 
@@ -150,7 +150,7 @@ def _call_on_actors(decision: Decision, command: Rolling) -> None:
     for name, typed in vars(command).items():
         acts = name == "who" and (isinstance(command, Judged) or command.fields[name].seat is Seat.ACTOR)
         for party in decision.parties(typed) if acts or name == "by" else ():
-            # Bringing a creature back is public, which would give a secret roll away.
+            # Acting brings an away creature back in a public event, which would give a secret roll away.
             if is_character(party) and not (party["kind"] == "creature" and vars(command).get("secret")):
                 decision.take_part(party)
 

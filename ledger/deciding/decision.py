@@ -87,9 +87,9 @@ class Decision(Resolver):
         self.events: list[Event] = []
         # Whether the entry has a hidden part. `decide` also sets it if the entry is `about` any secret.
         self.secret = False
-        # Whether the command is public although the entry has that part.
+        # Whether the command is public although the entry has a hidden part.
         self.shows_command = False
-        # The ids of the characters whose players may read that part.
+        # The ids of the characters whose players may read the hidden part.
         self.readers: list[str] = []
         # Whether `close` is from this command's own `--close`, and not from an owed roll.
         self.close_typed = False
@@ -166,7 +166,7 @@ class Decision(Resolver):
                 self.events[place] = event._replace(data={**event.data, "reason": WITHHELD_REASON})
 
     def whisper_to(self, typed: str) -> None:
-        """Let some player characters' seats read this entry's secret. A correction cannot change them."""
+        """Let these characters' players read the entry's secret. A correction cannot change the readers."""
         if self.replay:
             return
         sheets = self.named(typed, in_play=False)
@@ -217,20 +217,20 @@ class Decision(Resolver):
         self.append(CAMPAIGN, kind, {"key": key, "before": before, "after": after})
 
     def publish_label(self, party: Party, label: str | None, cause: str) -> None:
-        """The players meet something hidden."""
+        """Publish a hidden creature's or ship's label, because the players have met it."""
         id = party["id"]
         self.emit(CAMPAIGN, LabelChanged, key=id, before=self.world.label_of(id), after=label, cause=cause)
         self.change(party, LabelPrepared, None, cause)
 
     def need_present(self, sheet: Sheet) -> None:
-        """Refuse a roll by or against someone who is away. One that was played stands after a correction."""
+        """Refuse a roll by or against someone who is away. On a replay, only record a doubt."""
         if "away" in sheet and self.replay:
             self.replay.question(sheet["id"], "refused")
         elif "away" in sheet:
             raise Refused("is_away", name=sheet["name"], who=handle(self.world, sheet["id"], sheet["name"]))
 
     def take_part(self, sheet: Sheet) -> None:
-        """A creature that acts is back. Anyone else who is away cannot act."""
+        """Bring an away creature back because it acts. Refuse for anyone else who is away."""
         if sheet["kind"] == "creature":
             self.change(sheet, AwayChanged, None)
         else:

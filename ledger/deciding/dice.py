@@ -62,7 +62,10 @@ class Dice:
         self._asked = asked
 
     def _roller_for(self, who: str | None) -> Roller | None:
-        """The ledger waits until every total is used. Otherwise a refused total could discard its roll."""
+        """The roller for `who`, if the ledger rolls for them.
+
+        There is none until every typed total is used, or an impossible total could be used to discard a roll.
+        """
         left_to_table = who and self._own_dice(self.helpers.get(who, who))
         return None if self._totals or left_to_table else self._roller
 
@@ -116,7 +119,7 @@ def _amount_in(about: Mapping[str, object]) -> Amount:
 
 
 def as_total(about: Mapping[str, object], typed: int) -> Summed:
-    """The throw for an amount whose total was called out. It is refused if the dice cannot give it."""
+    """The throw for an amount that was typed as a total. Refuse a total that the dice cannot give."""
     total = _amount_in(about).read_total(typed)
     return {"dice": [], "source": "table", "total": total, "faces_unknown": True}
 
@@ -256,7 +259,7 @@ class PlayedDice(Dice):
         for place, (event, thrown) in enumerate(self._unused):
             if (rolled := event.of(DiceRolled)) and rolled["for"] == purpose:
                 if event.given_total is not None:
-                    # A total cannot be split, so it fits only if none of its dice is too many.
+                    # A total cannot be split, so it is reused only if all of its dice are still needed.
                     return min(count, len(_amount_in(rolled).dice))
                 faces = thrown["dice"][:count]
                 expr = f"{len(faces)}d{parse_amount(rolled['expr']).dice[0].sides}"

@@ -42,7 +42,7 @@ class Resolver:
     def applies(self, erratum: str) -> bool:
         """Whether an erratum applies to this entry.
 
-        Ask only where the result would differ: misses are noted.
+        Call this only where the result would differ, because a False answer marks the entry as affected.
         """
         applies = self.revision >= ERRATA[erratum]
         if not applies and erratum not in ADDITIONS:
@@ -51,7 +51,7 @@ class Resolver:
 
     @property
     def as_typed(self) -> World:
-        """The campaign that the words were typed in, which a correction may have changed since."""
+        """The world as it was when the command was typed, before any correction that is being replayed."""
         return self.replay.was if self.replay and self.replay.was and self.revision > 1 else self.world
 
     def understand(self, kind: str, typed: str, meaning: Callable[[], Meant]) -> Meant:
@@ -100,13 +100,13 @@ class Resolver:
         return [character_in(party) for party in self.parties(typed, in_play)]
 
     def parties(self, typed: str, in_play: bool = True) -> list[Party]:
-        """Characters and ships."""
+        """The characters, ships and stashes that `typed` names."""
         ids = self.ids(typed)
         sheets = list(filter(None, map(self.party, ids)))
         if self.replay and names.is_everyone(typed) and ids != names.active(self.world):
             self.replay.question(None, "other_group")
         if self.replay and len(ids) > 1:
-            # One member's correction must not cost the others their rolls.
+            # Drop members whom a correction took out of play, so that the others keep their rolls.
             sheets = [sheet for sheet in sheets if not in_play or sheet["status"] not in OUT_OF_PLAY]
             if len(sheets) < len(ids):
                 self.replay.question(None, "refused")

@@ -99,7 +99,7 @@ class HourStep(TypedDict):
 
 
 class DoseStep(Caused):
-    """What an item does to the one on whom it is used."""
+    """Applies an item's effects to the character it is used on."""
 
     do: Literal["dose"]
     item: str
