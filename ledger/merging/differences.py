@@ -1,4 +1,4 @@
-"""How a merged entry comes out otherwise here than it did in the other copy."""
+"""How a merged entry's result here differs from its result in the other copy."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence

@@ -27,7 +27,7 @@ class Roll(NamedTuple):
     faces: list[int]
     by_ledger: bool
     verdict: str
-    # In place of faces that were not called out.
+    # Set instead of `faces` if the roll was typed as a total.
     total: int | None
 
     @property
@@ -36,7 +36,7 @@ class Roll(NamedTuple):
 
 
 def rolls_in(entry: Entry, numbers: Numbers) -> list[Roll]:
-    """An entry's rolls or, for an amendment, those of the command that it puts in place."""
+    """An entry's rolls or, for an amendment, the rolls of its replacement command."""
     amendments = [event.retold for event in entry.events if event.of(EntryAmended)]
     return [
         Roll(
@@ -62,7 +62,7 @@ def take(rolls: list[Roll], who: str | None, purpose: str) -> Roll | None:
 
 
 class _Sorter(Dice):
-    """Gives each roll the faces that were thrown for it, and notes them in the order that they are needed."""
+    """Gives each roll the faces that were thrown for it, and lists them in the order that they are used."""
 
     def __init__(
         self, played: list[Roll], ledger_rolls: Callable[[str], bool], fresh: Roller, asked: bool
@@ -74,7 +74,7 @@ class _Sorter(Dice):
         self._played = [roll for roll in played if roll.figures]
         self._ledger_rolls = ledger_rolls
         self._fresh = fresh
-        # Typed faces go to a command's first rolls, so none can follow a roll that had none.
+        # Typed faces go to a command's first rolls, so typing stops at the first roll that has none.
         self._typing = True
         # Likewise, totals go to its first summed rolls, and come before any of the ledger's own dice.
         self._totalling = True
@@ -124,7 +124,7 @@ class _Sorter(Dice):
 def with_faces(
     command: Command, played: list[Roll], world: World, past: History, by: str | None, seed: str
 ) -> tuple[Command, Roller]:
-    """The command with the table's faces that it needs here, and a roller that repeats the ledger's own.
+    """The command with the typed faces that it needs here, and a roller that repeats the ledger's dice.
 
     The entry is then decided like any other, so the audit needs no rule for merged entries. Dice that only
     this copy needs come from `seed`, so that the preview shows what will be recorded.
@@ -138,14 +138,14 @@ def with_faces(
         return command, fresh
     generated = [roll for roll in played if roll.by_ledger]
     untyped = command.replace(dice=(), total=())
-    # The copies may differ in who rolls.
+    # The copies may have different `dice` settings, so add `--roll` if this one would not roll.
     if not all(dice_for(world, untyped, fresh, by).more(roll.who or "") for roll in generated):
         command, untyped = command.replace(roll=True), untyped.replace(roll=True)
     usual = dice_for(world, untyped, fresh, by)
     sorter = _Sorter(played, lambda who: bool(generated) and usual.more(who), fresh, command.roll)
     world.begin()
     try:
-        # Recording the command will give the same refusal.
+        # Ignore a refusal here: recording the command will raise it again.
         with suppress(Refused):
             decide(world, world.entry + 1, command, sorter, past)
             if sorter.typed != [face for roll in played if not roll.by_ledger for face in roll.faces]:

@@ -28,8 +28,8 @@ from ledger.merging.translation import Numbers, answered_in, with_names, with_ow
 from ledger.sealing import Original
 from ledger.words import say
 
-# These are refused when this copy has done the same already, and most cannot be voided in the other copy.
-# A refusal of one must therefore not stop the merge.
+# If one of these is refused, it is recorded as a note and the merge goes on. They are refused when this copy
+# has already done the same, and most of them cannot be voided in the other copy.
 _MAY_BECOME_NOTES = (StartSession, EndSession, Undo, Void, Amend, Reveal, Introduce, Settle, Waive)
 
 
@@ -44,7 +44,7 @@ class Merge(NamedTuple):
     entries: list[MergedEntry]
     # The entries that both copies recorded under one key: their numbers there and here.
     repeated: dict[int, int]
-    # Whether the entries kept their seals, as they do when this copy has none of its own.
+    # Whether the entries kept their seals, which happens when this copy has no new entries of its own.
     checkpoints_hold: bool
 
 
@@ -129,7 +129,7 @@ class _Merger:
             new, lost = with_names(command.command, meant, earlier)
             if isinstance(new, Rolling) and new.is_typed:
                 new = with_faces(new, played, earlier, past, None, seed)[0]
-            # It may have inherited `--keep` there from words that this copy has shared.
+            # In the other copy it may have inherited `--keep` from words that this copy has since shared.
             command = command.replace(command=new, keep=command.keep or entry.audience == "kept")
         else:
             command, lost = with_names(command, meant, world)
@@ -153,7 +153,7 @@ class _Merger:
         return recorded, found
 
     def _undoing(self, entry: Entry, undo: Undo) -> Undo | Void:
-        """`undo` strikes the latest entry. If that is another one here, `void` reaches the right one."""
+        """The `undo`, or a `void` of its original target if that is not the latest entry here."""
         target = self._numbers[_target_of(entry)]
         if _target_of(self._ledger.record(undo.replace(public=True), dry_run=True).entry) == target:
             return undo
@@ -161,7 +161,7 @@ class _Merger:
         return Void(target, **{**vars(undo), "reason": reason, "accept": True})
 
     def _note(self, entry: Entry) -> Entry:
-        """Keep what was typed, as secret as it was. Later merges then know that the entry is here."""
+        """Record a refused command as an equally secret note, so that later merges do not try it again."""
         assert entry.command
         text = say(self._lang, "cli.merge.note", command=self._spell(entry.command))
         withdrawn = bool(entry.audience) and entry.number in self._other.corrected

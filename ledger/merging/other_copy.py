@@ -1,4 +1,4 @@
-"""Reading the other copy: where it parts from this one, and its entries after that."""
+"""Reading the other copy: where it diverges from this one, and its entries after that."""
 
 from bisect import bisect_left
 from typing import NamedTuple

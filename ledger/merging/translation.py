@@ -17,19 +17,19 @@ from ledger.game.corrections.decide import Amend, Void
 from ledger.game.counters.model import Counter
 from ledger.game.secrets.revealing import Reveal
 
-# The fields that hold the user's own text, which stays as typed even when it is only a name.
 _NAMED_BY_ID = (("counter", COUNTER), ("place", SHIP), ("thread", THREAD))
+# The fields that hold the user's own text, which stays as typed even when it is only a name.
 _OWN_TEXT = ("text", "note", "reason", "key", "link")
 
 
 class Numbers(dict[int, int]):
-    """The number here of each entry of the other copy. An entry that both copies share keeps its own."""
+    """Maps the other copy's entry numbers to this copy's. A shared entry has the same number in both."""
 
     def __missing__(self, number: int) -> int:
         return number
 
     def id(self, id: str) -> str:
-        """An id holds the number of the entry that added the character, ship or counter."""
+        """Translate an id, which contains the number of the entry that added its aggregate."""
         stream = stream_named(id)
         return stream._replace(number=self[stream.number]).id
 
@@ -50,7 +50,7 @@ class Numbers(dict[int, int]):
         return command
 
     def meanings(self, read: WordMeanings) -> dict[str, list[str]]:
-        """The ids that an entry's words stood for, by the keys of its reading."""
+        """The ids, in this copy, that an entry's words stood for. The keys are those of `read`."""
         meant = {}
         for key, meaning in read.items():
             kind = key.partition(":")[0]
@@ -62,7 +62,10 @@ class Numbers(dict[int, int]):
 
 
 def with_names(command: Command, meant: dict[str, list[str]], world: World) -> tuple[Command, list[str]]:
-    """The command with full names wherever a word would mean someone else here, and whom `all` has lost."""
+    """The command with full names wherever a word would mean someone else here.
+
+    Also returns the ids that `all` included in the other copy and does not include here.
+    """
     lost: list[str] = []
     for key, ids in meant.items():
         kind, _, word = key.partition(":")
@@ -74,7 +77,8 @@ def with_names(command: Command, meant: dict[str, list[str]], world: World) -> t
         elif kind == "thread":
             spelt = str(stream_named(ids[0]).number)
         else:
-            # The crew boards a hidden ship by its label, and both copies may have begun one counter.
+            # Keep the word for a hidden ship, which is boarded by its label, and for something that is
+            # missing here, such as a counter that both copies added.
             state = world.party(ids[0]) or world.state_of(Counter, ids[0])
             if not state or state["void"] or (kind == "place" and state["hidden"]):
                 continue
@@ -94,7 +98,7 @@ def _spelling(world: World, word: str, ids: list[str]) -> str:
 
 
 def answered_in(entry: Entry) -> list[tuple[str, str]]:
-    """Whose owed rolls an entry settled, waived or gave a wound type, and their keys."""
+    """The character's id and the key of each owed roll that an entry settled, waived or gave a type."""
     return [
         (event.who, answer["key"])
         for event in entry.events
@@ -112,7 +116,7 @@ def with_owed_roll(command: Settle | Waive, answered: list[tuple[str, str]], wor
         raise Refused("merge_answered")
     who, key = owed[0]
     which = queues[who].index(key) + 1
-    # `--which` reaches one roll, so a command that answered several goes through them in order as it did.
+    # `--which` selects one roll, so it is not added to a command that answered several.
     if command.which or (len(owed) == 1 and which > 1 and not getattr(command, "all", False)):
         return command.replace(which=which)
     return command
