@@ -156,7 +156,7 @@ def _skills(reading: FileReading, draft: SheetDraft, items: list[Any]) -> None:
 
 def _conditions(reading: FileReading, draft: SheetDraft, items: list[Any]) -> None:
     draft.conditions = draft.conditions or []
-    # The skills have already said what confidence was lost in, and Bleeding is a number of its own.
+    # Skip Loss of Confidence if `_skills` has already added it, and Bleeding, which is a number.
     told = {"bleeding", *(id for id, _ in draft.conditions)}
     for item in items:
         name = _name(item, "conditionType")
@@ -176,7 +176,7 @@ def _weapons(reading: FileReading, draft: SheetDraft, items: list[Any]) -> None:
         facts["loaded"] = number_at(item, "shots")
         if (spare := number_at(item, "magazines")) is not None:
             id = weapon_id(name)
-            # The program writes 0 magazines for a crowbar too.
+            # Ignore the 0 magazines that the program writes even for a weapon with no shots.
             if spare or size or (id in WEAPONS and WEAPONS[id]["max_shots"]):
                 take_magazines(draft, id, facts, spare)
         take_wound_effect(draft, name, facts, text_at(item, "critical"))
@@ -187,7 +187,7 @@ def _weapons(reading: FileReading, draft: SheetDraft, items: list[Any]) -> None:
 
 
 def _damage(damage: Any) -> str:
-    """A monster's attack has its damage only in parts."""
+    """Build the damage text from its parts, which is the only form that a monster's attack has."""
     damage = damage[0] if isinstance(damage, list) and damage else damage
     pattern = _DAMAGE.get(text_at(damage, "damageType"), "")
     mark = {"advantage": " [+]", "disadvantage": " [-]"}.get(text_at(damage, "rollMode"), "")

@@ -17,7 +17,7 @@ from ledger.words import Term
 
 # The most characters in a list or a background.
 LONGEST = 10_000
-# Stands in a workbook cell whose formula was saved without its result.
+# The placeholder for a workbook cell whose formula was saved without its result.
 NO_RESULT = "#FORMULA"
 _PAIR = re.compile(r"(?i)(.+?) ?(?:/| out of | of | de | sobre ) ?(.+)|(.+?) ?\((?:m[aá]x\w*\.?:? ?)(.+)\)")
 _MINIMUM = re.compile(r"(.+?) ?\(m[ií]n[a-z]*\.?:? ?(.+)\)", re.IGNORECASE)
@@ -89,7 +89,7 @@ def figure(draft: SheetDraft, field: Number, text: str) -> None:
         text = minimum[1]
     pair = _PAIR.fullmatch(text)
     if not pair and re.fullmatch(r"[0-9]+-\w+(?:-[0-9]+)?\.?|[^\W\d]+-[0-9]+", text):
-        # What a spreadsheet makes of 9/14.
+        # A spreadsheet has turned a pair such as 9/14 into a date.
         raise refusal("bad_pair", text=text)
     if not pair:
         draft.give(field, whole(text))
@@ -106,7 +106,7 @@ def figure(draft: SheetDraft, field: Number, text: str) -> None:
     elif field != "stress":
         draft.leave_out("no_maximum", field=Term("field", field), text=text)
     elif second <= current and second != OPTIONS["max_stress"]:
-        # Too low for a maximum. The printed sheet has current and minimum Stress side by side.
+        # The second number is too low for a maximum, so it is the minimum, as on the printed sheet.
         draft.give("min_stress", second)
         draft.warn("stress_minimum", text=text, minimum=second)
     else:

@@ -33,7 +33,7 @@ def doubt_figures(draft: SheetDraft, rules: Rules) -> None:
 
 
 def doubt_sheet(draft: SheetDraft, before: Sheet | None, sheet: Sheet) -> None:
-    """Warn of what the import would put on a sheet that was not there `before`."""
+    """Warn about doubtful things that the import adds to a sheet, compared with `before`."""
     if draft.numbers.get("wounds") == sheet["max_wounds"]:
         draft.warn("last_wound")
     new = sorted(sheet["skills"].keys() - (before["skills"] if before else ()))
@@ -41,7 +41,7 @@ def doubt_sheet(draft: SheetDraft, before: Sheet | None, sheet: Sheet) -> None:
         draft.warn("own_skills", skills=some(own))
     if unkept := [text for text in abilities_of(draft) if text not in sheet.get("abilities", ())]:
         draft.leave_out("abilities", abilities=apart(unkept))
-    # The campaign's own list may have a weapon that the book lacks.
+    # Drop the "unknown weapon" remark for a weapon that the campaign's own list turned out to have.
     armed = {terms.plain(id) for id in sheet["weapons"]}
     draft.remarks[:] = [
         remark

@@ -18,7 +18,7 @@ from ledger.importing.fields import EXTRAS, Field, Number, Tally, Text, WeaponFa
 from ledger.messages import Message
 from ledger.words import Term, comparable
 
-# The most that one import holds. With the size of the file, they bound its time and memory.
+# The limits of one import. Together with the file's size, they bound its time and memory.
 CHARACTERS = 1_000
 ITEMS = 50_000
 ENTRIES = 5_000
@@ -69,7 +69,7 @@ class Remark(NamedTuple):
 
     kind: str
     id: str
-    # What fills the blanks of its sentence.
+    # The values for the placeholders in its message.
     fields: Mapping[str, object]
 
     def text(self, lang: str = "en") -> str:
@@ -101,7 +101,7 @@ class SheetDraft(Remarked):
         self.skills: dict[str, Tier] | None = None
         # None for a weapon that could not be read.
         self.weapons: dict[str, WeaponFacts | None] | None = None
-        # Each with the skill that it takes away, if any.
+        # Each Condition, with the skill that it takes away, if any.
         self.conditions: list[tuple[str, str | None]] | None = None
         # Excludes weapons in hand and worn armor. `all_items` means that the file lists the whole inventory.
         self.items: dict[str, int] = {}

@@ -45,7 +45,7 @@ class Read(NamedTuple):
 
 
 def read(raw: bytes, path: str, bonuses: Sequence[int], lang: str, encoding: str | None) -> Read:
-    """The drafts of a file without faults."""
+    """Read a file into drafts, or refuse it if it has any fault."""
     reading = FileReading(path, bonuses, lang)
     if raw.startswith(_OLD_WORKBOOK):
         raise refusal("workbook", path=path)
@@ -120,20 +120,20 @@ def _read_json(reading: FileReading, text: str) -> Format:
 
 
 def _read_yaml(reading: FileReading, text: str) -> bool:
-    """Much text is also YAML, so a file's name decides only whose complaint is heard."""
+    """Try the text as YAML. Much text parses as YAML, so errors count only in a `.yaml` or `.yml` file."""
     by_name = reading.path.lower().endswith((".yaml", ".yml"))
     if fenced := _YAML_FENCE.fullmatch(text[: LETTERS + 1]):
         text = "\n" * fenced[1].count("\n") + fenced[2]
     if not by_name and (not looks_like_yaml(text) or _MARKDOWN.search(text)):
         return False
     documents = parse_yaml(reading, text, strict=by_name)
-    # A note's front matter is one document, and its prose another.
+    # A note with front matter also parses as YAML, with its prose as a document that is one string.
     is_data = by_name or not any(isinstance(document, str) and document for document in documents)
     return is_data and read_nested(reading, documents)
 
 
 def _is_form(rows: Sequence[grids.Row], header: roster.Header | None) -> bool:
-    """Whether the figures' labels are spread over several rows, where a roster has them in one."""
+    """Whether the rows are a form, with labels over several rows, and not a roster, with them in one."""
     labelled = grids.figures_labelled(rows)
     in_header = set(header.fields.values()) if header else set()
     enough = len(labelled) > len(REQUIRED) // 2 or labelled >= {"combat", "instinct"}
@@ -143,11 +143,11 @@ def _is_form(rows: Sequence[grids.Row], header: roster.Header | None) -> bool:
 def _form_separator(text: str, header: roster.Header | None) -> str | None:
     tops = {separator: roster.top_rows(text, separator) for separator in ",;\t"}
     best = max(tops, key=lambda separator: len(grids.figures_labelled(tops[separator])))
-    # Labels that stand alone on their lines are text.
+    # A label alone on its line belongs to a text sheet, not to a form.
     rows = [(number, row) for number, row in tops[best] if len(row) > 1]
     pasted = len({len(row) for _, row in tops[best]}) == 1 and any("" in row for _, row in rows)
     if best == "\t" and not pasted:
-        # So are those with a colon and a tab after them, unless the lines are a block of a spreadsheet.
+        # So does a label that ends in a colon before a tab, unless the lines were pasted from a spreadsheet.
         rows = [(number, [cell for cell in row if not cell.rstrip().endswith(":")]) for number, row in rows]
     return best if _is_form(rows, header) else None
 

@@ -59,7 +59,7 @@ _LINK = re.compile(
 _SET_APART = re.compile(
     r"((?:^|[|•·])[\s>+-]*)(?:\*\*([^*:]{1,30})\*\* +(?=[^\s:|•·])|([^\W\d][\w ]{0,30}) (?=\*\*))"
 )
-# How a value began: on its label's line, or below a label with a colon, one alone, or a heading.
+# How a value began: on its label's line, or below a label with a colon, a bare label or a heading.
 Opening = Literal["inline", "colon", "alone", "heading"]
 
 
@@ -92,10 +92,10 @@ class LineReader:
         # The value that the next line may continue.
         self.last: Value | None = None
         self._opening: Opening = "inline"
-        # The indent of its label, if that had a bullet, and whether an empty line has followed its text.
+        # The indent of the last label if it had a bullet, and whether an empty line has followed its text.
         self._indent = -1
         self._gap = False
-        # A figure's label with nothing after it, which `Current` and `Max` may stand below.
+        # A figure's label with no value of its own, which `Current` and `Max` lines may follow.
         self._above = ""
 
     def awaits(self) -> bool:
@@ -200,7 +200,7 @@ class LineReader:
         return values
 
     def _goes_on(self, last: Value, line: str, indent: int) -> bool:
-        """Whether a line may continue the value above it: as an item of its list, or as the whole of it."""
+        """Whether a line may continue the value above it: as an item of its list, or as its missing text."""
         ending = last.text[-200:].strip()
         if last.field in LISTS:
             runs_on = not self._gap and (not ending or ending[-1] in ",;")

@@ -127,7 +127,7 @@ def _read_actor(reading: FileReading, draft: SheetDraft, actor: Any) -> None:
 
 
 def _reset_unused_wounds(draft: SheetDraft) -> None:
-    """Sheets made before September 2023 began at 2 of 2 Wounds, which would now mean a Death Save."""
+    """Reset Wounds of 2 out of 2, the default before September 2023, which would now mean a Death Save."""
     wounds, health = draft.numbers.get("wounds"), draft.numbers.get("health")
     at_maximum = wounds and wounds == draft.numbers.get("max_wounds")
     if at_maximum and health and health == draft.numbers.get("max_health"):
@@ -157,7 +157,7 @@ def _character(reading: FileReading, draft: SheetDraft, system: Any) -> None:
 
 
 def _is_enabled(system: Any, stat: str) -> bool:
-    """`mothershiprpg` has no such switch, and tells contractors apart with one of its own."""
+    """Whether a creature has a Stat. `mothershiprpg` has no `enabled` flag, only one for contractors."""
     enabled = flag_at(system, f"stats.{stat}.enabled")
     if enabled is None:
         return stat != "loyalty" or bool(flag_at(system, "contractor"))
@@ -227,7 +227,7 @@ def _skill(reading: FileReading, draft: SheetDraft, name: str, facts: Any) -> No
     skill = terms.known("skill", name) or name
     rank, bonus = text_at(facts, "rank"), number_at(facts, "bonus")
     said = [tier_of(reading, str(text)) for text in (rank, bonus) if text not in ("", None)]
-    # A new skill in Foundry is Trained +10, so of two that disagree the higher is the one that was edited.
+    # A new Foundry skill is Trained +10, so if rank and bonus disagree, the higher one was edited.
     tier = max(filter(None, said), key=TIERS.index, default=SKILLS.get(skill))
     if tier is None:
         draft.leave_out("skill_without_tier", text=name)
@@ -261,7 +261,7 @@ def _weapon(draft: SheetDraft, name: str, facts: Any, system: str) -> None:
 
 
 def _settle_sign(draft: SheetDraft, id: str, options: WeaponFacts, system: str) -> None:
-    """In `mosh` a wound's [-] keeps the higher die, but its older items still carry the book's signs."""
+    """Fix a weapon's wound [+] or [-]. `mosh` reverses the book's signs, except on its older items."""
     given = net_mode(options.get("wound_adv", False), options.get("wound_dis", False))
     if id in WEAPONS:
         own = WEAPONS[id]["wound_mode"]
@@ -283,7 +283,7 @@ def _shots(draft: SheetDraft, id: str, facts: Any) -> WeaponFacts:
     if spare is not None:
         take_spare_shots(draft, id, options, spare)
     if shots and (burst := number_at(facts, "shotsPerFire") or 1) > 1:
-        # The ledger spends one shot an attack. Foundry also fires a last burst that is short.
+        # The ledger spends one shot per attack, so count bursts. Round up, as Foundry fires a short last one.
         options["shots"], loaded = ceil(shots / burst), options["loaded"]
         options["loaded"] = loaded and ceil(loaded / burst)
         draft.warn("bursts", weapon=Term("weapon", id), burst=burst, shots=shots, attacks=options["shots"])

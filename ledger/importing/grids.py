@@ -33,7 +33,7 @@ def figures_labelled(rows: Sequence[Row]) -> set[Field]:
 
 
 def values_in(reading: FileReading, rows: Sequence[Row], unit: str, above: Sequence[Row] = ()) -> list[Value]:
-    """`unit` is what a row is called in messages. `above` is the label of a list that the table may be."""
+    """The values in a table. `unit` is a row's name in messages, and `above` a list label over the table."""
     reading.count(sum(bool(cell) for _, row in rows for cell in row))
     header = {field_of(cell) for cell in rows[0][1]} - {None}
     if "name" in header and len(header & set(NUMBERS)) > 1 and unit == "line" and len(rows) > 2:
@@ -83,7 +83,7 @@ class _Form:
         # The cells that are still unread.
         self._cells = {(n, c): cell.strip() for n, row in rows for c, cell in enumerate(row) if cell.strip()}
         self._filled = set(self._cells)
-        # The rows that are labels side by side, and the word at the head of each column, such as `Max`.
+        # `_headers`: the rows that are labels side by side. `_heads`: each column's heading, such as `Max`.
         self._headers = {
             n for n, c in self._cells if field_of(self._cells[n, c]) and self._is_label((n, c + 1))
         }
@@ -141,7 +141,7 @@ class _Form:
         if spot[0] in self._headers:
             beside = None
         elif below and self._beside(below) and not _NUMERIC.match(self._cells[below]):
-            # It is a label that we do not know, with a value of its own.
+            # The cell below is an unknown label with a value of its own.
             below = None
         spots = [other for other in (beside, below) if other]
         if value.field in NUMBERS:

@@ -28,7 +28,7 @@ _FOR_ALL = re.compile(
 
 
 def items_in(reading: FileReading, cell: str, kind: str) -> Iterator[str]:
-    """The items of `A, B and C`. An `and` may be part of a name, so it needs a `kind` of term beside it."""
+    """The items of `A, B and C`. An `and` may be part of a name, so it splits only beside a known term."""
     for line in cell.split("\n"):
         items = _ITEM.findall(line)
         reading.count(len(items))
@@ -37,7 +37,7 @@ def items_in(reading: FileReading, cell: str, kind: str) -> Iterator[str]:
             parts = [part for part in _AND.split(text) if part]
             closing = len(items) > 1 and item is items[-1] and kind == "item"
             listed = any(terms.known(kind, re.split(r"[(\[:+]", part)[0]) for part in parts)
-            # `Command and Control: expert` is how a skill of one's own is given.
+            # In `Command and Control: expert`, the `and` is part of a custom skill's name.
             is_own = bool(parts) and ":" in parts[-1] and not terms.known(kind, parts[-1].partition(":")[0])
             if closing or (listed and not is_own):
                 yield from parts

@@ -41,7 +41,7 @@ _LABELLED = re.compile(r"([^\W\d]+) ?(?::| [-–—] |\((?=.*\)$)|(?= [\"“«])
 
 
 def _whole_items(reading: FileReading, cell: str, kind: str) -> list[str]:
-    """In `Machete 1d10, Bleeding, Adjacent` the commas are within one weapon."""
+    """Split a list into items, keeping a weapon's details with it: `Machete 1d10, Bleeding, Adjacent`."""
     items: list[str] = []
     for item in items_in(reading, cell, kind):
         is_detail = items and len(items[-1]) < limits.NAME and is_weapon_detail(item)
@@ -54,7 +54,7 @@ def _whole_items(reading: FileReading, cell: str, kind: str) -> list[str]:
 
 
 def gear_in(text: str, lang: str) -> list[str]:
-    """The items of a loadout that someone has read out."""
+    """The items of a loadout that a player typed."""
     return _whole_items(FileReading("", BOOK["skill_bonuses"], lang), text, "item")
 
 
@@ -68,7 +68,7 @@ def take_weapons(reading: FileReading, draft: SheetDraft, cell: str) -> None:
 
 
 def take_items(reading: FileReading, draft: SheetDraft, cell: str) -> None:
-    """A loadout has armor and weapons among the rest."""
+    """Read a list of items, which may include armor and weapons."""
     draft.all_items = True
     named = set(draft.weapons or ())
     for item in _whole_items(reading, cell, "item"):
@@ -87,7 +87,7 @@ def take_items(reading: FileReading, draft: SheetDraft, cell: str) -> None:
 
 
 def take_labelled(reading: FileReading, draft: SheetDraft, item: str) -> bool:
-    """Whether an item was credits, a trinket or a patch."""
+    """Store an item that is really credits, a trinket or a patch, and return whether it was one."""
     labelled = _LABELLED.fullmatch(item)
     field = field_of(labelled[1]) if labelled else None
     if labelled and (field == "trinket" or field == "patch"):
@@ -103,7 +103,7 @@ def take_labelled(reading: FileReading, draft: SheetDraft, item: str) -> bool:
 
 
 def _take_worn(draft: SheetDraft, name: str, item: str) -> bool:
-    """Whether an item is the armor that is worn: the first, unless the sheet says that another is."""
+    """Wear an item if it is the first armor and the sheet names no other. Return whether it was worn."""
     id = terms.known("armor", name) or name
     if id not in ARMOR and not ARMOR_FIGURE.search(item):
         return False
@@ -131,7 +131,7 @@ def _leave_details(draft: SheetDraft, name: str, details: list[str]) -> None:
 
 
 def _weapon(draft: SheetDraft, thing: Thing, again: bool = False) -> None:
-    """`again` is for one that the list of weapons has named already."""
+    """Add a weapon. `again` means that the sheet's list of weapons has already named it."""
     id = weapon_id(tidy(thing.name))
     read, unread = read_weapon(thing.details)
     facts: WeaponFacts = facts_of(WEAPONS[read["like"]], id) if "like" in read else {}

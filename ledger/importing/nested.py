@@ -33,7 +33,7 @@ def read_nested(reading: FileReading, trees: list[Any]) -> bool:
 
 
 def _characters(reading: FileReading, tree: Any, key: str, depth: int, unread: list[str]) -> _Found:
-    """A mapping with a name and figures is a character. So is one with all the figures, named by its key."""
+    """Find the characters in a tree: mappings with a name and figures, or with all the figures and a key."""
     place = phrase("character", number=0)
     if isinstance(tree, str) and is_stat_line(tree[:SHOWN]):
         return [(key, [Value(place, key, "line", tree)])]
@@ -50,7 +50,7 @@ def _characters(reading: FileReading, tree: Any, key: str, depth: int, unread: l
         for name, member in members
         for sheet in _characters(reading, member, name if not is_group(name) else "", depth + 1, inner)
     ]
-    # Figures that were found under no name, as under `stats`, are this mapping's own.
+    # Figures found under a key that is not a name, such as `stats`, belong to this mapping.
     if is_whole(fields) and len(found) < 2 and not any(title or "name" in fields_in(v) for title, v in found):
         return [(key, values)]
     if found:
@@ -69,7 +69,7 @@ def values_in(reading: FileReading, tree: Any, place: Message, depth: int = 0) -
     for key, member in members_of(tree):
         field = "skills" if is_bare_tier(key) else field_of(key)
         if field == "armor" and isinstance(member, list) and member:
-            # The first is worn.
+            # The first armor is worn, and the rest are items.
             yield from values_in(reading, {key: member[0]}, place, depth + 1) if depth < _DEEPEST else ()
             yield from _listed(reading, Value(place, key, "items"), member[1:], 1) if member[1:] else ()
         elif field in ("health", "wounds", "stress") and isinstance(member, list):

@@ -21,7 +21,7 @@ from ledger.importing.yamlfile import parse_yaml
 LONGEST = 2_000_000
 _FRONT_MATTER = re.compile(r"\s*+---[ \t]*\n((?:.*\n){1,1000}?)(?:---|\.\.\.)[ \t]*(?:\n|$)")
 _COMMENT = re.compile(r"(?:<!--|(?<!\S)%%)((?:[^<%]|%(?!%)){0,2000}?)(?:-->|%%)")
-# What Obsidian's Dataview and Meta Bind fill in from the front matter, which is read itself.
+# Obsidian's Dataview and Meta Bind queries. They only repeat the front matter, which is read anyway.
 _QUERY = re.compile(r"`(?:\$?=|INPUT\[|VIEW\[)[^`\n]{1,200}`")
 _HAS_BLOCKS = re.compile(r"(?m)^[ >]*(?:#|===|```|\|? ?:?-+:? ?\||---)")
 _BOLD_LINE = re.compile(
@@ -156,7 +156,7 @@ def _bold_title(lines: LineReader, index: int, raw: str) -> _Block | None:
 
 
 def _tables_without_rule(text: str) -> dict[int, _Block]:
-    """Rows between bars, which Markdown takes for a table only with a `|---|` line below the first."""
+    """Find tables that lack the `|---|` line below their first row, and so are not Markdown tables."""
     blocks: dict[int, _Block] = {}
     start = offset = 0
     for found in _BARRED_LINES.finditer(text):

@@ -20,7 +20,7 @@ from ledger.words import Term, comparable
 _WOUNDS: tuple[SheetField, ...] = ("wounds", "max_wounds")
 _DEFAULTED: tuple[SheetField, ...] = ("class", "armor", "health", *_WOUNDS, "stress", "min_stress")
 
-# `differs` when the differences are not recorded.
+# `differs` means that the file and the sheet differ, but the sheet is not being updated.
 Action = Literal["added", "updated", "unchanged", "differs"]
 
 
@@ -99,7 +99,7 @@ class Plan:
     def _follow(self, draft: SheetDraft, sheet: Sheet, keep: bool = True) -> None:
         in_play = sheet["status"] not in OUT_OF_PLAY
         with self._reading.field(draft, None):
-            # Spare armor is put on by whoever has none, so the armor is settled again after the items.
+            # Set the armor again after the items, because a character with none puts on any spare armor.
             order = (steps.armor, steps.figures, steps.belongings, steps.armor, steps.figures)
             for each in order if in_play else (steps.figures,):
                 for command in each(draft, sheet):
@@ -135,7 +135,7 @@ class Plan:
 
 
 def _can_play(reading: FileReading, draft: SheetDraft) -> bool:
-    """A creature needs something to roll against. Zeros stand for figures that it does not have."""
+    """Whether a draft can be played: a creature needs Combat or Instinct. Drops its zero maximums too."""
     if not draft.creature:
         return True
     fields = draft.numbers

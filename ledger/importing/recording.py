@@ -27,7 +27,7 @@ class Imported(NamedTuple):
     # One for each entry. A dry run has none.
     receipts: list[Receipt]
     recorded: bool
-    # The key had already been recorded, and this is the answer of that time.
+    # Whether the key had already been recorded, in which case this is the original result.
     repeated: bool
 
 
@@ -53,7 +53,7 @@ def import_bytes(
     format, encoding, reading = formats.read(raw, path, bonuses, lang, encoding)
     with store.reading() if dry_run else ledger.transaction():
         earlier = [] if key is None else _keyed(ledger, key)
-        # A retry is planned from where the first attempt stood, which must give the same commands.
+        # Plan a retry from the world before the first attempt, so that it gives the same commands.
         plan = Plan(log.world(earlier[0] - 1 if earlier else store.last()), reading, update, hidden)
         commands = [
             command.replace(**{**common, "key": _key_of(key, index)})
@@ -69,7 +69,7 @@ def import_bytes(
 
 
 def _key_of(key: str | None, index: int) -> str | None:
-    """A key belongs to one entry, so those after the first take keys made from it."""
+    """The key of the import's entry at `index`. Each entry needs its own, so later ones get a suffix."""
     return f"{key}/import/{index + 1}" if key is not None and index else key
 
 
@@ -94,7 +94,7 @@ def _record(ledger: Ledger, commands: list[Command], script: Fingerprint | None)
     for command in commands:
         if script:
             script.ending = ending and command is commands[-1]
-        # The readers have already decided what the file marks as hidden.
+        # Skip the check for secret-looking words: the readers have already handled hidden marks.
         receipt = ledger.record_line(command.replace(public=True), False, script)
         # Each receipt would otherwise keep its own copy of every name in the campaign.
         named = {event.who for event in receipt.entry.events} & receipt.names.keys()

@@ -20,7 +20,7 @@ from ledger.words import Term, comparable
 
 _SEPARATORS = ",;\t|"
 _DECLARED = re.compile(r'\s*"?sep=([^\s"\w]|\t)', re.IGNORECASE)
-# How far down the header may be, and how far across a column.
+# The most rows to search for the header, and the most columns to read.
 TOP_ROWS = 200
 _COLUMNS = 1_000
 # Room for every field twice. Further columns are left out.
@@ -39,7 +39,7 @@ class Header(NamedTuple):
 
 
 class _BadRow(Exception):
-    """A row's number, and why the rows cannot be told apart from there on."""
+    """The number of a row that cannot be parsed, and the reason. No later row can be read."""
 
 
 def top_rows(text: str, separator: str) -> list[Row]:
@@ -164,7 +164,7 @@ def _is_character(row: list[str], header: Header) -> bool:
     if _is_layout(row, header) or comparable(filled.get("name", "")[:20]).strip(" :") in _SUMS:
         return False
     if len(filled) == 1 and len(row) < len(header.cells):
-        # A character under another separator is a fault, not a footnote.
+        # A row that uses another separator counts as a character, so that it is reported as a fault.
         return any(row[0].count(separator) >= len(REQUIRED) for separator in _SEPARATORS)
     return len(filled) > 1 if "name" in filled else bool(filled.keys() & FIGURES)
 

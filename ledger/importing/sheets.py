@@ -1,4 +1,4 @@
-"""The one reader of labels. Text, tables and nested data all come here as labelled values."""
+"""Turning labelled values into drafts. Text, tables and nested data all pass through here."""
 
 from __future__ import annotations
 
@@ -21,10 +21,10 @@ from ledger.messages import Message
 from ledger.words import Term, comparable
 
 _EPITHET = re.compile(r" [-–—|·] |, | \(|: ")
-# Faults need the name, and a loadout may repeat the weapons and the armor.
+# Read the name first, because faults quote it, and items last, as they may repeat weapons and armor.
 _ORDER = {"name": -1, "items": 1}
 _PRONOUNS = re.compile(r"(?i)(?:s?he|they|it|[ée]l|ell[ae])(?: ?/ ?\w{2,6}){1,2}|él|ell[ae]")
-# In values.
+# The most values to look through for one sheet.
 _LONGEST_SHEET = 100
 _TAKEN = re.compile(r"\b(?:cur|actual|taken|sufrid|recibid)")
 
@@ -106,7 +106,7 @@ def _with_classes_as_labels(values: Sequence[Value]) -> list[Value]:
 
 
 def _take_titles(values: Sequence[Value]) -> None:
-    """Make a heading of each line of a few capitalised words that a whole sheet follows."""
+    """Treat a line of a few capitalised words as a heading, if a whole sheet follows it."""
     starts = [index for index, value in enumerate(values) if not value.label and _is_name(value.text)]
     end = len(values)
     for start in reversed(starts[-CHARACTERS:]):
@@ -132,13 +132,13 @@ def _shared(one: tuple[Heading, ...], other: tuple[Heading, ...]) -> tuple[Headi
 
 
 def _heading_of(sheet: Sequence[Value]) -> str:
-    """The innermost title that all its values are under, or else that of the first."""
+    """The innermost heading that all of a sheet's values are under, or else the first value's heading."""
     paths = [value.under for value in sheet if value.field and value.under] or [()]
     return next((part.title for part in reversed(_shared(paths[0], paths[-1]) or paths[0]) if part.title), "")
 
 
 def _split(reading: FileReading, values: Sequence[Value]) -> list[list[Value]]:
-    """A sheet ends where a name comes again, or where a field does under another heading."""
+    """Split values into sheets. A new one begins at another name, or a field repeated under a new heading."""
     sheets: list[list[Value]] = [[]]
     # Fields that precede the first name. When one of them repeats, the next sheet has begun.
     above: set[Field] | None = None
@@ -162,7 +162,7 @@ def _split(reading: FileReading, values: Sequence[Value]) -> list[list[Value]]:
 
 
 def _lead_in(sheet: list[Value], first: Value, earlier: Value) -> list[Value]:
-    """The values at the end of `sheet` that belong to the next one, which `first` has shown to exist."""
+    """The values at the end of `sheet` that belong to the next sheet, in which `first` is."""
     own = first.under[len(_shared(first.under, earlier.under)) :][:1]
 
     def belongs_to_next(value: Value) -> bool:

@@ -31,7 +31,7 @@ _STAT_LINE: dict[Number, str] = {"combat": "C", "instinct": "I", "loyalty": "L",
 
 
 def arrival(draft: SheetDraft, hidden: bool) -> Command:
-    """The command that adds a character, with all that one command can say."""
+    """The command that adds a character, with as much of the draft as that command can take."""
     fields = draft.numbers
     if draft.creature:
         figures = [f"{label}:{fields[field]}" for field, label in _STAT_LINE.items() if field in fields]
@@ -104,7 +104,7 @@ def stock_of(sheet: Sheet) -> dict[str, int]:
 def _items(draft: SheetDraft, sheet: Sheet) -> Iterator[Command]:
     held = Counter(stock_of(sheet))
     own = [*held, *sheet["weapons"]]
-    # A weapon whose damage is unknown is only carried.
+    # A weapon whose damage is unknown is imported as a plain item.
     weapons = {} if draft.creature else draft.weapons or {}
     unread = [id for id, facts in weapons.items() if facts is None and is_item(id)]
     wanted: Counter[str] = Counter()
@@ -115,14 +115,14 @@ def _items(draft: SheetDraft, sheet: Sheet) -> Iterator[Command]:
         own.append(id := terms.belonging(name, own) or terms.belonging(bare, own) or bare)
         written[id] = id if bare == name else name
         wanted[id] += count
-    # An item that turned out to be a weapon or armor has left the stock.
+    # Count a wanted item as held if it is in hand or worn, although it is not in the stock.
     placed = _by_spelling([*(draft.weapons or {}).keys() - unread, draft.texts.get("armor") or ""])
     ready = [*sheet["weapons"], sheet["armor"] or ""]
     held.update(id for id in ready if id in wanted and terms.plain(id) not in placed)
     for id in sorted({*wanted, *(held if draft.all_items else ())}):
         more = wanted[id] - held[id]
         if id == "magazine" and id not in held and not more:
-            # A sheet counts its magazines only once it has had one, and until then they never run out.
+            # To record 0 magazines, give one and drop it: a sheet that has never had one never runs out.
             yield Give(sheet["name"], id)
             more = -1
         if more > 0:
@@ -172,7 +172,7 @@ def _conditions(draft: SheetDraft, sheet: Sheet) -> Iterator[Command]:
     if draft.conditions is None:
         return
     wanted = _by_spelling(id for id, _ in draft.conditions)
-    # No file knows of the ledger's clock, so a Condition that runs on it is left to run out.
+    # Leave timed Conditions to expire, because a file knows nothing of the ledger's clock.
     timed = {condition["id"] for condition in sheet["conditions"].values() if "unit" in condition}
     lost = {skill for _, skill in draft.conditions if skill}
     for id in sorted({condition["id"] for condition in sheet["conditions"].values()} - timed):

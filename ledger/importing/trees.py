@@ -53,7 +53,7 @@ def at(tree: Any, path: str) -> Any:
 
 
 def text_at(tree: Any, *paths: str) -> str:
-    """The first of these that holds text."""
+    """The text at the first of these paths that has any."""
     texts = (tidy(value) for path in paths if isinstance(value := at(tree, path), str))
     return next(filter(None, texts), "")
 
@@ -129,13 +129,13 @@ def take_extras(reading: FileReading, draft: SheetDraft, tree: Any, paths: dict[
 
 
 def _without_markup(text: str) -> str:
-    """Foundry keeps its longer texts as HTML."""
+    """Strip the HTML in which Foundry keeps its longer texts."""
     text = re.sub(r"(?i)</(?:p|li|div|h[1-6]|t[dh])>|<br ?/?>", " ", text[: limits.TEXT])
     return html.unescape(re.sub(r"</?[a-zA-Z][^<>]*>", "", text))
 
 
 def prose_at(tree: Any, *paths: str) -> str:
-    """The first of these that holds text, however long."""
+    """The text at the first of these paths that has any, without HTML and without a name's length limit."""
     texts = (_without_markup(value) for path in paths if isinstance(value := at(tree, path), str))
     return tidy(next(filter(str.strip, texts), ""), limits.TEXT)
 

@@ -17,7 +17,7 @@ from ledger.importing.cells import NO_RESULT
 from ledger.importing.drafts import FileReading, refusal
 from ledger.importing.grids import Row
 
-# Unpacked, without its pictures. Empty cells count, since each has to be walked.
+# `BYTES` is the unpacked size without pictures. `CELLS` includes empty cells, since each is visited.
 BYTES = 10_000_000
 CELLS = 2_000_000
 TABS = 200
@@ -44,7 +44,7 @@ def _tabs(reading: FileReading, raw: bytes) -> Iterator[tuple[str, list[Row]]]:
     with zipfile.ZipFile(io.BytesIO(raw)) as archive:
         if "xl/workbook.xml" not in archive.namelist():
             raise refusal("workbook", path=reading.path)
-        # A part is never unpacked beyond the size that it declares.
+        # The declared sizes can be trusted, because `zipfile` never unpacks more than a part declares.
         parts = [part for part in archive.infolist() if not part.filename.startswith("xl/media/")]
         whole = sum(part.file_size for part in archive.infolist())
         if sum(part.file_size for part in parts) > BYTES or whole > limits.FILE_BYTES:

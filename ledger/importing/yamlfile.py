@@ -62,7 +62,7 @@ def _measure(reading: FileReading, events: Any) -> None:
         elif isinstance(event, yaml.CollectionStartEvent):
             begun.append((event.anchor, values, letters))
             deepest.append(0)
-            # An alias inside its own anchor never ends.
+            # Give an open anchor the maximum size, because an alias inside it would expand for ever.
             size, sizes[event.anchor] = (1, 0, 0), (VALUES, 0, 0)
         elif isinstance(event, yaml.CollectionEndEvent):
             anchor, values_before, letters_before = begun.pop()
