@@ -112,7 +112,7 @@ def _attack_name(before: str) -> str:
 
 
 def _refuse_figures(left_over: str) -> None:
-    """A number that was not understood is never dropped in silence."""
+    """Refuse leftover text with a number in it, so that no figure is silently dropped."""
     for part in left_over.split(";"):
         if any(c.isdigit() for c in part):
             raise Refused("bad_stat_line", text=excerpt(part.strip()))

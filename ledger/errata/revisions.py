@@ -5,7 +5,7 @@ An entry is always decided under the revision that it was recorded with. So the 
 changed, as `audit.erratum.NAME`.
 """
 
-# By name, the rules revision that each came with.
+# The rules revision that introduced each erratum, by name.
 ERRATA = {
     # A reason is as secret as the command that gives it.
     "secret_reasons": 2,
@@ -27,7 +27,7 @@ ERRATA = {
     "shotgun_range": 2,
     # An owed attack keeps the damage that it was called with.
     "called_attack": 2,
-    # In a group's rest or shore leave, everyone's own result comes before what it does to the others.
+    # In a group's rest or shore leave, each member's own result comes before its effects on the others.
     "group_order": 2,
     # A flamethrower, a stun baton and the like call for their Saves.
     "weapon_effects": 2,
@@ -47,7 +47,7 @@ ERRATA = {
     "crewmate_debts": 3,
     # A ship of a higher class attacks with [+], and one that is two classes higher cannot be attacked.
     "ship_classes": 3,
-    # Whoever helps with a ship's roll is aboard.
+    # A character who helps with a ship's roll must be aboard.
     "helper_aboard": 3,
     # Where players roll their own dice, a helper rolls for a ship that has nobody aboard.
     "helpers_dice": 3,
@@ -59,7 +59,7 @@ ERRATA = {
     "item_details": 3,
     # `set` needs no reason for a name, a player, a place or a sheet's texts.
     "routine_changes": 3,
-    # The reminder of a salary comes only for those who have been paid one.
+    # A salary falls due only for characters who have been paid one before.
     "salaried": 3,
     # The Warden's words are sealed apart from the mechanics, so that a correction can withdraw them.
     "sealed_words": 3,
@@ -67,7 +67,7 @@ ERRATA = {
     "sealed_commands": 3,
     # An attack starts a fight.
     "attack_starts_fight": 3,
-    # A hidden thing's label waits until the players meet it.
+    # A hidden thing's label is not published until the players meet it.
     "backstage": 3,
     # A secret counter that time moves no longer hides the command that passed the time.
     "open_time": 3,
