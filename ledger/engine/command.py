@@ -39,9 +39,9 @@ class Command(Value):
     # The fields that hold the Warden's own words. See `sealed_words`.
     word_fields: ClassVar[tuple[str, ...]] = ("note", "link")
     note: Open[Prose | None] = None
-    # Only the Warden reads its words, until `reveal` shares them.
+    # Only the Warden can read the command's words, until `reveal` shares them.
     keep: bool = False
-    # Publish its words even if they look secret. It is never stored, since that would tell the players.
+    # Publish the words even if they look secret. This is never stored, since it would alert the players.
     public: bool = False
     key: Key | None = None
     played_at: When | None = None
@@ -54,7 +54,7 @@ class Command(Value):
             COMMANDS[words] = cls
 
     def schema(self) -> int:
-        """The lowest event schema that can hold it."""
+        """The lowest event schema that can hold this command."""
         inner = [value.schema() for value in self.__dict__.values() if isinstance(value, Command)]
         since = {"keep": 3, "total": 3, **self.options_since}
         return max([self.since, *(since.get(name, 1) for name in self.__dict__), *inner])
@@ -87,7 +87,8 @@ class Command(Value):
 class Rolling(Command):
     """A command that may need dice: the table's faces in `dice`, or the ledger's own with `roll`.
 
-    Each of `total` stands for the next summed dice, such as `4d10`, in place of their faces.
+    Each number in `total` is the result of the next roll that sums dice, such as `4d10`, in place of its
+    faces.
     """
 
     _: KW_ONLY

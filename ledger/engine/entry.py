@@ -50,7 +50,7 @@ class HiddenOpening(CommandAsTyped, total=False):
     words: Annotated[Words, Since(3)]
     # Only on a whisper: the ids of the characters whose players may read the hidden rows.
     readers: Annotated[list[str], Since(3)]
-    # Who issued a whisper. In the public opening, it would tell a whisper from any other secret.
+    # Who sent a whisper. It is not in the public opening, where it would mark the secret as a whisper.
     by: Annotated[str, Since(3)]
 
 
@@ -103,7 +103,7 @@ class Entry(NamedTuple):
 
     @property
     def shows_command(self) -> bool:
-        """Whether the command is public although there is a secret part, which then only moves counters."""
+        """Whether the command is public despite a secret part. That part then only moves secret counters."""
         return self.secret and "command" in self.public
 
     @property
@@ -115,7 +115,7 @@ class Entry(NamedTuple):
         return self.public_part() if self.secret else self
 
     def public_part(self) -> "Entry":
-        """What its public rows hold: neither a secret part nor sealed words."""
+        """The entry as its public rows hold it, without any secret part or sealed words."""
         events = [event for event in self.events if not event.hidden]
         if self.audience or (self.secret and self.revision >= ERRATA["sealed_words"] and not self.by):
             events = events_without_words(events)

@@ -65,7 +65,7 @@ class Event(NamedTuple):
 
     @property
     def given_total(self) -> int | None:
-        """The total of summed dice whose faces were not called out."""
+        """The total of a roll that was typed as a total, without its faces."""
         return cast(int, self.data["total"]) if "faces_unknown" in self.data else None
 
     @property
@@ -84,12 +84,12 @@ class Event(NamedTuple):
 
     @property
     def whole_state(self) -> Fields | None:
-        """The state that its aggregate begins with."""
+        """The initial state, if this event creates its aggregate."""
         return cast(Fields, self.data["state"]) if TOPIC_NAMED[self.topic].field == WHOLE else None
 
     @property
     def assignment(self) -> Assignment | None:
-        """The one field, or item of a field, that it changes."""
+        """The field, or item of a field, that this event changes."""
         field, data = TOPIC_NAMED[self.topic].field, self.data
         if field is None or field == WHOLE:
             return None
@@ -99,7 +99,7 @@ class Event(NamedTuple):
     # ---- corrections
 
     def fact(self) -> Fact:
-        # A list, as it is when it has been read back, so that the two compare equal.
+        # Use a list, as JSON gives when it is read back, so that new and stored facts compare equal.
         return cast(Fact, [self.originator_id, self.topic, self.data])
 
     @property

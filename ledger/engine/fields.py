@@ -34,9 +34,9 @@ class Holds(NamedTuple):
 
 
 class Seat(Enum):
-    """What a player may put in a field. A field with no such mark is the Warden's alone.
+    """What a player may put in a field. Only the Warden may use a field that has no `Seat`.
 
-    A player may give a command only if all its arguments are marked.
+    A player may give a command only if all its positional arguments have one.
     """
 
     ANYTHING = "anything"
@@ -99,7 +99,7 @@ def some(kind: str, ids: str) -> tuple[str, ...]:
     return tuple(f"{kind}.{id}" for id in ids.split())
 
 
-# A character, a ship or a group. Players can never reach a hidden one through such a field.
+# A character, a ship or a group. A player's command can never name a hidden one in such a field.
 Who = Annotated[str, Holds("who", "WHO")]
 Target = Annotated[str, Holds("who")]
 ShipName = Annotated[str, Holds("who", "SHIP")]

@@ -30,7 +30,7 @@ class OwnWords(TypedDict, total=False):
 
 
 class Words(OwnWords, total=False):
-    # Those of the command that an amendment puts in place.
+    # The words of an amendment's replacement command.
     command: OwnWords
 
 
@@ -65,7 +65,7 @@ def command_with_words(command: StoredCommand, words: Mapping[str, object]) -> S
 
 
 def events_without_words(events: Sequence[Event], hidden_too: bool = False) -> list[Event]:
-    """A hidden event keeps its words unless `hidden_too`, because it is withheld whole."""
+    """The events without their words. Hidden events are withheld whole, so change only if `hidden_too`."""
     bare = []
     for event in events:
         if event.hidden and not hidden_too:
@@ -103,7 +103,7 @@ def events_with_words(events: Iterable[Event], command: StoredCommand) -> list[E
 
 
 def _is_own_thread(added: Event, events: Sequence[Event]) -> bool:
-    """Whether a new thread's text is in this entry's command. A correction can also bring in another's."""
+    """Whether a new thread's text is from this entry's command. A correction may add another entry's."""
     markers = [event for event in events if event.marker]
     amended = (retold for marker in markers if marker.topic == _AMENDED for retold in marker.retold)
     return not markers or any(retold.originator_id == added.originator_id for retold in amended)

@@ -22,7 +22,7 @@ class MayBeSecret(Command):
     def __init__(self, *args: object, **options: object) -> None:
         Value.__init__(self, *args, **options)
         if self.to is not None and not self.secret:
-            # Whoever types `pay ana 100 --to bo` probably means Bo to be paid, and not to be told a secret.
+            # `pay ana 100 --to bo` probably means that Bo is paid, not that Bo is told a secret.
             if isinstance(self, Sealable) and comparable(self.to) != comparable(
                 vars(self).get("who", self.to)
             ):

@@ -13,16 +13,16 @@ COUNTER = "counter"
 THREAD = "thread"
 # The secret rolls, notes or correction markers of one entry. They assign nothing, so have no aggregate.
 SECRET = "s"
-# The kept words of one entry. They have no stream: this only names them in the event that shares them.
+# The words that one entry withholds with `--keep`. This is no real stream, only an id for `reveal`.
 WORDS = "w"
 
 
 class Stream(NamedTuple):
     kind: str
-    # The entry that began it. The campaign has none.
+    # The entry that began the stream, or 0 for the campaign's.
     number: int = 0
     hidden: bool = False
-    # Its place among those of its kind that the same entry began.
+    # The stream's position among those of its kind that the same entry began.
     ordinal: int = 1
 
     @property

@@ -39,7 +39,7 @@ def apply_to(aggregate: AnyAggregate, event: Event) -> None:
     if field == WHOLE:
         aggregate.become(cast("Mapping[str, object]", data["state"]))
     elif field is not None:
-        # As `Event.assignment`, without building one for each event of a long log.
+        # The same as `Event.assignment`, inlined to avoid building a tuple for each event of a long log.
         named = cast("str", data["field"]) if field == NAMED else field
         aggregate.assign(named, cast("str | None", data.get("key")), data["after"])
 
@@ -55,9 +55,9 @@ def _age(stream: str) -> tuple[int, int, str]:
 
 
 class World:
-    """Aggregates that are gone, such as dead creatures, are archived.
+    """The aggregates as of one entry. Those that are gone, such as dead creatures, are archived.
 
-    They are left out of snapshots and loaded only when named, so a thousand of them cost a command nothing.
+    Archived aggregates are left out of snapshots and loaded only when named, so they do not slow a command.
     """
 
     def __init__(
@@ -65,8 +65,8 @@ class World:
     ) -> None:
         self.entry = 0
         self.campaign = Campaign(CAMPAIGN, 0, cast(CampaignState, {}))
-        # By stream, oldest first: every aggregate that is not the campaign or archived, and just the
-        # characters.
+        # Both are by stream, oldest first. `present` has every aggregate that is not the campaign or
+        # archived, and `characters` is the subset that are characters.
         self.present: dict[str, AnyAggregate] = {}
         self.characters: dict[str, Character] = {}
         self._load = load
@@ -119,7 +119,7 @@ class World:
         if stream not in self._loaded_from_archive:
             name, version, _ = self.archive[stream]
             self._loaded_from_archive[stream] = loaded = self._load(stream, version)
-            # A thread's text is sealed apart from its stream's rows.
+            # Take the name from the archive, because a thread's text is not in its stream's rows.
             loaded.assign("name", None, name)
         return self._loaded_from_archive[stream]
 
@@ -156,7 +156,7 @@ class World:
         return self.all_of(Counter) if len(self.present) > len(self.characters) else []
 
     def aboard(self, ship: ShipSheet) -> list[Sheet]:
-        """The living whose place is the ship's name, or its label."""
+        """The characters in play whose place is the ship's name or label."""
         places = {plain(name) for name in (ship["name"], self.any_label_of(ship["id"])) if name}
         sheets = (sheet for sheet in self.sheets() if sheet["status"] not in OUT_OF_PLAY)
         return [sheet for sheet in sheets if sheet["place"] and plain(sheet["place"]) in places]
@@ -170,7 +170,7 @@ class World:
         return [ship for ship in ships if ship["bankruptcy"] is not None or self.crew_aboard(ship)]
 
     def stand_in(self, ship: ShipSheet | None) -> Sheet | None:
-        """Who owes a roll for a ship or the whole table: the first crewmate aboard, else the first of all."""
+        """The crewmate who owes a ship's or the table's roll: the first aboard, or else the first of all."""
         candidates = (ship and self.crew_aboard(ship)) or self.crew()
         return min(candidates, key=lambda sheet: "away" in sheet, default=None)
 
@@ -191,7 +191,7 @@ class World:
         return self.campaign.state.get("labels", {}).get(id)
 
     def any_label_of(self, id: str) -> str | None:
-        """Its label, even if that is still waiting to be published."""
+        """The label of something hidden, even if it has not been published yet."""
         party = self.party(id)
         return self.label_of(id) or cast("str | None", party and party.get("label"))
 
@@ -215,7 +215,7 @@ class World:
         return [sheet for sheet in self.crew() if "away" not in sheet]
 
     def gone(self, kind: str = CHARACTER) -> dict[str, str]:
-        """The names of the dead creatures, or of what is gone of another kind, by stream and oldest first."""
+        """The names of the dead creatures, or other gone aggregates of `kind`, by stream and oldest first."""
         archive = {
             stream: archived for stream, archived in self.archive.items() if stream not in self.present
         }
