@@ -103,7 +103,7 @@ def _debt_moved(debt: DebtChanged) -> tuple[int, int]:
 
 
 def _dealings(entry: Entry | None) -> dict[str, list[tuple[object, ...]]]:
-    """What an entry moves for each party, apart from the balances that it starts from."""
+    """The movements of credits and debts in an entry, by party, ignoring the balances before them."""
     found: dict[str, list[tuple[object, ...]]] = {}
     for event in entry.events if entry else ():
         if event.who and (moved := event.of(CreditsMoved)):
@@ -172,12 +172,12 @@ class _Books:
 def accounts_of(
     history: History, world: World, named: Sequence[Party] | None = None, progress: Progress | None = None
 ) -> list[AccountJson]:
-    """The accounts of the `named`.
+    """The accounts of the `named` parties.
 
-    By default, of everyone who has had credits, a debt or a loan, crew first.
+    By default, those of everyone who has had credits, a debt or a loan, with the crew first.
     """
     books = _Books(history, world)
-    # No entry is about a party before the one that began it.
+    # Skip the entries from before the earliest of the named parties was added.
     first = min((stream_named(party["id"]).number for party in named or ()), default=1)
     for recorded in history.entries(first):
         with suspecting(recorded):

@@ -5,5 +5,5 @@ from hashlib import sha256
 
 
 def allowed(source: str) -> str:
-    """How a content security policy names one inline script or style."""
+    """The hash source with which a content security policy allows one inline script or style."""
     return f"'sha256-{b64encode(sha256(source.encode()).digest()).decode()}'"

@@ -1,4 +1,4 @@
-"""Users' text with nothing in it that could steer a terminal, a page or a spreadsheet."""
+"""Removing from users' text anything that could control a terminal, a page or a spreadsheet."""
 
 import re
 

@@ -1,7 +1,7 @@
-"""Finding entries by what their sentences say, without telling every entry of the campaign.
+"""Finding entries by what their sentences say, without building every entry's sentences.
 
-The index knows the words of the stored rows. A sentence also has names, game terms and the catalogue's own
-wording, so a wanted word is first traced back to whatever a row must hold for a sentence to say it.
+The index has only the words of the stored rows. Sentences also contain names, game terms and the catalogue's
+wording, so each search word is first mapped to what a row must hold for its sentence to contain that word.
 """
 
 from __future__ import annotations
@@ -56,7 +56,7 @@ def _runs(numbers: Sequence[int]) -> Iterator[tuple[int, int]]:
 
 
 class Search:
-    """Candidates for one reader. The caller decides which of them really match."""
+    """Finds candidate entries for one reader. The caller decides which of them really match."""
 
     def __init__(self, history: History, world: World) -> None:
         self._history = history
@@ -65,7 +65,7 @@ class Search:
 
     @cached_property
     def _names(self) -> Mapping[str, str]:
-        """By id, everything that a sentence may call it."""
+        """Every name that a sentence may use for an aggregate, by id."""
         world = self._world
         called = [(stream, archived.name) for stream, archived in world.archive.items()]
         called += [(stream, str(aggregate.value("name"))) for stream, aggregate in world.present.items()]
@@ -86,7 +86,7 @@ class Search:
         return [word, *dict.fromkeys(map(needle_for, ids))]
 
     def choices_for(self, words: str, lang: str) -> list[Needles]:
-        """Needles for those of the words that the catalogue's own wording cannot have supplied."""
+        """Needles for each search word, except words that could come from the catalogue's own wording."""
         return [
             self.needles_for(word, lang)
             for word in words_of(words)
@@ -96,7 +96,7 @@ class Search:
     def entries(
         self, choices: Sequence[Needles], first: int = 1, last: int | None = None, backwards: bool = False
     ) -> Iterator[Entry]:
-        """As recorded, at least every entry that matches all of `choices`. With none, that is every entry."""
+        """Uncorrected entries, including all that match every choice. With no choices, every entry."""
         last = self._history.last if last is None else last
         if not (choices or backwards):
             yield from self._history.entries(first, last)

@@ -57,8 +57,9 @@ if TYPE_CHECKING:
 class View:
     """The campaign as of entry `at` (by default the latest), for the Warden or for the `players`.
 
-    With `reader`, a character's id, the players' view also holds what was whispered to that character.
-    A view is made for one question: make a new one after recording. Its JSON is the caller's own.
+    With `reader`, a character's id, the players' view also holds what was whispered to that character. Views
+    are short-lived: make a new one after recording. The JSON that a view returns is a copy, which the caller
+    may change.
     """
 
     def __init__(
@@ -91,7 +92,7 @@ class View:
         return self._names[id]
 
     def teller(self, lang: str | None = None, hints: bool = True) -> EntryTeller:
-        """`hints` say what to type next, which is of use only at the Warden's keyboard."""
+        """A teller for this view. `hints` say what to type next, which only helps the Warden."""
         from projections.telling.entries import EntryTeller
 
         return EntryTeller(
@@ -102,7 +103,7 @@ class View:
         return [character_in(party) for party in self.parties(who)]
 
     def parties(self, who: str) -> list[Party]:
-        """Characters and ships."""
+        """The characters, ships and stashes that `who` names."""
         return [party for id in names.resolve_group(self.world, who) if (party := self.world.party(id))]
 
     def sheets(self, everyone: bool = False) -> list[Sheet]:
@@ -179,14 +180,15 @@ class View:
         first, end = (1, self.at) if session is None else self.session_span(session)
         search = Search(self.history, self.world)
         choices = search.choices_for(words or "", teller.lang)
-        # A player character is in every block of the index, which would only slow the search.
+        # Do not filter by player characters: they are in every block of the index, so it would only be
+        # slower.
         if named and all(party["kind"] != "player" for party in named):
             choices.append([needle_for(party["id"]) for party in named])
         found = filter(fits, search.entries(choices, first, end, backwards=last is not None))
         return found if last is None else reversed(list(islice(found, max(0, last))))
 
     def replayed(self, entries: Iterator[Entry]) -> Iterator[tuple[Entry, World, list[Sheet]]]:
-        """Each entry, with the world after it and the sheets that it changed. The world moves on."""
+        """Each entry, the world after it and the sheets that it changed. The world is updated in place."""
         world: World | None = None
         for entry in entries:
             if world is None or world.entry != entry.number - 1:
@@ -196,7 +198,8 @@ class View:
             if self.history.shows_closed_secret(entry.number):
                 world = self.world_at(entry.number)
             elif self.players and entry.is_correction:
-                # The names that it restates are left out of the players' entry.
+                # Use the stored events, because the players' version leaves out the names that a correction
+                # restates.
                 world, events = self.world_at(entry.number), self.log.entry(entry.number).for_players().events
             changed = [event.who for event in _personal(events) if event.who and event.assigns]
             yield entry, world, [sheet for id in dict.fromkeys(changed) if (sheet := world.find(id))]
@@ -332,7 +335,7 @@ def _all_events(entry: Entry) -> Iterator[Event]:
 
 
 def _personal(events: Iterable[Event]) -> Iterator[Event]:
-    """The events without High Scores. Ending a game session raises everyone's, which involves nobody."""
+    """The events without High Score changes, which a game session's end gives to the whole crew."""
     return (event for event in events if event.kind is not HighScoreChanged)
 
 

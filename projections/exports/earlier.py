@@ -24,7 +24,7 @@ _SPARE_BYTES = 10_000_000
 
 
 def check_audience(old: Path, was_warden: bool | None, warden: bool) -> None:
-    """`was_warden` is None for a file that would be the same for the Warden and the players."""
+    """Refuse to overwrite a file for the other audience. `was_warden` is None if it suits both."""
     if was_warden not in (None, warden):
         raise Refused("output.wardens" if was_warden else "output.players", path=old)
 
@@ -86,7 +86,7 @@ def check_csv(old: Path, new: Path, ledger: Ledger, warden: bool) -> None:
 
 
 def check_document(old: Path, new: Path, ledger: Ledger | None) -> None:
-    """For a recap, a sheet or the verifier. A Warden's recap says that it is one."""
+    """Check a recap, a sheet or the verifier. A Warden's recap is recognised by its warning."""
     before, after = _texts(old, new)
     if _heading(before) != _heading(after):
         raise Refused("output.foreign", path=old)
@@ -124,7 +124,7 @@ def _warns(text: str) -> bool:
 
 
 def _check_words(old: Path, before: str, after: str, ledger: Ledger) -> None:
-    """A word that is neither in the campaign's log nor one of the program's was probably added by hand."""
+    """Refuse a file that looks edited: it has a word that is in neither the log nor the catalogues."""
     areas = [catalogue(lang, area) for lang in LANGUAGES for area in ("recap", "tell", "term")]
     sentences = (sentence for area in areas for sentence in area.values())
     stored = (state.decode().replace("\\n", " ") for *_, state in ledger.log.store.rows())

@@ -51,8 +51,8 @@ def export(
 ) -> Exported:
     """Write every entry to a binary file. Secrets are withheld unless it is for the `warden`.
 
-    With `reader`, a character's id, it holds what was whispered to that character.
-    With `salvage`, damage ends the export after the sound beginning instead of failing it.
+    With `reader`, a character's id, the export includes what was whispered to that character. With `salvage`,
+    damage ends the export after the last intact entry instead of failing it.
     """
     store = ledger.log.store
     done = Exported(0, 0, "")

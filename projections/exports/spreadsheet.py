@@ -64,7 +64,7 @@ class Row(TypedDict):
 
 COLUMNS = tuple(Row.__annotations__)
 _AMOUNTS = ("total", "amount", "count", "credits")
-# The fields whose items hold one number, and its name.
+# The fields whose items each hold one number, with the key of that number.
 _COUNTED = {"items": "count", "debts": "amount"}
 _DATE = re.compile(r"[0-9][0-9 :+-]*")
 SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t"}
@@ -81,7 +81,7 @@ _INNER_FORMULA = re.compile(r'(?<=[,;\n])("*)(?!-[0-9]+[,\]])([=+\-@])')
 
 
 def _text(text: str) -> str:
-    """Text that a spreadsheet shows as typed."""
+    """Escape and shorten text so that a spreadsheet shows it as typed."""
     text = _INNER_FORMULA.sub(r"\1'\2", harmless(text))
     if len(text) > _CELL_UNITS // 2 and len(units := text.encode("utf-16-le")) > 2 * _CELL_UNITS:
         text = units[: 2 * _CELL_UNITS].decode("utf-16-le", "ignore") + " […]"
@@ -93,7 +93,7 @@ _word = lru_cache(maxsize=1024)(_text)
 
 
 def _cells(row: Row) -> list[object]:
-    """Numbers and the ledger's own dates stay what they are. Everything else is text."""
+    """A row's cells. Numbers and dates are left as they are, and everything else is escaped as text."""
     cells = [
         (_word if len(cell) < 60 else _text)(cell) if type(cell) is str else cell for cell in row.values()
     ]

@@ -1,4 +1,4 @@
-"""What the record holds on people, places, things and threads, as one reader knows it."""
+"""What the ledger records about people, places, items and threads, as one reader knows it."""
 
 from projections.memory.model import About, Holder, Mention, Subject, Thread
 from projections.memory.recall import Memory

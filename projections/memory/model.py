@@ -9,7 +9,7 @@ SubjectKind = Literal["person", "ship", "stash", "place", "item", "condition", "
 
 class Subject(NamedTuple):
     kind: SubjectKind
-    # The id of a character, a ship, a stash or a game term. Anything else is its own id.
+    # The id of a character, a ship, a stash or a game term. For anything else, its text.
     id: str
     name: str
 
@@ -80,14 +80,14 @@ class Thread(NamedTuple):
 
 class About(NamedTuple):
     subject: Subject
-    # How it stands now, and when it first appeared, as sentences.
+    # Sentences about the subject's current state and first appearance.
     facts: list[str]
     # From the corrected history, oldest first.
     entries: list[Entry]
     # Who has the item or the Condition now.
     holders: list[Holder]
     threads: list[Thread]
-    # Only the first and the last of its entries were read.
+    # Whether only the earliest and the latest entries were read, and those between were skipped.
     is_cut: bool = False
 
     def to_json(self) -> AboutJson:

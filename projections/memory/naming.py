@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from projections.search import words_of
 
 _ARTICLES = frozenset(("the", "a", "an", "el", "la", "los", "las", "un", "una"))
-# Words of a name that do not tell its bearer from anyone else.
+# Articles and titles, which do not distinguish one name from another.
 _TITLES = (
     "the a an el la los las un una of de del and y van von dr dra doctor doctora mr mrs ms sr sra captain "
     "capitan capitana commander comandante sergeant sargento lieutenant teniente officer oficial agent "
@@ -48,7 +48,7 @@ class Names:
     """The names of one subject, and the single words that are enough to mean it."""
 
     def __init__(self, names: Iterable[str], others: Iterable[str] | None = None) -> None:
-        """Single words count only if `others` is given: a word that is in one of those names never does."""
+        """Single words match only if `others`, the other subjects' names, is given and lacks them."""
         self._names = [name for name in dict.fromkeys(names) if key_words(name)]
         self._proper: set[str] = set()
         self._last: set[str] = set()
@@ -65,7 +65,7 @@ class Names:
         return ["" if stem.isdigit() else f" {stem}" for stem in dict.fromkeys(stems)]
 
     def are_in(self, text: str) -> bool:
-        """By a whole name, by its last word, or by another of its words written with a capital."""
+        """Whether the text has a whole name, a name's last word, or another of its words capitalised."""
         capitalised = " ".join(word for word in re.findall(r"\w+", text) if word[0].isupper())
         return (
             any(has_phrase(text, name) for name in self._names)

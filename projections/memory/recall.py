@@ -26,11 +26,11 @@ from projections.view import involved
 # How many entries an answer shows unless all are asked for, and how many of those are the earliest.
 MOST_SHOWN = 20
 _EARLIEST = 5
-# How many entries are read at each end of a long answer, to choose those from.
+# How many entries are read at each end of a long answer, to choose the shown ones from.
 _READ_AT_AN_END = 50
-# In words, after its first.
+# The most words that an unquoted name may have after its first.
 _LONGEST_NAME = 3
-# The first words of topics that only keep the score of a fight or a roll.
+# The topic prefixes of routine events, which only record the numbers of a fight or a roll.
 _ROUTINE = frozenset(("check", "save", "dice", "stress", "health", "damage", "attack", "owed", "weapon"))
 
 
@@ -85,7 +85,7 @@ class Memory(Subjects):
 
     @cached_property
     def _nameless(self) -> EntryTeller:
-        """Tells an entry without anyone's name, so that a name in the result is one that someone typed."""
+        """A teller that leaves out all names, so any name in its output comes from text that was typed."""
         view = self.view
         return EntryTeller(
             self.lang,
@@ -100,7 +100,7 @@ class Memory(Subjects):
     # ---- one subject
 
     def ask(self, subject: str, words: str | None = None, ends: bool = False) -> About:
-        """`about`, for typed text. The first of the words may be the rest of a name that has no quotes."""
+        """`about` for typed text. The start of `words` may be the rest of an unquoted name."""
         rest = (words or "").split()
         for taken in range(min(len(rest), _LONGEST_NAME), 0, -1):
             name = " ".join([subject, *rest[:taken]])
@@ -126,7 +126,7 @@ class Memory(Subjects):
             if subject.id in state["about"] or names.are_in(state["name"])
         ]
         found = partial(self._entries_on, subject, names, called, threads, words or "")
-        # One of the table's own items may be a clue, so every hand that it passed through counts.
+        # A custom item may be a clue, so read all its entries to list everyone who has held it.
         is_clue = subject.kind == "item" and belonging(subject.id) != subject.id
         entries, is_cut = _ends_of(found) if ends and not is_clue else (list(found(False)), False)
         holders = self._holders(subject, entries)
@@ -137,7 +137,7 @@ class Memory(Subjects):
         return About(subject, facts, entries, holders, threads, is_cut)
 
     def _called(self, subject: Subject) -> list[str]:
-        """Its name, then its label and its former names."""
+        """The subject's current name, its former names and its label."""
         if subject.id not in self._parties or not subject.has_sheet:
             return [subject.id if subject.kind == "word" else subject.name]
         renames = self._told([[needle_for(subject.id)], [" renamed "]])
@@ -229,7 +229,7 @@ class Memory(Subjects):
     def summary(
         self, about: About, most: int | None = MOST_SHOWN
     ) -> tuple[list[str], list[Entry], list[str]]:
-        """The lines before the entries, at most so many entries, and the lines after them."""
+        """The lines before the entries, up to `most` entries, and the lines after them."""
         shown = about.entries
         if most is not None and len(shown) > most:
             shown = [entry for entry in shown if not _is_routine(entry)] or shown

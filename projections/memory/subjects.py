@@ -26,7 +26,7 @@ _KINDS: dict[str, SubjectKind] = {CHARACTER: "person", SHIP: "ship", STASH: "sta
 
 
 class Sightings(NamedTuple):
-    """What the corrected history names up to the entry `at`, whose seal is `head`."""
+    """The places, ships and items in the corrected history up to entry `at`, whose seal is `head`."""
 
     at: int
     head: str
@@ -49,7 +49,7 @@ class Subjects:
         self._known = Sightings(0, "", {}, frozenset(), ())
 
     def _told(self, choices: Sequence[Needles], backwards: bool = False) -> Iterator[Entry]:
-        """Candidates from the corrected history."""
+        """The corrected entries that the search index gives as candidates for `choices`."""
         recorded = self._search.entries(choices, backwards=backwards)
         return filter(None, map(self.view.history.corrected, recorded))
 
@@ -75,7 +75,7 @@ class Subjects:
 
     @cached_property
     def sightings(self) -> Sightings:
-        """Those of the whole campaign. Only the entries after any that `resume` took over are read."""
+        """The whole campaign's sightings. After `resume`, only the newer entries are read."""
         known = self._known
         places, ships, items = dict(known.places), set(known.ships), dict.fromkeys(known.items)
         recorded = self._search.entries([[" place ", " moved ", " item ", " items "]], known.at + 1)
@@ -88,7 +88,7 @@ class Subjects:
         return Sightings(at, self.view.history.entry(at).head, places, frozenset(ships), tuple(items))
 
     def resume(self, earlier: Sightings) -> None:
-        """Take over the same reader's earlier sightings, unless their entries have changed since."""
+        """Reuse the same reader's earlier sightings, unless their entries have changed since."""
         history = self.view.history
         is_same_log = earlier.at <= self.view.at and history.entry(earlier.at).head == earlier.head
         if is_same_log and not any(map(_changes_the_past, history.entries(earlier.at + 1))):
@@ -111,7 +111,7 @@ class Subjects:
         return Subject("condition", id, self._teller.term("condition", id))
 
     def find(self, text: str) -> Subject:
-        """What a text means: a whole name before a part of one. Anything unknown is a `word`."""
+        """The subject that a text means, preferring a whole name to a part. Unknown text is a `word`."""
         text = text.strip(" ¿?")
         if len(text) > limits.NAME:
             raise Refused("name_too_long", limit=limits.NAME)
@@ -129,7 +129,7 @@ class Subjects:
         mentions: list[list[tuple[str, Subject]]] = []
         for entry in self._told([Names([text]).needles()], backwards=True):
             mentions.append(list(self._named_in(entry)))
-            # An item may be in most entries of a campaign, and no earlier one can change what it is.
+            # Stop at the latest entry that names the item. It may be in most entries, and they all agree.
             if items := [item for item in _matching(mentions[-1], text, is_same) if item.kind == "item"]:
                 return items[-1]
         recorded = [pair for named in reversed(mentions) for pair in named]
@@ -158,6 +158,6 @@ def _matching(
     named: Sequence[tuple[str, Subject]], text: str, fits: Callable[[str, str], bool]
 ) -> list[Subject]:
     found = {(s.kind, terms.plain(s.id)): s for name, s in dict.fromkeys(named) if fits(name, text)}
-    # A ship is also the place of those aboard.
+    # A ship's name is also the place of those aboard, so drop that duplicate.
     ships = {terms.plain(name) for name, subject in named if subject.kind == "ship"}
     return [subject for (kind, id), subject in found.items() if kind != "place" or id not in ships]

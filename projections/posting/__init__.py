@@ -1,1 +1,1 @@
-"""What a chat channel is told of the log: always the players' view."""
+"""Posting the log to a chat channel, always from the players' view."""

@@ -1,4 +1,4 @@
-"""The messages of one post. All of it is read at once, so that nothing is read while sending."""
+"""The messages of one post. They are all built first, so the ledger is not read while sending."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -25,7 +25,7 @@ class Message(NamedTuple):
         return [*(Message(words, {}) for words in leading), Message(last, self.heads)]
 
     def entry(self) -> int | None:
-        """The entry that it begins with, if it begins with one."""
+        """The number of the entry that the message begins with, if any."""
         found = re.match(r"\*\*#([0-9]+)\*\*", self.text)
         return int(found[1]) if found else None
 
@@ -43,7 +43,7 @@ class _Part(NamedTuple):
 
 
 class PostDraft:
-    """A post in the making. Use it inside `ledger.reading()`, and ask for its `messages` outside."""
+    """A post being built. Use it inside `ledger.reading()`, and ask for its `messages` outside."""
 
     def __init__(self, ledger: Ledger, lang: str, always_checkpoint: bool = True) -> None:
         """Without `always_checkpoint`, only a post that holds a recap ends with the checkpoint."""
@@ -51,7 +51,7 @@ class PostDraft:
         self.view = View(ledger, players=True)
         self.campaign = self.view.world.campaign.state["id"]
         self.checkpoint = ledger.checkpoint()
-        # The numbers of the entries that are told, apart from older ones that a reveal opens.
+        # The numbers of the entries in the post, not counting older ones that a reveal repeats.
         self.entries: list[int] = []
         self._ledger, self._lang = ledger, lang
         self._opening: list[Passage] = []

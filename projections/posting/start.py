@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ledger.words import say
 from projections.view import View
 
-# A longer campaign is not posted whole unless that is asked for: it would bury the channel.
+# A longer campaign is posted whole only on request, because it would flood the channel.
 LONG_CAMPAIGN = 200
 
 

@@ -91,7 +91,7 @@ class Recap:
 
 
 def write_notes(recap: Recap, folder: Path, drafting: Drafting) -> Vault:
-    """`Recap.obsidian` for a caller that decides when a draft takes its place, as a script does."""
+    """Like `Recap.obsidian`, but `drafting` decides when each file is replaced. Scripts need that."""
     now, told = recap._wording.now, recap._content
     names = {sheet["id"]: sheet["name"] for sheet in now.sheets() if is_crew(sheet)}
     names.update({arc.id: now.name_of(arc.id) or arc.name for arc in told.ending.arcs})

@@ -17,17 +17,17 @@ from projections.view import View
 
 _LINES = 8
 _WORST = 2
-# Entries. It matters only to a table that does not mark its game sessions.
+# The most entries to read. It matters only to a table that does not mark its game sessions.
 _MOST_READ = 800
 _LONGEST_NOTE = 240
 # The Stress that is worth a mention.
 _STRAINED = 5
-# Of the dead, of Conditions and of what is owed. Everyone who is hurt is named.
+# The most items in a list, such as the dead or what is owed. Everyone who is hurt is always named.
 _MOST_LISTED = 4
 
 
 def brief_lines(content: RecapContent, wording: Wording, world: World) -> list[str]:
-    """About the last game session that has been played, and how things stand at the end of the recap."""
+    """The brief's lines: the last game session played, and how things stand at the end of the recap."""
     say = wording.say
     crew = [sheet for arc in content.ending.arcs if (sheet := world.find(arc.id))]
     living = [sheet for sheet in crew if sheet["status"] not in OUT_OF_PLAY]
@@ -37,7 +37,7 @@ def brief_lines(content: RecapContent, wording: Wording, world: World) -> list[s
     dead = [wording.name(s["id"]) for s in crew if s["status"] == "dead" and s["id"] in died]
     ships = world.ships()
     hurt = [say("subject", name=wording.name(s["id"]), does=h) for s in living if (h := _hurt(wording, s))]
-    # With the crew aboard one, the state of any other is not theirs to worry about.
+    # If the crew is aboard any ship, report damage only for that one.
     ours = [ship for ship in ships if any(sheet["place"] == ship["name"] for sheet in living)] or ships
     damage = [say("subject", name=wording.name(s["id"]), does=d) for s in ours if (d := _damage(wording, s))]
     state = [f"{'; '.join(hurt)}." if hurt else say("brief.unhurt")] * bool(living) + [
@@ -70,7 +70,7 @@ def brief_lines(content: RecapContent, wording: Wording, world: World) -> list[s
 
 
 def _threads(wording: Wording, world: World) -> str | None:
-    """The newest first, since a long list is cut short."""
+    """The open threads, newest first because a long list is cut short."""
     say = wording.say
     told = [
         f"{say('secret')} " * thread["hidden"] + say("quoted", text=text)
@@ -94,7 +94,7 @@ def has_played(content: RecapContent) -> bool:
 
 
 def _latest(chapters: Sequence[Chapter]) -> Sequence[Chapter]:
-    """A game session that has only just been started has nothing to recall."""
+    """The chapters from the last game session with any scenes. One just started has nothing to recall."""
     played = [place for place, chapter in enumerate(chapters) if chapter.session and chapter.scenes]
     return chapters[played[-1] :] if played else chapters
 
@@ -123,7 +123,7 @@ def _places(wording: Wording, living: Sequence[Sheet]) -> str | None:
 
 
 def _worst(wording: Wording, moments: Sequence[Moment]) -> list[Moment]:
-    """The gravest things that befell the crew, in the order in which they happened."""
+    """The worst things that happened to the crew, in the order in which they happened."""
     ranked = [
         (KINDS.index(kind), place)
         for place, moment in enumerate(moments)
@@ -135,13 +135,13 @@ def _worst(wording: Wording, moments: Sequence[Moment]) -> list[Moment]:
 
 
 def _last_harm(wording: Wording, moments: Sequence[Moment], crew: Sequence[Sheet]) -> list[Moment]:
-    """In a quiet game session, the worst is a blow to one of the crew or to the ship that they are on."""
+    """The last damage to the crew or their ship, for a game session in which nothing worse happened."""
     ours = {id for sheet in crew for id in (sheet["id"], wording.ship_named(sheet["place"]))}
     return [moment for moment in moments if not ours.isdisjoint(moment.harmed)][-1:]
 
 
 def _last_note(moments: Sequence[Moment]) -> list[Moment]:
-    """Where the table's own words left off, if that is one line that everyone may hear."""
+    """The last public note, if it is a single short line."""
     notes = [moment for moment in moments if moment.quotes and not (moment.text or moment.secret)]
     return [m for m in notes[-1:] if len(m.quotes[0]) <= _LONGEST_NOTE and "\n" not in m.quotes[0]]
 

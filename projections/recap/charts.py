@@ -78,7 +78,7 @@ def _chart(content: RecapContent, trace: Trace, scales: dict[str, int], dividers
     marks: dict[tuple[str, float], Mark] = {}
     for entry, kind in trace.marks:
         x = _x(content, entry)
-        # A death stands under the Wound that caused it.
+        # Draw a death below the Wound that caused it, so that the marks do not overlap.
         y = {"panic": _TOPS["stress"], "wound": _TOPS["health"], "death": _TOPS["health"] + _LANE // 2}[kind]
         marks.setdefault((kind, x), Mark(kind, entry, x, y))
     kinds = [kind for _, kind in trace.marks]
@@ -86,7 +86,7 @@ def _chart(content: RecapContent, trace: Trace, scales: dict[str, int], dividers
 
 
 def _stairs(steps: Sequence[tuple[float, float]]) -> str:
-    """A value holds until the entry that changes it."""
+    """An SVG path in steps, since a value holds until the entry that changes it."""
     path = [f"M{steps[0][0]} {steps[0][1]}"]
     path += [f"H{x}V{y}" for (_, before), (x, y) in pairwise(steps) if y != before]
     return "".join([*path, f"H{RIGHT}"])

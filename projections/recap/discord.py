@@ -88,7 +88,7 @@ def _cut(block: Block) -> Iterator[Block]:
 
 
 def _room(kind: str, held: list[Span], text: str) -> int:
-    """How much of the text fits after what is held, ending with a line or a word if one is near."""
+    """How much of the text fits after `held`, cut at the end of a line or a word if one is near."""
     low, high = 0, min(len(text), LIMIT)
     while low < high:
         middle = (low + high + 1) // 2

@@ -1,4 +1,4 @@
-"""Markdown and BBCode. Every word of a recap passes through `escape`, the ledger's own too."""
+"""Markdown and BBCode. All of a recap's text passes through `escape`, even the ledger's own."""
 
 from __future__ import annotations
 
@@ -30,7 +30,7 @@ def one_line(text: str) -> str:
 def address(link: str) -> str | None:
     """A URL escaped so that it cannot end a tag.
 
-    Anything but a web link is dropped: only a forgery has one.
+    None for anything but a web link, which only a forged campaign would contain.
     """
     if not re.match(r"(?i)https?://", link):
         return None
@@ -90,7 +90,7 @@ class Markdown(Markup):
         return first + (self.line_break + others).join(map(self._line, self.inline(block).split("\n")))
 
     def _line(self, line: str) -> str:
-        """A line that cannot begin a list, a rule or a block of code."""
+        """Escape a line so that it cannot begin a list, a rule or a block of code."""
         bare = line.lstrip(" ")
         escaped = _LINE_START.sub(lambda found: f"{found[0][:-1]}\\{found[0][-1]}", bare)
         return "\N{NO-BREAK SPACE}" * (len(line) - len(bare)) + escaped
@@ -98,7 +98,7 @@ class Markdown(Markup):
 
 class BBCode(Markup):
     def escape(self, text: str) -> str:
-        # Forums do not agree on [noparse], and its end tag could be typed.
+        # Break tags with an invisible character: not all forums have [noparse], and a user could end it.
         return re.sub(r"[\[@<]", rf"\g<0>{ZERO_WIDTH}", harmless(text))
 
     def span(self, span: Span) -> str:
@@ -110,7 +110,7 @@ class BBCode(Markup):
 
     def block(self, block: Block) -> str:
         if block.kind[0] == "h":
-            # [size] counts in per cent on some forums and in steps on others.
+            # Headings avoid [size], which is a percentage on some forums and a step on others.
             words = self.escape(one_line(block.spans[0].text))
             return f"[b][i]{words}[/i][/b]" if block.kind == "h3" else f"[b][u]{words}[/u][/b]"
         words = self.inline(block)

@@ -21,13 +21,13 @@ class Moment:
     links: list[str] = field(default_factory=list)
     # It is still hidden from the players, so only the Warden's recap has it.
     secret: bool = False
-    # It is the cause of this beat, brought back from earlier in the story.
+    # Whether it repeats an earlier part of the story, as the cause of this beat.
     recalled: bool = False
-    # It is a headline in itself.
+    # Whether it is shown in bold, in place of a separate headline.
     loud: bool = False
-    # `entries` are the first and last of a stretch.
+    # Whether `entries` holds just the first and last of a range.
     spans: bool = False
-    # By character, the kind of turning point that it is for them.
+    # The kind of turning point that this is for each character, by id.
     turns: dict[str, str] = field(default_factory=dict)
     # The characters and ships that take damage in it.
     harmed: list[str] = field(default_factory=list)
@@ -45,7 +45,7 @@ class Moment:
 
 @dataclass
 class Beat:
-    """An entry and those that it called for. `kind` is a turning point's, `fight`, `note` or `plain`."""
+    """An entry and those that follow from it. `kind` is one of `KINDS`, `fight`, `note` or `plain`."""
 
     kind: str
     headline: str | None
@@ -87,7 +87,7 @@ class Arc:
     figures: list[Figure]
     # Whatever else changed, and the Conditions that they are left with.
     remarks: list[str]
-    # False if they did nothing, even if they caught Stress from those who did.
+    # Whether they took part. Only gaining Stress from others does not count.
     present: bool
 
 
@@ -100,7 +100,7 @@ class Ending:
     ships: list[str]
     owed: list[str]
     dead: list[str]
-    # The sentence that names the corrections behind this telling, if there are any.
+    # A sentence that lists the corrections applied to this part of the story, if there are any.
     corrected: str | None
     checkpoint: str
 
@@ -116,7 +116,7 @@ class Chapter:
     last: int
     # As ISO 8601.
     played: str | None
-    # The days of game time that it spans, in words.
+    # The days of game time that the chapter spans, in words.
     days: str | None
     links: list[str]
     scenes: list[Scene]

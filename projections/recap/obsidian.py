@@ -28,7 +28,7 @@ def file_name(name: str) -> str:
 
 
 class _Mentions:
-    """Finds the names of the wiki's pages in a text. One that a link cannot hold as it is gets no links."""
+    """Finds the names of the wiki's pages in a text, except names that are not safe inside a link."""
 
     def __init__(self, pages: Iterable[Page]) -> None:
         self.targets = {page.name.lower(): page.id for page in pages if file_name(page.name) == page.name}
@@ -52,7 +52,7 @@ class _Linking(Markdown):
         if span.target not in self.paths:
             return self._with_links(span.text) if self.mentions and not span.style else super().span(span)
         link = self.link(span.target)
-        # Nothing can be escaped inside a link, so a name that is not its note's stands beside it.
+        # Nothing can be escaped inside a link, so a name that differs from its note's is written beside it.
         return link if link.endswith(f"|{span.text}]]") else f"{super().span(span)} ({link})"
 
     def _with_links(self, words: str) -> str:
@@ -67,7 +67,7 @@ class _Linking(Markdown):
 
 
 class Notebook:
-    """`names` has everyone who could have a note, so that a file's name never depends on the scope."""
+    """The notes of a recap. `names` has everyone, even outside its scope, so file names never vary."""
 
     def __init__(self, content: RecapContent, names: dict[str, str], pages: list[Page]) -> None:
         self.content = content
@@ -120,7 +120,7 @@ class Notebook:
         return Note(f"{path}.md", properties, body, partial)
 
     def _link(self, target: object) -> str:
-        """From the front matter of a game session or a character, which are one folder down."""
+        """A link for the front matter of a note that is one folder down, as sessions and characters are."""
         return _Linking(self._paths, "/").link(target)
 
     def _entry(self, chapter: Chapter) -> Block:

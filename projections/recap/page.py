@@ -1,4 +1,4 @@
-"""A recap as one HTML file that asks the network for nothing."""
+"""A recap as one HTML file that makes no network requests."""
 
 from __future__ import annotations
 
@@ -49,12 +49,12 @@ def page(content: RecapContent, view: View, wording: Wording, one_session: bool)
         ship_figures=SHIP_FIGURES,
         say=wording.say,
         played=partial(played, wording.lang),
-        # The page travels alone through chats, so it carries the verifier with it.
+        # Embed the verifier, because the page is shared through chats as a single file.
         verifier=f"data:text/html;charset=utf-8,{quote(verifier_page(wording.lang), safe='(),;=:.')}",
         term=wording.words.term,
         policy=Markup(policy),
         style=Markup(style),
         script=Markup(script),
-        # Without a "<", no text can end the element that holds it.
+        # Escape "<", so that no text can close the element that holds the JSON.
         frames=Markup(frames.replace("<", "\\u003c")),
     )

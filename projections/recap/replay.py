@@ -28,7 +28,7 @@ from projections.view import View
 FIGURES: tuple[Figure, ...] = (*STATS, *SAVES, "instinct", "loyalty", "ap", "dr", "bleeding")
 SHIP_FIGURES: tuple[ShipFigure, ...] = (*SHIP_STATS, "bankruptcy", "cores")
 _NUMBERS = (harm.StressChanged, harm.DamageTaken, harm.HealthChanged, harm.WoundTaken, StatusChanged)
-# By the name of the slot in the page that shows it.
+# A card's values, by the name of the slot in the page that shows each.
 Card = dict[str, int | str | list[str] | None]
 
 
@@ -54,7 +54,7 @@ def replay(view: View, wording: Wording, first: int, last: int) -> Replay:
 
 
 def _lines(view: View, wording: Wording, entry: Entry, standing: Entry | None) -> list[LogLine]:
-    """The players' page says that an entry was struck, but not what it said: it may be a slipped secret."""
+    """An entry's lines. Players see that an entry was struck but not its text, which may be a secret."""
     words = wording.words
     entry_status = view.history.status_of(entry.number)
     if standing:
@@ -116,7 +116,7 @@ class _Cards:
         self._clock: tuple[int, int] | None = None
 
     def _may_show(self, sheet: Sheet | ShipSheet) -> bool:
-        """A creature or a ship that was struck out may have been meant to be hidden."""
+        """Hide a struck-out creature or ship from players, as it may have been meant to be hidden."""
         known = sheet["kind"] == "player" or self.wording.now.party(sheet["id"]) is not None
         return known or not self.wording.history.players
 
@@ -125,7 +125,7 @@ class _Cards:
         self.world = world
         clock = (world.clock, world.campaign.state["round"])
         ticked, self._clock = clock != self._clock, clock
-        # A creature stays for the entry that kills it.
+        # Include `changed`, so that a creature is still shown in the entry that kills it.
         parties: list[Sheet | ShipSheet] = [*world.sheets(), *changed, *world.ships()]
         sheets = {sheet["id"]: sheet for sheet in parties if self._may_show(sheet)}
         changes: dict[str, Card | None] = dict.fromkeys(id for id in self._shown if id not in sheets)

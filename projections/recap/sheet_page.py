@@ -33,7 +33,7 @@ class _Page(NamedTuple):
     name: str
     about: list[str]
     dials: dict[str, list[tuple[str, int]]]
-    # Each with its limit, in words.
+    # Each gauge's field, its value, and the text for its limit.
     gauges: list[tuple[str, int, str]]
     lists: dict[str, list[str]]
     size: str

@@ -32,9 +32,9 @@ class Vault(NamedTuple):
     """What an export did. Paths are relative to the folder."""
 
     written: list[str]
-    # Not this campaign's notes, and so left as they were.
+    # Files that are not this campaign's notes, and so were left alone.
     kept: list[str]
-    # From an earlier export, of someone or something that the recap no longer has under that name.
+    # Notes from an earlier export whose subject is gone from the recap or has been renamed.
     stale: list[str]
 
 
@@ -81,12 +81,12 @@ def _hashes(lines: Iterable[str]) -> list[str]:
 
 
 def _merged(old: list[str], written: Counter[str], new: list[str]) -> list[str]:
-    """The new lines, with each of the owner's passages after the line that it followed.
+    """The new lines, with each of the owner's passages after the line that it used to follow.
 
-    `written` counts the hashes of the lines in `old` that are the ledger's. A passage at the end stays there.
+    `written` counts the hashes of the lines in `old` that the ledger wrote. A passage at the end stays there.
     """
     ours: list[str] = []
-    # By how many of the ledger's lines come before it.
+    # The owner's passages, keyed by how many of the ledger's lines come before each.
     passages: dict[int, list[str]] = {}
     for line in old:
         if line.strip() and written[_hash(line)] > 0:
@@ -95,7 +95,7 @@ def _merged(old: list[str], written: Counter[str], new: list[str]) -> list[str]:
         else:
             passages.setdefault(len(ours), []).append(line)
     places = [place for place, line in enumerate(new) if line.strip()]
-    # Where in the new note each line of the old one ends. A line that changed ends where its successor does.
+    # For each of the ledger's old lines, the position in the new note just after it or its replacement.
     ends = [0]
     for _, first, last, start, stop in SequenceMatcher(None, ours, [new[p] for p in places]).get_opcodes():
         reached = (min(start + count, stop) for count in range(1, last - first + 1))
@@ -132,7 +132,7 @@ class Folder:
         return None
 
     def _is_edited_first_release(self, found: _Found, note: Note) -> bool:
-        """Its digest no longer fits, but it names this campaign and lies among this campaign's notes."""
+        """Whether this is an edited 1.0 note: it names this campaign and is in a folder of its notes."""
         field = "campaign" if "campaign" in note.properties else "title"
         names_it = str(note.properties[field]) in found.properties.get(field, "")
         return bool(self._own) and names_it and not found.stamp.startswith("v2.")
@@ -142,7 +142,7 @@ class Folder:
         lines = ["", *note.body.removesuffix("\n").split("\n")]
         hashes = _hashes(lines)
         ours = {"mledger": self._tag + "".join(hashes), **note.properties, "warden": self._warden or None}
-        # JSON's strings and lists are YAML's too.
+        # JSON strings and lists are valid YAML.
         front = "".join(f"{k}: {orjson.dumps(v).decode()}\n" for k, v in ours.items() if v is not None)
         # Template plugins run whatever follows a "<%", even in the front matter.
         front = front.replace("<", "\\u003c")
@@ -150,7 +150,7 @@ class Folder:
             written = self._written_in(found)
             if written is None and not self._is_edited_first_release(found, note):
                 return None
-            # Where nothing says which lines were the ledger's, every line that differs is kept.
+            # With no record of which lines the ledger wrote, keep every line that differs from the new ones.
             lines = _merged(found.lines, Counter(hashes if written is None else written), lines)
             front += "".join(block for name, block in found.properties.items() if name not in ours)
         return f"---\n{front}---\n" + "\n".join(lines) + "\n"

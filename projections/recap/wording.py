@@ -49,19 +49,19 @@ class RecapText(Grammar):
         return self.listed(words), list(counts.values()) != [1]
 
     def creditor(self, name: str) -> str:
-        """The one that the ledger names itself is stored in the campaign's language."""
+        """A creditor's name. The default bank is stored in the campaign's language, so translate it."""
         is_ours = name in (term(lang, "creditor", "bank") for lang in LANGUAGES)
         return term(self.lang, "creditor", "bank") if is_ours else self.with_article(name)
 
     def item(self, id: str, count: int) -> str:
-        """`a revolver` or `3 stimpaks`. One that the table invented has no article or plural to guess at."""
+        """`a revolver` or `3 stimpaks`. A custom item gets no article or plural, which would be a guess."""
         if self.has(f"item.{id}"):
             return self.counted(f"item.{id}", count)
         return self.say("own_item", count != 1, count=count, name=item_term(id))
 
 
 class Wording(RecapText):
-    """The same for one reader of one campaign, who knows some of its names."""
+    """`RecapText` for one reader of one campaign, with the names that this reader knows."""
 
     def __init__(self, view: View, lang: str, full: bool = False) -> None:
         super().__init__(lang)
@@ -74,7 +74,7 @@ class Wording(RecapText):
         self.words = EntryTeller(lang, self._known_as, view.history, self.now.label_of, hints=False)
 
     def _known_as(self, id: str) -> str | None:
-        """A hidden name is marked wherever it stands, so that a Warden who reads aloud can skip it."""
+        """The reader's name for an id. A hidden one is marked, so a Warden reading aloud can skip it."""
         if id not in self._names:
             name = self.history.name_in(self.now, id)
             self._names[id] = f"{name} {self.say('secret')}" if self.is_hidden(id) else name

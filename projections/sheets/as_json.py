@@ -42,9 +42,9 @@ def narrowed(part: type[Json], whole: Json, order: Iterable[str] = ()) -> Json:
 
 
 def time_left(condition: Condition, world: World) -> int | None:
-    """In the Condition's own unit. None if it is not timed, or its duration is still owed.
+    """The time left, in the Condition's own unit. None if it is not timed, or its duration is still owed.
 
-    Nothing expires on the sheets of those who have left play, so theirs stays at zero.
+    It is never negative, although Conditions do not expire for characters who have left play.
     """
     if (until := condition.get("until")) is None:
         return None

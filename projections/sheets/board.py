@@ -33,16 +33,16 @@ class Board(NamedTuple):
     crew: list[Row]
     owed: list[Owing]
     fight: Standing | None
-    # The ids of those in `crew` who are away or in another place, and of those who are out of play.
+    # `aside`: the ids of those in `crew` who are away or in another place. `out`: those out of play.
     aside: set[str]
     out: set[str]
 
 
 def board_of(world: World, lang: str, *, secrets: bool = False, history: History | None = None) -> Board:
-    """Player characters, then creatures, then whoever is out of play; and what they owe, oldest first.
+    """The board: player characters, creatures, those out of play, and the owed rolls, oldest first.
 
-    Hidden creatures appear by their labels, or with `secrets` as they are. A creature that is away has
-    no row. With the `history`, a fight is shown too, and those who are in it come first, in their order.
+    Hidden creatures appear by their labels or, with `secrets`, in full. A creature that is away has no row.
+    With `history`, any fight is shown too, and its fighters come first, in turn order.
     """
     fight = standing_of(world, history, secrets) if history else None
     known = [
@@ -72,7 +72,7 @@ def _is_in_scene(world: World, sheet: Sheet, fight: Standing | None) -> bool:
     if fight and any(one.id == sheet["id"] for one in fight.order):
         return True
     places = (fight and fight.places) or {mate["place"] for mate in world.present_crew()}
-    # A creature's place is seldom kept.
+    # Wardens seldom record a creature's place, so one with none counts as present.
     return not places or sheet["place"] in places or (sheet["kind"] == "creature" and not sheet["place"])
 
 
@@ -98,9 +98,9 @@ def stash_row(words: Vocabulary, stash: StashSheet, world: World) -> Row:
 
 
 def other_rows(words: Vocabulary, world: World, secrets: bool, wrecks: bool = False) -> list[Row]:
-    """What stands below the characters: labels, ships, the day and counters.
+    """The rows below the characters: labels, ships, the day and counters.
 
-    A destroyed ship leaves as a dead creature does, unless the crew is still aboard.
+    A destroyed ship is left out, like a dead creature, unless the crew is still aboard.
     """
     rows = [] if secrets else _label_rows(world)
     known = (ship for ship in world.ships() if secrets or not ship["hidden"])
@@ -128,7 +128,7 @@ def _crewed(world: World, ship: ShipSheet) -> bool:
 
 
 def _label_rows(world: World) -> list[Row]:
-    """What players have seen of hidden creatures. A row outlives its creature, whose death is secret."""
+    """A row for each hidden creature's label. It stays after the creature dies, as that is secret."""
     labels = labelled(world)
     return [plain_row(id, labels[id], []) for id in sorted(labels, key=stream_named)]
 
@@ -163,7 +163,7 @@ def balance(words: Vocabulary, sheet: Sheet) -> str | None:
 
 
 def troubles(words: Vocabulary, sheet: Sheet, owes: bool = True) -> list[str]:
-    """Whatever is worth a glance beside a character's numbers."""
+    """The notes shown beside a character's numbers: status, Bleeding, Conditions and what is owed."""
     notes = [words.term("status", sheet["status"]).upper()] if sheet["status"] != "active" else []
     if "away" in sheet:
         notes.append(words.say("marked_away"))

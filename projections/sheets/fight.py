@@ -61,7 +61,7 @@ class _Tally:
 
     def add(self, event: Event) -> None:
         who = event.who or ""
-        # A secret roll must not mark the crewmate whom it was made for.
+        # Ignore a secret roll for a crewmate, or the board would show that they had acted.
         if event.hidden and not (who in self._known and self._is_creature(who)):
             return
         check, hit, weapon = event.check, event.of(DamageTaken), event.of(WeaponChanged)
@@ -74,7 +74,7 @@ class _Tally:
             for target in (attack["foe"], *attack.get("also", ())):
                 self._blow(who, target)
         elif hit and "by" in hit and "cause" not in hit and hit["by"] not in self._known:
-            # All that players see of a hidden creature's attack.
+            # The damage is all that players see of a hidden creature's attack.
             self._blow(hit["by"], who)
         elif check and purpose == "surprise" and check["outcome"] not in SUCCESSES:
             self.surprised.add(who)
@@ -95,7 +95,7 @@ class _Tally:
 
 
 def _entries_backwards(history: History, last: int) -> Iterator[Entry]:
-    """Back to the entry that started the fight."""
+    """The fight's entries, from the latest back to the one that started it."""
     for end in range(last, max(0, last - _LONGEST), -_PAGE):
         for entry in reversed([*history.told(max(1, end - _PAGE + 1), end)]):
             yield entry
@@ -141,6 +141,6 @@ def standing_of(world: World, history: History, secrets: bool) -> Standing | Non
 
 
 def fight_json(standing: Standing) -> FightJson:
-    """Those who are surprised have no place in the first round's order."""
+    """The fight as JSON. A surprised character who has not acted is left out of the order."""
     acting = [one for one in standing.order if one.acted or not one.surprised]
     return {"round": standing.round, "order": [{"name": one.name, "acted": one.acted} for one in acting]}

@@ -75,7 +75,7 @@ class Course(TypedDict, total=False):
     # A timed Condition has one of these two, which is None while its duration is owed.
     rounds_left: int | None
     seconds_left: int | None
-    # Of a hazard that has levels.
+    # Only for a hazard that has levels.
     level: int
 
 
@@ -121,7 +121,7 @@ class Story(TypedDict):
 class TrainingJson(TypedDict):
     skill: str
     tier: Tier
-    # The second is for the house rule `rapid_skills`, and the other is None.
+    # One of these is None. `sessions_left` is used under the house rule `rapid_skills`.
     seconds_left: int | None
     sessions_left: int | None
 
@@ -207,7 +207,7 @@ class StashJson(HoldingsJson):
 class CounterJson(TypedDict):
     name: str
     value: int
-    # It moves by `change` each time that `every` seconds pass.
+    # The counter moves by `change` every `every` seconds.
     change: int | None
     every: int | None
     id: str
@@ -216,7 +216,7 @@ class CounterJson(TypedDict):
 
 class ClockJson(TypedDict):
     day: int
-    # Of game time, since the campaign began.
+    # The seconds of game time since the campaign began.
     seconds: int
     counters: list[CounterJson]
 
@@ -230,7 +230,7 @@ class OwedJson(OwedInBrief):
     command: str
 
 
-# `type`, `character`, and then whichever fields that type declares in ledger/domain/events.
+# `type`, `character`, and then the fields that the event declares in its subject's `model`.
 EventJson = Mapping[str, object]
 
 

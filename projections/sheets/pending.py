@@ -9,7 +9,7 @@ from ledger.history.corrected import History
 
 
 def pending(history: History, id: str) -> list[Entry]:
-    """Those that would change one character or ship, as corrections have left them, oldest first."""
+    """The sealed commands that would change one character or ship, as corrected, oldest first."""
     found = {}
     for number in history.indexed("seals", id):
         recorded = history.entry(number)

@@ -180,9 +180,9 @@ def _odds_json(
 def _panic_after(
     world: World, sheet: Sheet, step: CheckStep, close: Closeness | None, count: int
 ) -> Fraction | None:
-    """The chance of panic once the roll has failed critically, found by playing that failure.
+    """The chance of panic after a critical failure, found by trying that failure.
 
-    None for those who never panic, and when the failure's Stress hangs on further dice.
+    None for characters who never panic, and when the failure's Stress depends on further dice.
     """
     if sheet["kind"] != "player":
         return None

@@ -14,7 +14,7 @@ from projections.statistics.json_types import DieStats
 
 # Below this many expected throws of each face, the test's approximation cannot be trusted.
 _EXPECTED_EACH = 5
-# A campaign tests up to a dozen dice, so the customary 0.05 would accuse one in most campaigns.
+# A campaign tests up to a dozen dice, so the usual 0.05 would often flag a fair one.
 _UNEVEN_BELOW = 0.01
 _DIE_OF = {
     rolls.CheckRolled: D100,
@@ -30,7 +30,7 @@ _DIE_OF = {
 
 
 def _dice_of(event: Event) -> Sequence[Die]:
-    """None for a campaign's own table, whose event does not say how many sides its die had."""
+    """The dice of a roll. Empty for a campaign's own table, whose event does not record its die."""
     if amount := event.of(rolls.DiceRolled):
         return parse_amount(amount["expr"]).dice
     if chance := event.of(rolls.ChanceRolled):

@@ -7,7 +7,7 @@ from ledger.game.core.rules.terms import Mode, Rollable
 from ledger.game.ships.rules import ShipRollable
 from projections.telling.vocabulary import Advantages
 
-# What is tallied. The two that are expected are tallied in parts of a roll.
+# The counts that are tallied. The two `expected_` ones are in `PARTS`.
 Count = Literal[
     "rolls", "successes", "critical_successes", "critical_failures", "ruled", "panic_checks", "panics",
     "stress_gained", "stress_relieved", "stress_overflow",
@@ -80,7 +80,7 @@ class Ranked(TypedDict):
     rolls: int
     successes: int
     expected_successes: float
-    # Successes less those expected.
+    # Successes minus expected successes.
     luck: float
 
 
@@ -114,5 +114,5 @@ class OddsJson(RollFacts):
     # By outcome, as a number and as a fraction.
     chances: dict[str, float]
     exact: dict[str, str]
-    # The Condition through which a ship's roll fails without dice.
+    # The Condition that makes a ship's roll fail without dice.
     unrolled: str | None

@@ -19,7 +19,7 @@ from projections.statistics.json_types import Count, Figures, Ranked, StatsJson,
 from projections.view import View
 
 TRAIL_POINTS = 24
-# A key in brackets is a cause of Stress.
+# A key that is a one-item tuple is a cause of Stress.
 _Tally = Counter[Count | tuple[str]]
 
 
@@ -88,7 +88,7 @@ class _Count:
             self.trails[sheet["id"]] = _Trail(sheet["stress"] or 0)
 
     def follow_rules(self, recorded: Entry) -> None:
-        """A roll stands as it was played, so its chance is that of the rules then, even if struck since."""
+        """Track the house rules as recorded, even struck ones, because they set each roll's odds."""
         for event in recorded.events:
             if event.originator_id == CAMPAIGN:
                 self._world.apply(event)
@@ -143,7 +143,7 @@ class _Count:
         if "unrolled" in roll:
             return
         if "reason" in roll:
-            # The Warden's ruling is no luck, good or bad.
+            # A ruled outcome says nothing about luck, so it is counted separately.
             tally["ruled"] += 1
             return
         parts, outcome = check_parts(roll, self._world.rules), roll["outcome"]
@@ -162,7 +162,7 @@ def _hit(event: Event) -> harm.DamageTaken | ShipHit | None:
 
 
 def _stress_change(event: Event) -> harm.StressChanged | None:
-    """Stress also moves by the Warden's hand, and when one of its limits does."""
+    """Any change to Stress, including one that the Warden set or that a new limit forced."""
     data = event.of(harm.StressChanged) or event.of(SheetChanged, SheetSet)
     if data and data.get("field", "stress") == "stress":
         before, after, cause = data["before"], data["after"], data.get("cause", "warden")
@@ -177,7 +177,7 @@ def _in_order(sessions: Iterable[int | None]) -> list[int | None]:
 
 
 def _luck(view: View, tallies: dict[str, dict[int | None, _Tally]]) -> Iterator[Ranked]:
-    """Counting failures alone would blame whoever rolls most, or has the lowest Stats."""
+    """Each character's successes minus those expected, which is fairer than counting failures."""
     for id, sessions in tallies.items():
         figures = _figures(sessions.values())
         rolls, successes, expected = figures["rolls"], figures["successes"], figures["expected_successes"]
@@ -193,7 +193,7 @@ def _luck(view: View, tallies: dict[str, dict[int | None, _Tally]]) -> Iterator[
 
 
 def _first_entry_for(view: View, named: list[str] | None) -> int:
-    """The start of the game session in which the earliest of them arrived, since it has the title."""
+    """The start of the game session in which the first of `named` arrived, so that its title is read."""
     arrival = min((stream_named(id).number for id in named or ()), default=1)
     session = view.history.entry(arrival).session
     return min(arrival, view.history.session_start(session)) if session else arrival

@@ -94,7 +94,7 @@ def _time(words: Vocabulary, data: TimePassed) -> list[LogLine]:
 
 @in_story(CampaignCreated, SessionStarted, SessionEnded, FightEnded)
 def _frame_clauses(draft: BeatDraft, data: object) -> None:
-    """A chapter's heading tells these, or the summary of a fight."""
+    """No clause: a chapter's heading or a fight's summary covers these events."""
 
 
 @in_story(DiceChanged)

@@ -27,6 +27,6 @@ def _newcomer(words: Vocabulary, data: NewcomerChanged) -> list[LogLine]:
 
 @in_story(NewcomerChanged)
 def _newcomer_clauses(draft: BeatDraft, data: NewcomerChanged) -> None:
-    """The story begins when the character joins."""
+    """Only a full recap mentions the dice. Any other starts when the character joins."""
     if draft.wording.full and data.get("cause") != "used":
         draft.verbatim()

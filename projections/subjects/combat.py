@@ -42,7 +42,7 @@ def _fired(words: Vocabulary, data: ShotsFired) -> list[LogLine]:
 
 @in_story(FightStarted, FightStopped, FoeJoined)
 def _fight_clauses(draft: BeatDraft, data: object) -> None:
-    """The summary of the fight tells these."""
+    """No clause: the fight's summary covers these events."""
 
 
 @in_story(ShotsFired)

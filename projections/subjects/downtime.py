@@ -149,7 +149,7 @@ def _treated_clauses(draft: BeatDraft, given: TreatmentGiven) -> None:
 
 @in_story(TrainingChanged)
 def _training_clauses(draft: BeatDraft, change: TrainingChanged) -> None:
-    """The skill that is learnt tells that it has finished."""
+    """Tell training that begins or stops. When it finishes, the new skill is told instead."""
     training, cause = change["after"] or change["before"], change.get("cause")
     if training and cause in ("begun", "stopped"):
         draft.say(f"training.{cause}", Weight.NOTABLE, skill=Term("skill", training["skill"]))
@@ -182,7 +182,7 @@ def _motivation_clauses(draft: BeatDraft, noted: MotivationNoted) -> None:
 @in_story(FellDue)
 def _due_clauses(draft: BeatDraft, due: FellDue) -> None:
     if draft.wording.has(f"does.due.{due['what']}"):
-        # Salaries fall due for everyone each month. The story is when they are paid.
+        # Salaries fall due every month, so only their payment is worth telling.
         weight = Weight.CLERICAL if due["what"] == "salary" else Weight.NOTABLE
         draft.say(f"due.{due['what']}", weight, sum=money(draft.words, due.get("credits", 0)))
     else:

@@ -69,7 +69,7 @@ def _moved(words: Vocabulary, data: ItemMoved, who: str | None) -> list[LogLine]
 @in_log(ItemChanged)
 def _stock(words: Vocabulary, data: ItemChanged) -> list[LogLine]:
     before, after = (stock["count"] if stock else 0 for stock in (data["before"], data["after"]))
-    # When all of a stock moves, or the first of one, `item.moved` has given the number.
+    # If all of a stock moves, or it was empty before, the `item.moved` line already gives the number.
     if before == after or (data.get("cause") == "moved" and not (before and after)):
         return []
     item, cause = words.item(data["key"]), data.get("cause")
@@ -99,7 +99,7 @@ def _overdose(words: Vocabulary, data: OverdoseRolled) -> list[LogLine]:
 
 @in_story(ItemChanged, DoseTaken)
 def _bookkeeping_clauses(draft: BeatDraft, data: object) -> None:
-    """The event beside it tells it."""
+    """No clause: another event in the same entry tells what happened."""
 
 
 @in_story(StashAdded, ShopChanged)

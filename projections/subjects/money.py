@@ -71,7 +71,7 @@ def _has_moved(draft: BeatDraft, id: str | None) -> bool:
 
 
 def _bills(draft: BeatDraft, payer: str | None) -> list[CreditsMoved]:
-    """What one purse paid, which is several sums if it bought for a group."""
+    """One payer's payments in this entry. There are several if they bought for a group."""
     return [moved for moved in each(draft.entry.events, CreditsMoved) if moved["from"] == payer]
 
 
@@ -80,7 +80,7 @@ def _credits_clauses(draft: BeatDraft, moved: CreditsMoved) -> None:
     purpose, payer, payee, name = moved["for"], moved["from"], moved["to"], draft.wording.name
     sum_ = money(draft.words, moved["amount"])
     if purpose == "loan":
-        # The debt beside it tells the sum and the lender.
+        # The entry's `DebtChanged` tells the sum and the lender.
         return
     if purpose in ("start", "set"):
         after = money(draft.words, moved["after"] or 0)
@@ -108,7 +108,7 @@ def _credits_clauses(draft: BeatDraft, moved: CreditsMoved) -> None:
         key = f"pays.{purpose}" if draft.wording.has(f"does.pays.{purpose}") and not unseen else "pays"
         draft.say(key, Weight.NOTABLE, sum=sum_).credits = moved["amount"]
     elif not _has_moved(draft, payee):
-        # Whoever gets it is hidden from the reader.
+        # The payee is hidden from the reader.
         draft.say("pays.to", Weight.NOTABLE, sum=sum_, other=name(payee))
 
 
@@ -131,4 +131,4 @@ def _debt_clauses(draft: BeatDraft, change: DebtChanged) -> None:
 
 @in_story(DebtWeighed, SalaryBegun)
 def _weighed_clauses(draft: BeatDraft, data: object) -> None:
-    """The change to Stress or the payment beside it tells it."""
+    """No clause: the entry's change to Stress, or its payment, is told instead."""

@@ -31,7 +31,7 @@ def _revealed(words: Vocabulary, data: SecretRevealed) -> list[LogLine]:
 def _sealed(words: Vocabulary, data: CommandSealed, who: str | None) -> list[LogLine]:
     events = [Event(stream, 0, topic, fields) for stream, topic, fields in data["events"]]
     told = [line.text for event in events for line in sentences(words, event)[:1]]
-    # A handover is told under the receiver, so the giver may have nothing but a stock that shrinks.
+    # A handover is stored under the receiver, so the giver's only event may be a smaller stock.
     given = [stock for stock in each(events, ItemChanged) if _count(stock["after"]) < _count(stock["before"])]
     effects = "; ".join(told or [_stock_left(words, stock) for stock in given])
     spends = given or (who and any(event.data.get("from") == who for event in events))
@@ -70,7 +70,7 @@ def _secret_clauses(draft: BeatDraft, revealed: SecretRevealed) -> None:
     secret, history = stream_named(revealed["secret"]), draft.wording.history
     if secret.kind == SECRET:
         draft.full_stop()
-        # The secret is told again just before, unless it was struck out.
+        # The secret is retold just before this clause, unless it was struck out or is a sealed command.
         stands = history.corrected(history.entry(secret.number))
         recalled = stands and not any(each(stands.events, CommandSealed))
         draft.say("comes_out.recalled" if recalled else "comes_out", Weight.NOTABLE)
@@ -78,6 +78,6 @@ def _secret_clauses(draft: BeatDraft, revealed: SecretRevealed) -> None:
 
 @in_story(CommandSealed)
 def _sealed_clauses(draft: BeatDraft, sealed: CommandSealed) -> None:
-    # Once it is revealed, the story tells it there, where it takes effect.
+    # A revealed command is told at its `reveal`, where it takes effect.
     if not draft.wording.history.is_open(draft.entry.number):
         draft.verbatim()

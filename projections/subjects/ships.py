@@ -48,7 +48,7 @@ def _listed(words: Vocabulary, ship: ShipSheet, *fields: ShipFigure) -> list[str
 
 
 def ship_gauges(words: Vocabulary, ship: ShipSheet) -> list[str]:
-    """What runs down in play. A ship that never had Hull, Megadamage or cores is not told so."""
+    """A ship's Hull, Megadamage, Fuel and cores. Any but Fuel is left out if the ship has none."""
     hull = [f"{words.term('field', 'hull')} {ship['hull']}/{ship['max_hull']}"] if ship["max_hull"] else []
     fields: tuple[ShipFigure, ...] = ("megadamage", "fuel", "cores")
     return hull + _listed(words, ship, *(field for field in fields if ship[field] or field == "fuel"))

@@ -9,7 +9,7 @@ from projections.telling.vocabulary import Vocabulary
 
 
 def kept_die(words: Vocabulary, data: JudgedRoll | ShipRolled | PanicRolled, digits: int = 1) -> list[str]:
-    """Why there were two dice, and why this one counts."""
+    """The lines that explain a roll's [+] or [-], and which die was kept."""
     if len(data["dice"]) < 2:
         return words.advantages(data)
     kept, *dice = (f"{face:0{digits}}" for face in (data["kept"], *data["dice"]))

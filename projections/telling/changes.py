@@ -41,6 +41,6 @@ def field_changed(words: Vocabulary, data: FieldChange) -> list[LogLine]:
     if data["field"] == "waited" and isinstance(data["before"], int) and isinstance(data["after"], int):
         key = "time_taken_back" if data["after"] < data["before"] else "time_passed"
         return [LogLine(words.say(key, length=words.span(abs(data["after"] - data["before"]), "seconds")))]
-    # Armor that changes hands is told once, by whoever puts it on.
+    # Armor that changes hands is told only for the character who puts it on.
     handed_over = data.get("cause") == "moved" and not data["after"]
     return [] if handed_over or data["field"] in _BOOKKEEPING else changed(words, data, data["field"])

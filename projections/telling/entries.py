@@ -84,17 +84,17 @@ class EntryTeller(Vocabulary):
         return lines
 
     def _name_at(self, event: Event, id: str) -> str:
-        """A thread is added with the text of that version. Anything else goes by its present name."""
+        """The name to show: a new thread's text as this event has it, or anything else's current name."""
         added = event.of(ThreadAdded)
         return added["state"]["name"] if added else self.name(id)
 
     def entry(self, entry: Entry, owed: bool = True) -> list[LogLine]:
-        """An entry as it was recorded. Without `owed`, what it left owed is for the caller to tell."""
+        """An entry's lines, as it was recorded. Without `owed`, the caller must tell what it left owed."""
         with suspecting(entry):
             return list(self._lines(entry, owed))
 
     def headline(self, entry: Entry) -> str:
-        """Its first line. The others are not worked out."""
+        """An entry's first line, without building the others."""
         with suspecting(entry):
             [line] = islice(self._lines(entry, owed=True), 1)
             return line.text
@@ -124,7 +124,7 @@ class EntryTeller(Vocabulary):
         yield from details(*(self.say("owed_settled", entry=call) for call in sorted(calls - {entry.number})))
 
     def _high_scores(self, events: Sequence[Event]) -> list[LogLine]:
-        """The whole crew's on one line."""
+        """The whole crew's new High Scores, on one line."""
         scores = [
             f"{self.name(event.who)} {score['after']}"
             for event in events
@@ -134,7 +134,7 @@ class EntryTeller(Vocabulary):
 
     def _remarks(self, entry: Entry) -> list[LogLine]:
         command = entry.command or {"do": ""}
-        # A roll or an attack tells its own reason.
+        # A roll or an attack shows its own reason, so do not repeat it here.
         given = [event for event in entry.events if "reason" in event.data]
         marked = (marker["reason"] for marker in each(given, EntryUndone, EntryVoided, EntryAmended))
         reason = next(marked, None) if given else command.get("reason")
@@ -155,7 +155,7 @@ class EntryTeller(Vocabulary):
         return self.say("whispered_to", names=[*map(self.name, entry.readers)]) if entry.readers else None
 
     def _audience(self, entry: Entry) -> str | None:
-        """The Warden is told which words are kept, and players why a note has no text."""
+        """A remark on the entry's words: that they are kept, for the Warden, or why they are missing."""
         if not (entry.audience and (history := self._history)):
             return None
         if not history.players:

@@ -32,7 +32,10 @@ class Weight(IntEnum):
 
 
 class Occasion(NamedTuple):
-    """What several characters did at once. It opens the sentence, and each then gets a `short` clause."""
+    """Something that several characters did at once.
+
+    It opens the sentence, and each gets a `short` clause.
+    """
 
     opening: str
     short: str

@@ -17,14 +17,14 @@ def money(words: Vocabulary, credits: int) -> str:
 
 
 def alike(words: Vocabulary, sums: Sequence[int]) -> list[str]:
-    """Sums for a table's column. `38.75kcr` beside `38,416cr` would look a thousand times off."""
+    """Sums in matching units for a column, where `38.75kcr` beside `38,416cr` would mislead."""
     if any(map(_needs_every_digit, sums)):
         return _in_full(words, sums)
     return [words.number(format_sum(credits)) for credits in sums]
 
 
 def in_one_unit(words: Vocabulary, sums: Sequence[int]) -> list[str]:
-    """The sums of one figure. In `2.15kcr → 650cr` a loss would look like a gain."""
+    """Values of one figure in a single unit, since in `2.15kcr → 650cr` a loss would look like a gain."""
     units = {format_sum(credits).lstrip("-.0123456789") for credits in sums if credits}
     return _in_full(words, sums) if len(units) > 1 else alike(words, sums)
 
@@ -42,7 +42,7 @@ def counted(words: Vocabulary, id: str, count: int = 1) -> str:
 
 
 def spent_on(words: Vocabulary, purpose: str, what: str | None, named: bool = False) -> str:
-    """Why credits moved. Plain pay and charges need no word. With `named`, the other end is told already."""
+    """Why credits moved, or "" for plain pay and charges. `named` means the other party is already named."""
     if purpose == "debt" and named:
         what = None
     elif purpose in ("buy", "sell", "repair") and what:

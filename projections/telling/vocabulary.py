@@ -55,7 +55,7 @@ def faces(topic: str, dice: Iterable[int]) -> list[str]:
 
 
 class Vocabulary(Grammar):
-    """Without `hints`, a sentence that says what to type gives way to its `KEY.fact`."""
+    """The log's words in one language. Without `hints`, `KEY.fact` replaces a sentence on what to type."""
 
     def __init__(self, lang: str, names: Names, labels: Names = lambda id: None, hints: bool = True) -> None:
         super().__init__(lang)
@@ -92,7 +92,7 @@ class Vocabulary(Grammar):
         return self._names(id) or self._labels(id) or self.say("unseen")
 
     def role(self, sheet: Sheet) -> str:
-        """Their class, or else their kind. Only their pronouns give it a gender."""
+        """A character's class, or else their kind. The word is gendered only if they have pronouns."""
         if not sheet["class"]:
             return self.term("kind", sheet["kind"])
         pronoun = gender(sheet.get("pronouns") or "")
@@ -125,7 +125,7 @@ class Vocabulary(Grammar):
         return data.get("name") or self.term("row", data["id"])
 
     def cause(self, data: Caused) -> str:
-        """Why something changed, and because of whom; empty if it is plain from what came before."""
+        """Why something changed, and who caused it. Empty if the preceding lines make that obvious."""
         kind, _, id = (data.get("cause") or "").partition(":")
         if id and kind != "table":
             why = self.term(kind if kind in _NAMED_CAUSES else "row", id)
@@ -211,7 +211,7 @@ class Vocabulary(Grammar):
         return self.counted("rounds", count)
 
     def moment(self, clock: int) -> str:
-        """The campaign begins on day 1, at 00:00."""
+        """A game time as a day and a time of day. The campaign begins on day 1, at 00:00."""
         day, seconds = divmod(clock, DAY)
         return self.say("moment", day=day + 1, time=f"{seconds // HOUR:02}:{seconds % HOUR // 60:02}")
 

@@ -90,7 +90,7 @@ class Grammar:
         return common and noun.endswith("s") and not noun.endswith(self._words("singular_endings"))
 
     def collective(self, plural: str) -> str:
-        """A plural clause without its "each", for a group that has one name and one sheet."""
+        """Remove "each" from a plural clause, for a group that has one name and one sheet."""
         for word in self._rule("each").split("|"):
             plural = plural.removeprefix(f"{word} ").replace(f" {word}", "")
         return plural

@@ -18,7 +18,7 @@ def source_of(name: str) -> str:
 
 
 def verifier_page(lang: str | None = None) -> str:
-    """It opens in `lang`, or else in the browser's language.
+    """The verifier as one HTML page, which opens in `lang` or else in the browser's language.
 
     The page is the same for every campaign, so players can compare the Warden's copy with any other.
     """

@@ -1,4 +1,4 @@
-"""Which entries make one beat, and a drafted beat as the text that every format shows."""
+"""Grouping entries into beats, and turning a drafted beat into the text that every format shows."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -19,7 +19,7 @@ from projections.telling.vocabulary import played
 
 
 def causes(entry: Entry) -> set[int]:
-    """The earlier entries that called for this one, or whose secret it tells."""
+    """The earlier entries that called for this one's rolls, or whose secrets it reveals."""
     answered = (change["before"] for change in each(entry.events, OwedSettled, OwedWaived))
     secrets = (stream_named(revealed["secret"]) for revealed in each(entry.events, SecretRevealed))
     numbers = {owed["entry"] for owed in answered if owed} | {s.number for s in secrets if s.kind == SECRET}
@@ -41,7 +41,7 @@ def _turn_taken(entry: Entry) -> tuple[str, str | None] | None:
 
 
 def continues(thread: Sequence[Entry], entry: Entry) -> bool:
-    """Only what comes straight after joins a thread, so that nothing is told out of its order."""
+    """Whether an entry belongs to the beat just before it. Joining an earlier one would reorder events."""
     if called_for := causes(entry):
         return any(earlier.number in called_for for earlier in thread)
     if thread and all(any(each(other.events, RoundPassed)) for other in (thread[0], thread[-1], entry)):
@@ -63,7 +63,7 @@ def _moment(wording: Wording, drafted: Sentence, crew: frozenset[str]) -> Moment
     owners = {clause.who for clause in drafted.clauses if not clause.by} | set(drafted.figures)
     targets = {id for clause in drafted.clauses for id in clause.targets}
     named = len(owners - {None, *targets}) > 1 or len(targets) > 1 or not (drafted.clauses or drafted.quotes)
-    # What is true of several is said once.
+    # Figures that several characters share are given once.
     alike: dict[str, list[str]] = {}
     for who, own in drafted.figures.items():
         alike.setdefault(", ".join(own), []).extend([wording.name(who)] if who and named else [])
@@ -104,7 +104,7 @@ def beat_of(draft: BeatDraft, cast: frozenset[str] | None) -> Beat:
     # A character's own recap leads with what happened to them.
     gravest = _gravest([clause for clause in turning if cast and clause.who in cast] or turning)
     kind, headline = gravest[0].kind or "", None
-    # A short sentence that comes straight to the point is its own headline.
+    # A short sentence that starts with the turning point needs no separate headline.
     direct = clauses[0].kind == kind or (len(clauses) == 2 and kind == "fall")
     if kind in GRAVE and not (direct and len(clauses) <= len(gravest) + 2 and len(moments) == 1):
         mark = f"{wording.say('secret')} " if any(clause.secret for clause in gravest) else ""

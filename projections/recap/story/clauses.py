@@ -12,17 +12,17 @@ from projections.text.grammar import capitalised
 KINDS = ("held", "triumph", "blunder", "wound", "panic", "fall", "death")
 GRAVE = KINDS[KINDS.index("wound") :]
 HARM = ("damage", "megadamage")
-# These are said of "the crew". Any other clause is said of "each of the crew".
+# These clauses take "the crew" as their subject. Any other takes "each of the crew".
 _AS_ONE = ("moves", "boards", "returns", "sleeps", "wakes", "exposed", "safe_from")
 
 
 @dataclass
 class Clause:
-    """What someone does, as the sentence `recap.does.KEY`. Two that read alike are equal."""
+    """What someone does, as the sentence `recap.does.KEY`. Clauses with the same wording are equal."""
 
     key: str
     fields: dict[str, object]
-    # Such as the rows of a table, in brackets after it.
+    # Remarks shown in brackets after the clause, such as the rows of a table.
     asides: list[str] = field(default_factory=list)
     # An amount that adds up when the same thing happens again.
     count: int = 0
@@ -39,7 +39,7 @@ class Clause:
     # The character who caused it, for an effect that spreads, such as Stress.
     by: str | None = field(default=None, compare=False)
     link: str = field(default="so", compare=False)
-    # The characters whose names end it, so that "who…" can follow.
+    # The characters named at the end of the clause, so that a "who…" clause can follow.
     targets: list[str] = field(default_factory=list, compare=False)
     occasion: Occasion | None = field(default=None, compare=False)
     # Picks the plural form of a clause that has no character as its subject.
@@ -119,7 +119,10 @@ def _subject(wording: Wording, party: _Party) -> str:
 def sentence(
     wording: Wording, clauses: Sequence[Clause], capital: bool = True, crew: frozenset[str] = frozenset()
 ) -> str:
-    """Without its full stop, so that it can be a headline too. A `crew` of three or more is not listed."""
+    """Join clauses into a sentence with no full stop, so that it can also be a headline.
+
+    A whole `crew` of three or more is called "the crew" and not listed by name.
+    """
     parties = _parties(clauses)
     for party in parties:
         party.is_whole_crew = len(crew) > 2 and crew == set(party.ids)
@@ -128,7 +131,7 @@ def sentence(
     if opening and capital and clauses[0].who is None and not clauses[0].occasion:
         # "A round passes" gets its own sentence, before the Save that it calls for.
         return f"{sentence(wording, clauses[:1])}. {sentence(wording, clauses[1:], crew=crew)}"
-    # What is true of everyone's part in the occasion is said once.
+    # Asides that everyone in the occasion shares are given once, after its opening.
     asides = [c.asides for party in parties for c in party.clauses if c.occasion]
     shared = asides[0] if opening and all(aside == asides[0] for aside in asides) else []
     # Long lists of items get a sentence for each character.
@@ -136,7 +139,7 @@ def sentence(
     told = ""
     for cause, party in _in_order(parties):
         if cause and not party.by:
-            # "Who" follows their names, so it agrees with those.
+            # A "who" clause follows a list of names, so its verb agrees with them and not with "the crew".
             does = _predicate(wording, replace(party, is_whole_crew=False), opening, bool(shared))
             told += wording.say("who" if wording.is_crew(party.ids[0]) else "which", does=does)
             continue

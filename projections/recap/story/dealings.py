@@ -31,9 +31,9 @@ def is_dealing(draft: BeatDraft) -> bool:
 
 
 def follows_from(run: Sequence[BeatDraft], draft: BeatDraft) -> bool:
-    """Whether the draft gives away an item that the run brought.
+    """Whether the draft gives away an item that arrived during the run.
 
-    A sum could tell those in the wrong order.
+    If so, summing them together could tell the two in the wrong order.
     """
     name = draft.wording.name
     leaving = {
@@ -83,7 +83,7 @@ def _total(wording: Wording, clauses: Sequence[Clause]) -> Clause:
 
 
 def _shares(wording: Wording, clauses: Sequence[Clause]) -> list[str]:
-    """Who put in how much, where several paid the same purse."""
+    """How much each paid, when several paid the same character or ship."""
     paid: dict[object, int] = {}
     for clause in clauses:
         if clause.key == "is_paid.by":

@@ -23,7 +23,7 @@ _UNSAID = (WITHHELD_REASON, *(say(lang, "play.said") for lang in LANGUAGES))
 class Sentence:
     entries: list[Entry] = field(default_factory=list)
     clauses: list[Clause] = field(default_factory=list)
-    # The log's own words for what has no clause.
+    # The log's own text for events that have no clause.
     verbatim: list[str] = field(default_factory=list)
     # The dice and numbers behind it, by whose they are.
     figures: dict[str | None, list[str]] = field(default_factory=dict)
@@ -32,7 +32,7 @@ class Sentence:
     played: list[str] = field(default_factory=list)
     links: list[str] = field(default_factory=list)
     secret: bool = False
-    # The roll that it is about, so that another roll can begin another sentence.
+    # The kind of roll that the sentence is about, so that a different one starts a new sentence.
     roll: object = None
 
 
@@ -46,7 +46,7 @@ class BeatDraft:
     last_stress: StressChanged | None = None
 
     def __init__(self, wording: Wording, thread: list[Entry], crew: frozenset[str] = frozenset()) -> None:
-        # Those in play as it begins.
+        # The ids of the crew in play when the beat begins.
         self.crew = crew
         self.wording, self.words, self.thread = wording, wording.words, thread
         self.sentences = [Sentence()]
@@ -67,7 +67,8 @@ class BeatDraft:
         note = (entry.command or {"do": ""}).get("note")
         hidden = entry.secret or any(event.hidden for event in entry.events)
         secret = hidden and not (history.players or history.is_open(entry.number))
-        # Then only its hidden events and its words are secret.
+        # In an entry that passes time or introduces someone, only the hidden events and the note are secret.
+        # They are told apart from the rest.
         passes_time = entry.shows_command and not history.status_of(entry.number).amended_by
         apart = secret and (passes_time or (entry.command or {"do": ""})["do"] == "introduce")
         self._note = note and (f"{self.wording.say('secret')} {note}" if apart else self.marked_if_kept(note))
@@ -92,7 +93,7 @@ class BeatDraft:
                 self.figure(*(line.text for line in sentences(self.words, self.event)[1:]))
 
     def _annotate(self, command: StoredCommand) -> None:
-        """What was typed beside a command goes with the first sentence that tells of it."""
+        """Attach a command's reason, note, date and link to the first sentence about its entry."""
         # If the entry is not told, neither is its reason.
         reason = command.get("reason") if self._told else None
         typed = [text for text in (reason, self._note) if text and text not in _UNSAID]
@@ -112,10 +113,10 @@ class BeatDraft:
         sentence.secret |= self._secret
         return sentence
 
-    # ---- for the subjects
+    # ---- for the `@in_story` functions
 
     def about(self, who: str | None) -> "BeatDraft":
-        """Tell the rest of this event of someone other than the one whose stream it is in."""
+        """Make `who` the subject of this event's remaining clauses."""
         self.who = who
         return self
 
@@ -124,7 +125,7 @@ class BeatDraft:
             self.sentences.append(Sentence())
 
     def said(self, key: str) -> Clause | None:
-        """A clause of the present sentence, about the event's character."""
+        """The current sentence's clause with this key about the event's character, if there is one."""
         clauses = self.sentences[-1].clauses
         return next((c for c in clauses if c.key == key and c.who == self.who), None)
 
@@ -147,7 +148,7 @@ class BeatDraft:
         /,
         **fields: object,
     ) -> Clause:
-        """As `say`, for an amount that adds to any like it in the same sentence."""
+        """Like `say`, but add `count` to a matching clause if the sentence already has one."""
         same = (key, self.who, by, fields)
         clause = next((c for c in self.sentences[-1].clauses if (c.key, c.who, c.by, c.fields) == same), None)
         if clause:
@@ -185,7 +186,7 @@ class BeatDraft:
         return [line.text for line in sentences(self.words, self.event)[:1]]
 
     def side_effect(self) -> None:
-        """The log's words go among the figures, without the cause that the sentence has given."""
+        """Add the log's text to the figures, without its cause, which the sentence already gives."""
         self.figure(*(text.partition(" (")[0] for text in self.logged()))
 
     def small_print(self) -> None:

@@ -88,7 +88,7 @@ def _conditions(words: Vocabulary, sheet: Party) -> list[str]:
 
 
 def _taking_part(entry: Entry) -> Iterator[str | None]:
-    """The characters who act or are acted on in an entry. Catching Stress from another does not count."""
+    """The characters who act or are acted on in an entry. Gaining Stress from another does not count."""
     for event in entry.events:
         if event.kind in (RoundPassed, RuleChanged, SessionEnded, TimePassed):
             return
@@ -101,7 +101,7 @@ def _taking_part(entry: Entry) -> Iterator[str | None]:
 
 
 class EndingTracker:
-    """Follows the entries that are folded into `world`, from now until `ending`."""
+    """Tracks the entries applied to `world`, from its creation until `ending` is called."""
 
     def __init__(self, wording: Wording, world: World, cast: frozenset[str] | None) -> None:
         self.wording = wording
@@ -126,7 +126,7 @@ class EndingTracker:
         self._corrections.update(filter(None, (getattr(entry_status, name) for name in STATUS_FIELDS)))
 
     def expect(self, entry: Entry) -> None:
-        """Call before the entry is folded."""
+        """Take note of an entry. Call this before the entry is applied to the world."""
         # Ending a game session raises everyone's High Score, which does not count as taking part.
         ending = any(event.kind is SessionEnded for event in entry.events)
         if not ending and (new := [id for id in involved(entry) if id not in self.seen]):
@@ -177,7 +177,7 @@ class EndingTracker:
     def _arc(self, before: Sheet, after: Sheet) -> Arc:
         wording, words = self.wording, self.wording.words
         figures = [
-            # Someone who has only just been given Health had none to start from.
+            # A character who has only just been given this gauge has no earlier value.
             Figure(
                 words.term("field", field),
                 _gauge(after if before[field] is None else before, field, limit),
@@ -201,7 +201,7 @@ class EndingTracker:
         if "credits" in after:
             was, now = in_one_unit(words, [before.get("credits", 0), after["credits"]])
             if was != now:
-                # Nothing is "0" in any unit, and "0cr" beside "6kcr" would be a second one.
+                # Write zero without a unit, so that "0cr" does not stand beside "6kcr".
                 was, now = ("0" if text == "0cr" else text for text in (was, now))
             remarks.append(str(Figure(words.term("field", "credits"), was, now)))
         remarks += [wording.say("in_debt", debts=debts)] if (debts := debts_of(wording, after)) else []

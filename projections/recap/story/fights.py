@@ -23,7 +23,7 @@ _GONE = ("dead", "destroyed")
 
 
 def new_status(event: Event) -> str | None:
-    """The status that an event gives its character, whether by the rules or by the Warden's hand."""
+    """The status that an event gives its character, whether a rule or the Warden set it."""
     return str(change.after) if (change := event.assignment) and change.field == "status" else None
 
 
@@ -47,11 +47,11 @@ def is_between_ships(draft: BeatDraft) -> bool:
 
 
 class Fight:
-    """Between ships or on foot. One of each can go on at once, as when boarders come during a battle."""
+    """A fight between ships or on foot. One of each can go on at once, as when a ship is boarded."""
 
     def __init__(self, of_ships: bool) -> None:
         self.of_ships = of_ships
-        # Its attacks, what they called for, and any other harm between them. On foot, its rounds too.
+        # The fight's attacks, the rolls that they called for and any other harm. On foot, its rounds too.
         self.parts: list[BeatDraft] = []
         self._entries: set[int] = set()
         self._between: list[BeatDraft] = []
@@ -85,7 +85,7 @@ class Fight:
         return bool(foes) and foes <= dead
 
     def follow(self, draft: BeatDraft) -> bool:
-        """Whether the draft is part of this fight."""
+        """Add the draft to this fight if it belongs there, and return whether it does."""
         sequel = any(causes(entry) & self._entries for entry in draft.thread)
         struck = blows(draft)
         if struck and is_between_ships(draft) != self.of_ships:
@@ -122,7 +122,7 @@ class Fight:
         return self._attacks > 1
 
     def summary(self, wording: Wording) -> Beat:
-        """Deaths and falls are left to their own beats."""
+        """The beat that sums up the fight. Deaths and falls are left out, as they have their own beats."""
         entries = sorted(self._entries)
         secret = any(part.secret for part in self.parts)
         said = (capitalised(self._sides(wording)), self._hits(wording), self._cost(wording))
@@ -144,7 +144,7 @@ class Fight:
             return wording.say(
                 "fight.blows" if answered else "fight.one_way", fight=told, count=self._attacks
             )
-        # The last blow falls in a round that has not passed yet.
+        # Add one for the round of the last blow, which has not passed yet.
         length = wording.counted("rounds", self._rounds_fought + 1)
         return wording.say("fight.rounds", fight=told, length=length)
 

@@ -23,7 +23,7 @@ def unplaced_creatures(draft: BeatDraft) -> list[str]:
 
 
 class Locator:
-    """Follows a chapter's beats in order."""
+    """Works out where each beat happens. It must be given a chapter's beats in order."""
 
     def __init__(self) -> None:
         # Few Wardens move a creature, so it is taken to be where it last met the crew.
@@ -32,9 +32,10 @@ class Locator:
         self._open = START
 
     def place_of(self, draft: BeatDraft, places: Places, current: str) -> str:
-        """`places` are as the beat begins. A beat that is about nobody stays in the `current` place.
+        """The place of a beat. `places` says where everyone is as it begins.
 
-        Where only something hidden is, the place is marked as secret, and a public beat does not stay there.
+        A beat that is about nobody stays in the `current` place. A place that holds only hidden things is
+        marked as secret, and a public beat never stays there.
         """
         wording, events = draft.wording, [event for entry in draft.thread for event in entry.events]
         mark = f" {wording.say('secret')}"
@@ -54,14 +55,14 @@ class Locator:
         if events and (moved := events[0].of(CharacterMoved)):
             self._last_met = {id: place for id, place in self._last_met.items() if id not in ids}
             return moved["after"] or START
-        # A wait may end someone's Condition without a word being said of them.
+        # Stay put if no clause names anyone, as when a wait ends a Condition without mentioning it.
         if unplaced_creatures(draft) or {clause.who for clause in draft.clauses} == {None}:
             return current
         arriving = (added["state"] for added in each(events, CharacterAdded))
         places = {**places, **self._last_met, **{s["id"]: s["place"] for s in arriving if s["place"]}}
         known = {id: place for id in ids if (place := _place(draft, places, id)) is not None}
         crew = {id: place for id, place in known.items() if wording.is_crew(id)}
-        # Among several places, the one where the worst befell one of the crew.
+        # If the crew are in several places, pick the one where the worst happened to them.
         grave = [
             (KINDS.index(c.kind), crew[c.who]) for c in draft.clauses if c.kind in GRAVE and c.who in crew
         ]

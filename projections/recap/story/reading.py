@@ -20,7 +20,7 @@ from projections.recap.story.scenes import Staging
 from projections.recap.wording import Wording
 from projections.view import View, involved
 
-# A chapter's heading tells these.
+# These events are shown by a chapter's heading, and not in its text.
 _FRAME = (CampaignCreated, SessionStarted, SessionEnded)
 
 
@@ -70,14 +70,14 @@ def read_content(
 
 
 def _first_of(view: View, session: int) -> int:
-    # Any earlier start of the same game session was undone.
+    # Take the last start of the game session, because any earlier one was undone.
     number = view.history.indexed("session", session)[-1]
     starts = each(view.history.entry(number).events, SessionStarted)
     return min([number, *(started["after"].get("from", number) for started in starts)])
 
 
 class _OpenChapter:
-    """A chapter in the making."""
+    """A chapter that is still being read."""
 
     def __init__(self, first: Entry, day: int, staging: Staging, tracker: EndingTracker) -> None:
         self.day = day
@@ -135,7 +135,7 @@ class _Reader:
         return frozenset(sheet["id"] for sheet in known if sheet["status"] not in OUT_OF_PLAY)
 
     def _places(self) -> Places:
-        """A contractor or a creature that was never moved may be anywhere."""
+        """The known places, by id. A contractor or a creature that was never moved has none."""
         placed = (sheet for sheet in self.world.sheets() if sheet["place"] or sheet["kind"] == "player")
         return {sheet["id"]: sheet["place"] or START for sheet in placed}
 
@@ -158,7 +158,7 @@ class _Reader:
         return entry._replace(command=command)
 
     def _on_stage(self, entry: Entry) -> bool:
-        """A character's recap has the table's notes only while that character is in play."""
+        """Whether to tell an entry. A character's recap has general notes only while they are in play."""
         if self.cast is None or involved(entry):
             return True
         return any(sheet and sheet["status"] not in OUT_OF_PLAY for sheet in map(self.world.find, self.cast))
@@ -208,7 +208,7 @@ class _Reader:
         )
 
     def _days(self, first: int, last: int) -> str | None:
-        """A table that has never let a day pass keeps no calendar."""
+        """The days of game time in words, or None if the campaign is still on its first day."""
         return self.wording.say("game_days", first != last, first=first, last=last) if last > 1 else None
 
     def _heading(self, first: Entry) -> str:

@@ -26,7 +26,7 @@ from projections.view import involved
 
 @dataclass
 class _Stage:
-    """A scene in the making."""
+    """A scene that is still being built."""
 
     place: str | None = None
     beats: list[Beat] = field(default_factory=list)
@@ -45,13 +45,13 @@ def _own_part(cause: Entry, thread: list[Entry]) -> Entry:
         return cause
     own = [event for event in cause.events if event.who in ids and _source(event.data) in (None, *ids)]
     if not any(event.thrown or event.kind in (DamageTaken, WoundTaken) for event in own):
-        # They did nothing themselves, so the cause is what happened around them, such as their ship's roll.
+        # They did nothing themselves, so include what happened around them, such as their ship's roll.
         own = [e for e in cause.events if e in own or stream_named(e.originator_id).kind in (CAMPAIGN, SHIP)]
     return cause._replace(events=own)
 
 
 def _source(fields: Mapping[str, object]) -> str | None:
-    """Whose Panic, Wound or failure an event or an owed step comes from."""
+    """The character whose Panic, Wound or failure caused an event or an owed step, if any."""
     return str(fields["by"]) if "by" in fields and "cause" in fields else None
 
 
@@ -82,7 +82,7 @@ class Staging:
     def add(self, entry: Entry, crew: frozenset[str], places: Places) -> None:
         """`crew` are those in play just before the entry, and `places` where everyone is then."""
         self._first = self._first or entry.number
-        # A character's recap does not take in what the others did in their own turns.
+        # A character's recap leaves out entries that involve only others.
         apart = not causes(entry) and not self._concerns(involved(entry))
         if apart or not continues(self._thread, entry):
             self._end_thread()
@@ -110,7 +110,7 @@ class Staging:
             self._place_beat(draft, self._places)
             return
         self._waiting.append((draft, self._places))
-        # What a blow between ships does to those aboard belongs to that battle alone.
+        # Ship battles go first, so that harm to those aboard is not counted in a fight on foot too.
         for fight in sorted(self._fights, key=lambda fight: not fight.of_ships):
             if fight.follow(draft):
                 break
@@ -123,7 +123,7 @@ class Staging:
         fought, waiting, self._fought, self._waiting = self._fought, self._waiting, [], []
         summed = {part for fight in fought for part in fight.parts}
         for draft, places in waiting:
-            # A summary opens its fight, so that nobody is told of as fighting after they have died.
+            # Put the summary before the fight's beats, so nobody is described as fighting after they die.
             for fight in fought:
                 if draft is fight.parts[0] and self._concerns(fight.fighters):
                     self._go_to(self._locator.place_of(draft, places, self._place), draft)
@@ -154,7 +154,7 @@ class Staging:
         if not self._concerns([id for entry in draft.thread for id in involved(entry)]):
             return
         place = self._locator.place_of(draft, places, self._place)
-        # Harm is told unless the summary of a fight stands for it.
+        # Harm is told unless a fight's summary covers it.
         harm = any(
             event.kind in (AttackMade, DamageTaken, ShipAttacked, ShipHit)
             for entry in draft.thread
@@ -182,7 +182,7 @@ class Staging:
             return
         self._place = place
         self._begin_stage(place or self.wording.say("starting_place"))
-        # A creature arrives with no place. Its first action shows where that was.
+        # A new creature has no place, so move its entrance to the scene of its first action.
         if any(self._arrived.intersection(involved(entry)) for entry in draft.thread):
             for stage in self._stages[-len(self._entrance) - 1 :]:
                 stage.beats = [beat for beat in stage.beats if not any(beat is b for b in self._entrance)]
@@ -198,7 +198,7 @@ class Staging:
                 self._begin_stage()
 
     def _recall(self, draft: BeatDraft, beat: Beat) -> None:
-        """Point to a cause that was told in this chapter, and tell again one that was not, or a secret."""
+        """Cite the entries that caused a beat. Retell any from before this chapter, or a revealed secret."""
         history, thread = self.wording.history, draft.thread
         earlier = {cause for entry in thread for cause in causes(entry)} - {entry.number for entry in thread}
         revealing = any(event.kind is SecretRevealed for event in thread[0].events)

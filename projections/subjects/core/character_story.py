@@ -123,7 +123,7 @@ def _figure_moved(draft: BeatDraft, change: FieldChange, amount: int) -> None:
     else:
         clause = draft.add(key, 0, Weight.NOTABLE)
     clause.sums[change["field"]] += abs(amount)
-    # "Gains 2 Fear" would be heard as the opposite of a better Save.
+    # Fear has its own wording, because "gains 2 Fear" sounds worse and means a better Save.
     clause.items = [
         draft.wording.say("points.fear" if id == "fear" else "points", count=count, field=Term("field", id))
         for id, count in clause.sums.items()
@@ -181,7 +181,7 @@ def _condition_added_clauses(draft: BeatDraft, change: ConditionAdded) -> None:
 @in_story(ConditionRemoved)
 def _condition_removed_clauses(draft: BeatDraft, change: ConditionRemoved) -> None:
     id = change["before"]["id"] if change["before"] else ""
-    # A countdown that runs out is told by what it leads to.
+    # Skip a countdown that ran out, because its consequence is told instead.
     counted_down = change["before"] and "then" in change["before"] and change.get("cause") == "expired"
     if change["before"] and "exposure" in change["before"]:
         draft.say("wakes" if id == "cryosleep" else "safe_from", Weight.NOTABLE, hazard=Term("condition", id))
@@ -219,12 +219,12 @@ def _waived_clauses(draft: BeatDraft, change: OwedWaived) -> None:
 
 @in_story(OwedSettled, OwedDropped)
 def _settled_clauses(draft: BeatDraft, change: OwedSettled) -> None:
-    """The roll that settles it tells it."""
+    """No clause: the roll itself is told, and a dropped one is not worth telling."""
 
 
 @in_story(HighScoreChanged, UndamagedChanged)
 def _bookkeeping_clauses(draft: BeatDraft, data: object) -> None:
-    """The sheet shows it."""
+    """No clause: these values are shown on the sheet."""
 
 
 @in_story(WardenOverruled)

@@ -87,7 +87,7 @@ def _stress_clauses(draft: BeatDraft, change: StressChanged) -> None:
     if change.get("cause") == "limit":
         draft.figure(*draft.logged())
         return
-    # The count of routine rolls accounts for the Stress that they cost. Nothing would for any other.
+    # Stress from a roll is covered by the count of routine rolls. Other Stress must be told.
     rolled = any(event.check for entry in draft.thread for event in entry.events)
     weight = Weight.ROUTINE if rolled else Weight.NOTABLE
     clause = caught(draft, change, "stress_up" if amount > 0 else "stress_down", abs(amount), weight)
@@ -98,7 +98,7 @@ def _stress_clauses(draft: BeatDraft, change: StressChanged) -> None:
 def caught(draft: BeatDraft, change: StressChanged, key: str, count: int, weight: Weight) -> Clause:
     """Add a clause for Stress or its effect, linked to the character or ship that caused it."""
     clauses = draft.sentences[-1].clauses
-    # Those aboard catch it from the ship, whose roll opens the sentence.
+    # Stress from a ship's roll is caused by the ship, which is the subject of the first clause.
     by = clauses[0].who if change.get("cause") == "ship" and clauses else change.get("by")
     clause = draft.add(key, count, weight, by)
     if change.get("cause") in ("scientist", "condition:deflated", "ship"):
@@ -107,7 +107,7 @@ def caught(draft: BeatDraft, change: StressChanged, key: str, count: int, weight
 
 
 def attacker(damage: Caused) -> str | None:
-    """With a cause, `by` is whose Panic or Wound it came from."""
+    """The attacker, if any. When there is a `cause`, `by` is whose Panic or Wound it was instead."""
     return None if "cause" in damage else damage.get("by")
 
 
@@ -152,7 +152,7 @@ def _armor_clauses(draft: BeatDraft, change: ArmorDestroyed) -> None:
 @in_story(HealthChanged)
 def _health_clauses(draft: BeatDraft, change: HealthChanged) -> None:
     gain = (change["after"] or 0) - (change["before"] or 0)
-    # After a blow the Health that is left says little, since a Wound starts it again.
+    # Do not tell the Health left after a blow. It says little, since a Wound resets it.
     if change.get("cause") not in ("damage", "limit") and gain > 0:
         draft.add("heals", gain, Weight.NOTABLE)
     else:

@@ -47,7 +47,7 @@ def _ruling(words: Vocabulary, data: JudgedRoll, kind: str) -> list[LogLine]:
 
 
 def judged(words: Vocabulary, data: JudgedRoll | ShipRolled, roll: str, unrolled: str = "") -> list[LogLine]:
-    """`unrolled` is what settled it without dice, if the Warden did not."""
+    """The lines for a d100 roll. `unrolled` is why it failed without dice, if the Warden did not rule."""
     result, kept = data["outcome"], data["kept"]
     outcome = words.term("outcome", result).upper()
     tone = "good" if result in SUCCESSES else "alarm" if result == "critical_failure" else "bad"
@@ -138,7 +138,7 @@ def _check_clauses(draft: BeatDraft, roll: JudgedRoll) -> None:
 
 
 def tell_outcome(draft: BeatDraft, clause: Clause, roll: JudgedRoll | ShipRolled) -> None:
-    """What any d100 against a target adds to its clause."""
+    """Add a d100 roll's turning point, ruling and dice to its clause."""
     if roll["outcome"] in _TURNS:
         draft.turn(clause, _TURNS[roll["outcome"]])
     if "reason" in roll:
@@ -155,7 +155,7 @@ def roll_name(draft: BeatDraft, kind: str, stat: str) -> str:
 def _plain(draft: BeatDraft, roll: JudgedRoll) -> Clause:
     kind = "check" if draft.event.kind is CheckRolled else "save"
     name = roll_name(draft, kind, roll["stat"])
-    # A Save that several make together is part of the story.
+    # A Save is notable if several characters make it together.
     draft.notable |= kind == "save" and any(clause.occasion for clause in draft.sentences[-1].clauses)
     clause = draft.say(f"roll.{roll['outcome']}", roll=name)
     clause.occasion = Occasion(draft.wording.say("opening.roll", roll=name), f"short.{roll['outcome']}")
@@ -163,7 +163,7 @@ def _plain(draft: BeatDraft, roll: JudgedRoll) -> Clause:
 
 
 def _owed_foes(draft: BeatDraft) -> list[str]:
-    """Whom an attack was declared on in an earlier entry, where it waited for its dice."""
+    """The targets of an owed attack that this entry settles."""
     own = (event for event in draft.entry.events if event.who == draft.who)
     for step in (change["before"]["step"] for change in each(own, OwedSettled) if change["before"]):
         if step["do"] == "check" and (then := step.get("then")) and then["do"] == "strike":
@@ -195,7 +195,7 @@ def _panic_clauses(draft: BeatDraft, roll: PanicRolled) -> None:
     if draft.said("panics") or draft.said("holds"):
         draft.full_stop()
     sentence = draft.sentences[-1]
-    # Any Save that follows is the Panic's doing, and gets a sentence of its own.
+    # Mark the sentence, so that any Save caused by the Panic starts a new one.
     sentence.roll = PanicRolled
     clause = draft.say("panics" if roll["panicked"] else "holds")
     draft.turn(clause, "panic" if roll["panicked"] else "held")
