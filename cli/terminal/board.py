@@ -62,14 +62,14 @@ def _fitted(text: str, room: int, lines: int, hang: int) -> str:
 
 
 def _kept_rows(board: Board, room: int) -> tuple[list[Row], list[Row]]:
-    """The rows that are shown in `room` lines, and those that are only named in the last of those lines."""
+    """The rows that fit in `room` lines, and the rest, which are listed by name on the last line."""
     rows = [row for row in board.crew if row.id not in board.out]
     if len(rows) <= room:
         return sorted(rows, key=lambda row: row.id in board.aside), []
     fighters = board.fight.order if board.fight else []
     foes = [one.id for one in fighters if one.foe][: max(1, room // 2)]
     wanted = sorted(rows, key=lambda row: (row.id not in foes, row.id in board.aside))
-    # No fighter gives up a row just so that the others can be named.
+    # If the fighters exactly fill the room, show them all and drop the line that names the others.
     kept = wanted[: room if len(fighters) == room else room - 1]
     left_out = [] if len(kept) == room else wanted[len(kept) :]
     return sorted((row for row in rows if row in kept), key=lambda row: row.id in board.aside), left_out
@@ -85,7 +85,7 @@ def fight_heading(board: Board, lang: str) -> list[str]:
 def row_cells(
     words: Vocabulary, board: Board, rows: list[Row], name_width: int = _NAME_WIDTH
 ) -> list[list[str]]:
-    """In a fight, each name has a tick after it once they have acted."""
+    """The cells of the rows. In a fight, those who have acted get a tick after their name."""
     cells = [[cut(row[0], name_width), *row[1:]] for row in crew_cells(words, rows)]
     if board.fight:
         acted = {one.id for one in board.fight.order if one.acted}
@@ -107,7 +107,7 @@ def draw_board(view: View, lang: str, width: int, height: int, colour: bool, sec
     if not living:
         screen.line(say(lang, "cli.no_crew"))
         return "".join(pieces)
-    # Those in the scene come before what is owed, but each keeps a part of the room.
+    # Rows for those in the scene take priority over owed rolls, but each part gets at least two lines.
     needed = len(board.fight.order) if board.fight else len(living) - len(board.aside)
     owed_room = min(len(owed), max(2, height - 2 - needed - (needed < len(living))))
     shown, left_out = _kept_rows(board, max(2, height - 2 - owed_room))

@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from ledger.history.fingerprint import Fingerprint
 
 FILE_NAME = "campaign.mledger"
-# For a long campaign. Each takes about 40 MB, and on PostgreSQL a connection.
+# The worker processes for a long campaign. Each takes about 40 MB and, on PostgreSQL, a connection.
 PROCESSES = min(os.cpu_count() or 1, 8)
 
 
@@ -34,20 +34,20 @@ class Context:
     def __init__(self, out: Screen, err: Screen, carry_out: Callable[[Context, Sequence[str]], int]) -> None:
         self.out = out
         self.err = err
-        # How a command that has lines of its own, such as a script, runs one.
+        # Runs one line, for commands that contain lines of their own, such as a script.
         self.carry_out = carry_out
         self.campaign: str | None = None
         self.chosen_lang: str | None = None
         self.json = False
         self.dry_run = False
-        # How a suggested command begins: nothing in the prompt.
+        # The prefix of a suggested command. It is empty in the prompt.
         self.program = "mledger "
         # Inside a script or the prompt, whose campaign is already chosen.
         self.nested = False
-        # In the prompt, whose screen the table may see, until `board secrets`.
+        # Whether players may see the screen. True in the prompt, until `board secrets`.
         self.shared_screen = False
         self.script: Fingerprint | None = None
-        # In a script, the files that wait for it to commit.
+        # In a script, the output files that are put in place when it commits.
         self.pending_files: ExitStack | None = None
         # The drafts made for each output file. Only those that wait for a script to commit still exist.
         self.drafts: dict[Path, list[Path]] = {}
@@ -82,11 +82,14 @@ class Context:
         return self._ledger
 
     def for_players(self, request: Viewing | Replay) -> bool:
-        """A shared screen shows secrets only to a question that names its subject, or asks for them."""
+        """Whether to answer from the players' view.
+
+        On a shared screen that is the default, unless the request names its subject or asks for secrets.
+        """
         given = vars(request)
         named = not given.keys().isdisjoint(("who", "subject", "grep"))
         asked = named or terms.known("topic", given.get("kind", "")) == "secret"
-        # JSON that is piped goes to a program.
+        # Piped JSON is read by a program, so the shared screen does not matter.
         if request.players or asked or not self.shared_screen or (self.json and not self.interactive):
             return request.players
         if self.interactive and not self.json:
@@ -100,7 +103,7 @@ class Context:
         return view
 
     def view_if_any(self) -> View | None:
-        """For Tab, which has words to offer even where no campaign can be read."""
+        """The Warden's view, or None if no campaign can be read. Tab completion must work either way."""
         try:
             view = View(self.ledger)
             return view if view.world else None
@@ -165,9 +168,9 @@ class Context:
 
     @contextmanager
     def output(self, name: str | Path, backup: bool = False) -> Iterator[Path]:
-        """A draft that becomes the file in one step: at once, or in a script when the script commits.
+        """Yield a draft file, which atomically replaces `name` at the end, or when a script commits.
 
-        It never replaces the open campaign, and only a `backup` may replace another.
+        It never replaces the open campaign, and only a `backup` may replace another campaign.
         """
         path = Path(name).expanduser()
         campaign = Path(str(path).removesuffix("-wal").removesuffix("-shm"))
@@ -190,13 +193,13 @@ class Context:
 
     @contextmanager
     def progress(self, total: int | None = None) -> Iterator[Progress | None]:
-        """What to call with the count of work done, if the work is long enough to watch."""
+        """Yield a function to call with the count of work done, or None if no progress bar can be shown."""
         if self.err.width is None or self._watched or os.environ.get("TERM") == "dumb":
             yield None
             return
         from cli.terminal.progress import progress_bar
 
-        # Asking for the language must not open a campaign that the work is about to find damaged.
+        # Avoid `self.lang`, which would open the campaign: the work may be about to report it as damaged.
         label = say(self.asked_lang or self._campaign_lang or "en", "cli.working")
         self._watched = True
         try:

@@ -32,7 +32,7 @@ def folded(dues: Iterable[Due]) -> Iterator[tuple[Due, int]]:
 
 
 def program_of(ctx: Context) -> str:
-    """What comes before a command that we offer, for it to reach this campaign."""
+    """The prefix that makes a suggested command reach this campaign."""
     return ctx.program + (f"-c {quoted(ctx.ledger.place)} " if ctx.campaign and ctx.program else "")
 
 

@@ -19,7 +19,7 @@ FAINT = "ansibrightblack"
 
 
 def fitted(effect: Effect, lang: str, width: int) -> str:
-    """The effect in one or two lines. Its text is what gets cut, so that who will see it always shows."""
+    """The effect in one or two lines. Only its text is cut, so that its audience is always shown."""
     audience = effect._replace(text="").told(lang)
     text, first = cut(effect.text, 2 * width), ""
     if width_of(text + audience) > width:
@@ -38,11 +38,11 @@ def terminal_output() -> Output:
 
 
 def _told_apart(choices: Sequence[Choice], effects: list[Effect], lines: list[list[str]]) -> list[Effect]:
-    """A row shows its commands where its effect would say too little, and its number if even those repeat."""
+    """Make the rows distinct: show a row's commands if its effect says too little, and number any repeats."""
     told = [(effect.text, effect.audience) for effect in effects]
     texts = []
     for choice, effect, commands in zip(choices, effects, lines, strict=True):
-        # Its masked line holds no more than the Warden has just typed.
+        # A `--secret` command is safe to show: its masked line has only what the Warden just typed.
         by_flag = effect.veiled and all(getattr(command, "secret", False) for command in choice.commands)
         repeats = told.count((effect.text, effect.audience)) > 1
         texts.append("; ".join(commands) if by_flag or repeats else effect.text)
@@ -100,7 +100,7 @@ def echo(ctx: Context, line: str) -> None:
 
 
 def ask(ctx: Context, unsure: Unsure) -> Choice | None:
-    """Ask in the shell, whose screen is the Warden's. None if nothing was chosen, or nobody can be asked."""
+    """Show the menu in the shell, with secrets. None if nothing was chosen or there is no terminal."""
     if ctx.json or not ctx.moves_cursor:
         return None
     menu = Menu(ctx, unsure.choices)

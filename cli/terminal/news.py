@@ -71,11 +71,11 @@ class News:
     def gather(self, others: bool = True) -> list[Printing] | None:
         """What there is to print, or None if nothing has changed.
 
-        `undo` and a bare face act on the latest entries, so the Warden has to know of those from other
-        terminals too. Without `others`, only the players' are told.
+        Entries from other terminals are included, because `undo` and a bare face act on the latest entries.
+        Without `others`, only the players' entries are.
         """
         news = self._from_server()
-        # A claim may have been waiting since before this terminal opened.
+        # Always look the first time, because a claim may have been waiting before this terminal opened.
         started, self._started = self._started, True
         if not self._watcher.changed() and started:
             return news or None
@@ -103,7 +103,10 @@ class News:
             self._ctx.complain(error)
 
     def _applications(self) -> list[Printing]:
-        """With a key to admit them, they are announced one at a time, so that the key is unambiguous."""
+        """Announce waiting characters.
+
+        If a key admits them, announce one at a time so that it is unambiguous.
+        """
         applications = Applications(self._ledger)
         waiting = applications.waiting()[: 1 if self.has_key else None]
         new = [application for application in waiting if application not in self._announced]
@@ -125,7 +128,7 @@ class News:
     def _claims(self, view: View) -> list[Printing]:
         """Announce only the latest claim, so that the key that grants it is unambiguous.
 
-        Others follow later.
+        The others follow later.
         """
         seating, before = self._register.read(), self.claim
         taken = seating.taken(view)
@@ -181,7 +184,7 @@ class News:
             if entry.by:
                 news.append(partial(print_lines, ctx, entry.number, teller.entry(entry)))
             elif entry.withheld and View(self._ledger).history.entry(entry.number).by:
-                # Only a whisper withholds its author. Players may see this screen, so it shows nothing of it.
+                # Only a whisper hides its author. Players may see this screen, so say only that one arrived.
                 line = f"{ctx.program}{name_in(ctx.lang, 'show')} {entry.number}"
                 news.append(self._line("serve.whispered", "owed", line=line))
             elif is_players(entry):

@@ -20,12 +20,12 @@ Styled = tuple[str, str]
 
 NOTHING: Styled = ("", "")
 _STYLES = {"public": "ansicyan", "part": "ansimagenta", "secret": "ansimagenta", "screen": FAINT}
-# A line that is read at once, and one that needs a guess: together they load all of the reader.
+# Lines previewed at start-up to load the whole reader: one exact, and one that needs a guess.
 _WARMING = ("note ready", "warm upp 1")
 
 
 def preview_of(view: View, text: str, lang: str, secrets: bool, width: int) -> Styled:
-    """The reader's refusals may name something hidden, so their words wait for Enter."""
+    """The preview of a line. It leaves out the reader's refusal, which may name something hidden."""
     lines = [line for line in text.splitlines() if line.strip()]
     if len(lines) != 1:
         return (FAINT, say(lang, "play.preview.block", count=len(lines))) if lines else NOTHING
@@ -58,7 +58,7 @@ class Previewer:
         return asyncio.wrap_future(self._thread.submit(self._preview, text, secrets, width))
 
     def _preview(self, text: str, secrets: bool, width: int) -> Styled:
-        # Enter reports an open quote, or a campaign that is out of reach.
+        # Ignore errors such as an open quote or an unreachable campaign. Enter will report them.
         with suppress(LedgerError):
             self._ledger = self._ledger or Ledger.open(self._place)
             with self._ledger.reading():

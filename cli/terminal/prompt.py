@@ -82,7 +82,7 @@ class _Prompt:
         self._size = (0, 0)
         self._preview = NOTHING
         self._outdated = asyncio.Event()
-        # A refused line that has come back and is still untouched, and what it could have meant.
+        # A refused line that was put back in the editor and not yet edited, and its menu of readings.
         self._returned = ""
         self._menu: Menu | None = None
         self.buffer = Buffer(
@@ -125,7 +125,10 @@ class _Prompt:
         self._outdated.set()
 
     def _returned_keys(self) -> ConditionalKeyBindings:
-        """Typing replaces a returned line: `14` is the face of an owed roll, and not more of that line."""
+        """Keys for a refused line.
+
+        Typing replaces it, since `14` means an owed roll's face and not more text.
+        """
         keys = KeyBindings()
 
         @keys.add("<any>")
@@ -259,7 +262,7 @@ class _Prompt:
                 await self.above(partial(_tell, news))
 
     async def _follow_typing(self) -> None:
-        """Keep the preview current. Keys typed while one is being worked out cost one more, not one each."""
+        """Keep the preview current. Keys typed while one is being built trigger just one more."""
         while True:
             await self._outdated.wait()
             self._outdated.clear()
@@ -268,15 +271,15 @@ class _Prompt:
                 self._preview = NOTHING
                 self.app.invalidate()
             await asyncio.wait([preview])
-            # A fault in the reader must not take the prompt down with a line that is still being typed.
+            # Ignore an error in the reader, which must not crash the prompt while a line is being typed.
             self._preview = NOTHING if preview.exception() else preview.result()
             self.app.invalidate()
 
     def ask(
         self, loop: asyncio.AbstractEventLoop, returned: str, choices: Sequence[Choice]
     ) -> str | Choice | None:
-        """The next line, the one of `choices` that was picked in place of `returned`, or None to leave."""
-        # The Warden has seen the answer to their own line, but not what a player did meanwhile.
+        """The next line, or the choice picked in place of the refused line `returned`, or None to leave."""
+        # Show what players did meanwhile. The Warden has already seen the answer to their own line.
         _tell(self._news.gather(others=False))
         self.buffer.reset(Document(returned))
         self._returned, self._preview = returned, NOTHING

@@ -114,7 +114,7 @@ class Screen:
         self.write(_json(value) + "\n")
 
     def json_list(self, values: Iterable[object]) -> None:
-        """A list of any length, without holding it."""
+        """Write a JSON list one value at a time, without holding it all in memory."""
         opening = "["
         for value in values:
             self.write(opening + _json(value))
@@ -123,7 +123,7 @@ class Screen:
 
 
 def _json(value: object) -> str:
-    # Escaped to ASCII, it is the same JSON on a console of any encoding.
+    # Escape to ASCII, so that the JSON is the same on a console of any encoding.
     text = orjson.dumps(value).decode()
     if text.isascii() and "\x7f" not in text:
         return text

@@ -16,7 +16,7 @@ from projections.telling.house_rules import rule_name
 from projections.telling.vocabulary import Vocabulary
 
 _FIGURES: tuple[Sequence[Rollable], ...] = ((*STATS, "instinct"), (*SAVES, "loyalty"))
-# Pronouns stand in the heading.
+# Pronouns are shown in the heading instead.
 _TEXTS = [text for text in TEXTS if text != "pronouns"]
 
 

@@ -45,5 +45,5 @@ def prepare() -> None:
 
 
 def silence(stream: TextIO) -> None:
-    """Python would flush a failed stream again on exit, and print a traceback."""
+    """Point a failed stream at the null device, or Python would flush it on exit and print a traceback."""
     os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
