@@ -16,7 +16,7 @@ from ledger.game.story.notes import Note, Say
 from projections.telling.command_lines import command_line
 from projections.view import View
 
-# The answers, in both languages. Enter alone is always the one that publishes nothing.
+# The answers, in both languages. An empty answer never publishes anything.
 _TABLE = ("t", "table", "m", "mesa")
 _CANCEL = ("c", "cancel", "cancelar")
 _YES = ("y", "yes", "s", "si")
@@ -47,7 +47,7 @@ def record_asking(ctx: Context, command: Command, record: Callable[[Command], Re
 
 
 def _is_new_and_public(ctx: Context, command: Command) -> bool:
-    """A command that would be refused anyway is refused here, before any question."""
+    """Whether the command would record a new public entry. The dry run raises any refusal first."""
     trial = ctx.ledger.record(command.replace(public=True), dry_run=True)
     return not (trial.repeated or trial.entry.secret)
 
@@ -92,7 +92,7 @@ def _confirm_reveal(ctx: Context, command: Reveal) -> None:
 
 
 def kept_words(view: View) -> list[Entry]:
-    """The entries that keep words, since the end of the game session before the latest."""
+    """The entries with words withheld by `--keep`, since the previous game session ended."""
     previous = view.world.campaign.state["session"]["number"] - 1
     entries = view.history.entries(view.history.session_start(previous) if previous > 0 else 1)
     return [entry for entry in entries if entry.session != previous and view.history.keeps_words(entry)]
@@ -106,7 +106,7 @@ def list_kept_words(ctx: Context, view: View, entries: list[Entry]) -> None:
 
 
 def remind_of_kept_words(ctx: Context, view: View) -> None:
-    """For the end of a game session where nobody could be asked."""
+    """List the kept words at the end of a game session, when there is no terminal to ask on."""
     if entries := kept_words(view):
         list_kept_words(ctx, view, entries)
         line = program_of(ctx) + command_line({"do": "reveal", "what": entries[0].number}, ctx.lang)
@@ -114,7 +114,7 @@ def remind_of_kept_words(ctx: Context, view: View) -> None:
 
 
 def _offer_kept_words(ctx: Context) -> None:
-    """This comes before the game session ends, so that its checkpoint and its recap hold what is shared."""
+    """Offer to share kept words. It runs before the game session ends, so its recap includes them."""
     with ctx.ledger.reading():
         view = View(ctx.ledger)
         if not (entries := kept_words(view)):

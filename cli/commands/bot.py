@@ -22,12 +22,12 @@ from ledger.messages import Message
 if TYPE_CHECKING:
     from cli.discord.bot.connection import Connection
 
-# Ctrl-C cannot interrupt an endless wait on Windows.
+# Wait in short steps, because on Windows Ctrl-C cannot interrupt a wait with no timeout.
 _WAIT_SECONDS = 0.5
 
 
 class BotNews(News):
-    """Adds what the bot's threads have to say."""
+    """`News` that also prints notices from the bot's threads."""
 
     @cached_property
     def notices(self) -> deque[tuple[Message, str]]:
@@ -55,7 +55,7 @@ def run_bot(ctx: Context, request: RunBot) -> None:
 def beside_prompt(ctx: Context, news: BotNews | None) -> Iterator[None]:
     """For `play --bot`. If the bot fails, it says so and the prompt goes on."""
     with _connected(ctx, news, None) as bot:
-        # A program that pipes its lines in needs the code before the first answer.
+        # Wait for the bot to connect: a program that pipes lines in needs the table's code before any answer.
         while not (news or bot.settled.wait(_WAIT_SECONDS)):
             pass
         yield
@@ -81,7 +81,7 @@ def _connected(
         if news:
             news.notices.append((message, "owed"))
             return
-        # A reader that has gone away is no reason to stop the bot.
+        # A closed pipe must not stop the bot.
         with suppress(OSError):
             err.line(message.text(lang))
 

@@ -27,7 +27,7 @@ def _no_further_lines(ctx: Context, words: Sequence[str]) -> int:
 
 
 class _Captured(Context):
-    """Its screen has no width, so no command takes it for a terminal and asks a question."""
+    """A context that prints into a string. Its screen has no width, so commands never ask questions."""
 
     def __init__(self, ledger: Ledger, lang: str, write: Callable[[str], object], view: View | None = None):
         super().__init__(Screen(write), Screen(write), _no_further_lines)

@@ -7,13 +7,13 @@ from cli.terminal.screen import Screen
 
 def carry_out_choice(ctx: Context, choice: Choice) -> int:
     """Decide its commands afresh and record all of them, or none. Returns the exit status."""
-    # A line with `--` is never read as anything but a full command.
+    # Add `--`, so that each line is read as a full command and never as a phrase.
     exact = [words if "--" in words else (*words, "--") for words in choice.words]
     if len(exact) == 1:
         return ctx.carry_out(ctx, exact[0])
     held: list[str] = []
     out = ctx.out
-    # The answers wait for the commit, so that none is shown for an entry that a later refusal takes back.
+    # Hold the output until the commit, because a later refusal would roll back the earlier entries.
     ctx.out = Screen(held.append, out.colour, out.width)
     try:
         with ctx.ledger.transaction():

@@ -28,7 +28,7 @@ _PLAIN = re.compile(r"[\w.,-]+")
 class _WholeLine(TyperCommand):
     """Passes every word of the line, options included, to its one argument."""
 
-    # The types of `ctx` and of a completion have no public names.
+    # `Any` is used because Typer has no public names for the types of `ctx` and of a completion.
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
         ctx.args = args
         return args

@@ -30,7 +30,7 @@ _NEXT = (
 
 def demo(ctx: Context, request: Demo) -> int:
     ctx.speak(ctx.asked_lang or "en")
-    # Reading the line may have opened the campaign in this folder, which must not get the demo's entries.
+    # Close any campaign that was opened while reading the line, so it does not get the demo's entries.
     ctx.close()
     ctx.campaign = place = _place(ctx, request)
     text = files("cli.commands").joinpath(f"demo.{ctx.lang}.txt").read_text(encoding="utf-8")

@@ -43,7 +43,7 @@ def import_characters(ctx: Context, request: Import) -> None:
 
 
 def _pasted(ctx: Context) -> bytes:
-    # A prompt that is fed from a pipe reads its own lines from there.
+    # Refuse in a prompt that is fed from a pipe, because standard input holds the prompt's own lines.
     if sys.stdin is None or (ctx.nested and ctx.script is None and not sys.stdin.isatty()):
         raise Refused("import.no_stdin")
     if sys.stdin.isatty():
@@ -53,7 +53,7 @@ def _pasted(ctx: Context) -> bytes:
 
 @lru_cache(maxsize=1)
 def _piped_to_script(ctx: Context) -> bytes:
-    """A script may ask twice, as in a dry run and then a real one, and a pipe is read only once."""
+    """Standard input, cached because a script may import it twice and a pipe can be read only once."""
     return _pasted(ctx)
 
 

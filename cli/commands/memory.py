@@ -1,4 +1,4 @@
-"""`about` and `threads`: what the table would otherwise look for in a notebook."""
+"""`about` and `threads`: looking up people, places, items and open threads."""
 
 from cli.language.requests.memory import ShowAbout, ShowThreads
 from cli.terminal.context import Context

@@ -69,13 +69,13 @@ def binary_output(ctx: Context, request: Writing, output: Output) -> Iterator[Bi
 def replacing(ctx: Context, name: str, output: Output, force: bool) -> Iterator[Path]:
     """Yield a draft file, which then replaces the file `name` unless that is refused."""
     path = expanded(name)
-    # A players' copy has no secrets to give, whatever was asked for.
+    # A players' copy has no secrets, so its output is never the Warden's.
     output = output._replace(warden=bool(output.warden and output.ledger and output.ledger.is_whole))
     with ctx.output(name, backup=output.kind == "backup") as draft:
         if path.exists() and not path.is_file():
             raise Refused("output.not_a_file", path=path)
         yield draft
-        # A script's files land in reverse order as it commits, so its earlier drafts must match the latest.
+        # A script's drafts are put in place in reverse order, so earlier ones are overwritten with this one.
         waiting = [file for file in ctx.drafts.get(path.resolve(), []) if file.exists()]
         if waiting and not force and output.kind != "backup":
             for record in _records_of(path)[:1]:
@@ -116,7 +116,7 @@ def _admit(ctx: Context, path: Path, draft: Path, output: Output, force: bool) -
         else:
             _check_content(ctx, path, draft, output, was_recorded=bool(records))
             current = [_Record(digest, output.kind, output.warden, 0, "", output.reader)]
-    # The old version stays on record, since a script may yet fail and leave it in place.
+    # Keep the old version's record too, since a script may still fail and leave that file in place.
     _save_records(path, [*_record_of(draft, output), *current])
 
 
@@ -131,7 +131,7 @@ def _check_record(path: Path, record: _Record, output: Output) -> None:
 
 
 def _check_content(ctx: Context, path: Path, draft: Path, output: Output, was_recorded: bool) -> None:
-    # An export's seals show any change to it, wherever it was written.
+    # An export needs no record, because its seals show any change to it.
     if output.kind in ("jsonl", "salvage") and output.ledger:
         earlier.check_export(path, draft, output.ledger, output.warden, output.reader)
         return

@@ -113,7 +113,7 @@ class _Poster:
         if self.ledger.is_export:
             raise Refused("post.follow_export")
         if asked is not None:
-            # An entry that does not exist is refused here, since the loop would only try again.
+            # Refuse a missing entry here, because the loop below would retry for ever.
             View(self.ledger, at=asked)
         self._remark("post.following")
         done, trouble, pause = None, None, _POLL_SECONDS
@@ -127,7 +127,8 @@ class _Poster:
             except Rejected:
                 raise
             except LedgerError as error:
-                # The network or the database may come back, and a file may be half way through being copied.
+                # Retry: the network or the database may come back, or the file may be in the middle of a
+                # copy.
                 if error.key != trouble:
                     self.ctx.complain(error)
                     self._remark("post.retrying")
@@ -167,5 +168,5 @@ class _Poster:
         text = self.ctx.say(f"post.{key}", first=first, last=last, sent=sent)
         answer = PostJson(first=first, last=last, sent=sent, checkpoint=draft.checkpoint)
         self.ctx.answer({**answer, "blocked": blocked} if blocked else answer, text)
-        # Whoever reads `--follow` through a pipe is waiting for this line.
+        # Flush, because a program that reads `--follow` through a pipe is waiting for this line.
         sys.stdout.flush()

@@ -18,7 +18,7 @@ def preview(ctx: Context, request: Preview) -> None:
         ctx.out.json({"sure": reading.sure, "readings": readings})
         return
     if not effects:
-        # The Warden's refusal may suggest a hidden name.
+        # Without `--secrets`, use the players' refusal, because the Warden's may suggest a hidden name.
         refusal = reading.refusal if request.secrets else read(View(ctx.ledger, players=True), words).refusal
         ctx.out.line(one_line(refusal.text(ctx.lang)) if refusal else ctx.say("reader.nothing"))
     elif not reading.sure:

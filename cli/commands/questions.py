@@ -35,7 +35,7 @@ def _refusal(ctx: Context, command: RollCharacter) -> Refused | None:
 
 
 def ask_choices(ctx: Context, command: Command) -> Command:
-    """Finish a character. A line that is complete asks nothing, because a shell script has a terminal too."""
+    """Ask for a character's missing choices. A complete line asks nothing, so shell scripts never block."""
     if not isinstance(command, RollCharacter):
         return command
     if command.class_:
@@ -65,7 +65,7 @@ class _Questions:
         if command.item or command.weapon or command.armor:
             self._fixed["loadout"] = ""
         if command.is_typed or ctx.dry_run:
-            # The command rolls for itself, since a dry run must record nothing.
+            # Skip the Stats question: typed dice are already in the command, and a dry run must record none.
             self._fixed["stats"] = ""
         if ctx.dry_run:
             self._fixed["kit"] = ""

@@ -154,7 +154,10 @@ def _hint(ctx: Context, view: View, command: Command, entry: Entry) -> None:
 
 
 def _warn_of_spoilt_seals(ctx: Context, view: View, entry: Entry) -> None:
-    """A sealed command reserves nothing, because refusing a player's spending would give it away."""
+    """Warn if this entry spent what a sealed command needs.
+
+    A sealed command reserves nothing, because refusing a player's spending would give it away.
+    """
     spenders = {moved["from"] for moved in each(entry.events, CreditsMoved, ItemMoved)}
     for number in sorted({sealed.number for id in spenders if id for sealed in pending(view.history, id)}):
         try:

@@ -74,7 +74,10 @@ def run_text(ctx: Context, text: str, run: Run) -> int:
 
 
 def _lines(view: View, text: str) -> Iterator[Line]:
-    """The script's lines. An unreadable phrase is assumed to record. After many, phrases are not tried."""
+    """The script's lines, each marked with whether it records.
+
+    An unreadable phrase is assumed to record. After many of them, later phrases are not tried.
+    """
     unread = 0
     for number, typed in enumerate(text.split("\n"), 1):
         try:
@@ -104,6 +107,6 @@ def _apparent_command(words: list[str]) -> str:
     if first.startswith("-") or first in all_commands() or first in groups() or english_name("", first):
         with suppress(Refused):
             return find_command(words)[0]
-    # A short line. A name alone shows a sheet.
+    # Otherwise it is the short form, in which a name alone shows a sheet.
     found = command_in(words) or action_in(words[1:])
     return found[0] if found else "sheet" if len(words) == 1 and words[0].isalpha() else ""

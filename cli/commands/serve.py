@@ -73,7 +73,7 @@ def announcing(ctx: Context, server: Serving, lan: bool) -> Iterator[None]:
 def _follow(news: News, done: threading.Event) -> None:
     last = False
     while not last:
-        # A reader that has gone away is no reason to stop serving.
+        # A closed pipe must not stop the server.
         with suppress(OSError):
             sys.stdout.flush()
         last = done.wait(_NEWS_SECONDS)
@@ -117,7 +117,7 @@ def _print_link(ctx: Context, seating: Seating) -> None:
     drawn = io.StringIO()
     segno.make_qr(url, error="l").terminal(drawn, border=2, compact=True)
     for line in drawn.getvalue().splitlines():
-        # A camera wants dark on light, whatever the terminal's own colours.
+        # Fix the colours, because a camera needs a dark code on a light background.
         ctx.out.write(f"\x1b[97;40m{line}\x1b[0m\n" if ctx.out.colour else f"{line}\n")
     ctx.out.line(ctx.say("serve.scan"), "title")
     ctx.out.line(url, "command")

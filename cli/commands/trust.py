@@ -25,7 +25,7 @@ def run_audit(ctx: Context, request: RunAudit) -> int:
         raise Refused("cli.bad_choice", option=Cited("--against"), text=request.against, options=["book"])
     with ExitStack() as held:
         try:
-            # Even opening the campaign may meet damage, which is a finding here.
+            # Even opening the campaign may raise `Damaged`, which the audit reports as a finding.
             held.enter_context(ctx.ledger.reading())
             with ctx.progress(ctx.ledger.last()) as progress:
                 against_book = request.against is not None

@@ -23,7 +23,10 @@ class _NotAgreed(Exception):
 
 
 def undo(ctx: Context, command: Undo) -> Receipt:
-    """The question is asked without the write lock, and asked again if a newer entry arrives meanwhile."""
+    """Undo, asking first if the entry is a player's.
+
+    The question is asked without the write lock, and again if a newer entry arrives meanwhile.
+    """
     agreed = None
     while True:
         try:
