@@ -45,7 +45,7 @@ class Connection(threading.Thread):
         self._invited = False
         # Set once the bot has connected or failed.
         self.settled = threading.Event()
-        # Use this instead of `join`: after Ctrl-C interrupts `join`, Python treats the thread as ended.
+        # Wait on this where Ctrl-C may arrive: an interrupted `join` marks a running thread as ended.
         self.ended = threading.Event()
 
     def run(self) -> None:
