@@ -66,7 +66,7 @@ def check_public_words(command: Command, entry: Entry, world: World, names: bool
 
 
 def only_for_the_warden(command: Command) -> Command:
-    """The command with `--keep`. A thread, or a note about someone, would still show, so gets `--secret`."""
+    """The command with `--keep`, or `--secret` for a thread or a note about someone, which would show."""
     if command.words == "thread add" or (command.words == "note" and "who" in vars(command)):
         return command.replace(secret=True)
     return command.replace(keep=True)
