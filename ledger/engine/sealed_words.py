@@ -65,7 +65,7 @@ def command_with_words(command: StoredCommand, words: Mapping[str, object]) -> S
 
 
 def events_without_words(events: Sequence[Event], hidden_too: bool = False) -> list[Event]:
-    """The events without their words. Hidden events are withheld whole, so change only if `hidden_too`."""
+    """The events without their words. Hidden events keep theirs unless `hidden_too` is set."""
     bare = []
     for event in events:
         if event.hidden and not hidden_too:
