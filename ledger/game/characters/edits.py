@@ -15,7 +15,6 @@ from ledger.game.characters.creation import NUMBERS, check_number, place_named, 
 from ledger.game.core.checks import skill_of
 from ledger.game.core.effects import follow_status, keep_in_bounds, keep_undamaged
 from ledger.game.core.model.character import (
-    GAUGES,
     TEXTS,
     CharacterMoved,
     CharacterRenamed,
@@ -35,9 +34,6 @@ from ledger.words import Term, comparable
 
 _SETTABLE: tuple[SheetField, ...] = (*NUMBERS, "status", "name", "class", "player", "place")
 _SETTABLE_LATER: tuple[SheetField, ...] = (*TEXTS, "high_score", "credits")
-
-
-_SETTABLE = (*STATS_AND_SAVES, *GAUGES, "ap", "dr", "status", "name", "class", "player", "place")
 # Changing these overrules no rule, so it needs no reason.
 _ROUTINE = ("name", "player", "place", *TEXTS)
 

@@ -1,5 +1,7 @@
 """Adding several creatures at once, and labelling hidden ones."""
 
+import pytest
+
 THING = '"C:60 Claws 2d10 DMG I:40 W:3(20)"'
 
 
@@ -31,3 +33,10 @@ def test_a_label_is_public_and_names_its_creature(game):
     assert game.world.label_of("c4") is None
     assert "--hidden" in game.refuse(f"npc add Rat {THING} --as Squeak")
     assert "rename" in game.refuse("label ana Boss")
+
+
+@pytest.mark.parametrize("field", ["combat", "instinct", "loyalty", "max_wounds", "max_ap", "ap", "dr"])
+def test_each_of_a_creatures_figures_can_be_set(table, field):
+    table.do('npc add Thing "C:50 I:40 W:2(10)"', f"set thing {field} 7 --reason molted")
+    sheet = table.sheet("thing")
+    assert (sheet | sheet["stats"] | sheet["armor"])[field] == 7
