@@ -59,6 +59,8 @@ ERRATA = {
     "item_details": 3,
     # `set` needs no reason for a name, a player, a place or a sheet's texts.
     "routine_changes": 3,
+    # `reload` and a magazine need no weapon's name if only one of those carried has shots.
+    "only_gun": 3,
     # A salary falls due only for characters who have been paid one before.
     "salaried": 3,
     # The Warden's words are sealed apart from the mechanics, so that a correction can withdraw them.

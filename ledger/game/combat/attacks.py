@@ -26,7 +26,7 @@ from ledger.game.core.rules.damage import BANDS
 from ledger.game.core.rules.dice import parse_amount
 from ledger.game.core.rules.terms import Band, item_term
 from ledger.game.gear import inventory
-from ledger.game.gear.equipment import figures_of, load, own_name, weapon_named
+from ledger.game.gear.equipment import figures_of, gun_named, load, own_name, weapon_named
 from ledger.game.gear.rules import armory
 from ledger.game.gear.rules.armory import Weapon
 from ledger.words import Cited, Term, comparable
@@ -179,7 +179,7 @@ class Fire(Command, words="fire", since=3):
 def _spend_shots(decision: Decision, command: Fire) -> None:
     for sheet in decision.group(command.who):
         decision.take_part(sheet)
-        id = weapon_named(decision, sheet, command.weapon)
+        id = gun_named(decision, sheet, command.weapon)
         inventory.draw(decision, sheet, id, None)
         weapon = sheet["weapons"].get(id)
         if weapon is None and id != "unarmed":

@@ -28,6 +28,17 @@ from ledger.game.money.credits import move_credits
 from ledger.words import Term
 
 
+def gun_named(decision: Decision, sheet: Sheet, typed: str | None) -> str:
+    """As `weapon_named`, except that the only weapon with shots need not be named."""
+    try:
+        return weapon_named(decision, sheet, typed)
+    except Refused:
+        guns = [id for id, weapon in sheet["weapons"].items() if weapon["max_shots"] is not None]
+        if typed is None and len(guns) == 1 and decision.applies("only_gun"):
+            return guns[0]
+        raise
+
+
 def weapon_named(decision: Decision, sheet: Sheet, typed: str | None) -> str:
     carried = sorted(sheet["weapons"])
     if typed is None:
@@ -102,7 +113,7 @@ class Reload(Command, words="reload"):
 @decides(Reload)
 def _reload(decision: Decision, command: Reload) -> None:
     for sheet in decision.group(command.who):
-        id = weapon_named(decision, sheet, command.weapon)
+        id = gun_named(decision, sheet, command.weapon)
         thrown = inventory.listed(decision, id).get("thrown")
         if thrown and inventory.is_counted(sheet, id):
             if not inventory.held(decision, sheet, id):

@@ -22,7 +22,7 @@ from ledger.game.core.rules.checks import overdoses
 from ledger.game.core.rules.dice import DAY, ROW_D10, Die, parse_amount
 from ledger.game.gear import inventory
 from ledger.game.gear.described import single_item
-from ledger.game.gear.equipment import reload, weapon_named
+from ledger.game.gear.equipment import gun_named, reload, weapon_named
 from ledger.game.gear.model import DoseTaken, ItemUsed, OverdoseRolled
 from ledger.game.gear.rules.armory import Weapon
 from ledger.game.ships.model import Party, is_character
@@ -80,7 +80,7 @@ def _use(decision: Decision, command: Use) -> None:
             inventory.spend(decision, party, id, "used", command.reason)
         for sheet in targets:
             if id == "magazine":
-                reload(decision, sheet, weapon_named(decision, sheet, command.weapon), command.reason)
+                reload(decision, sheet, gun_named(decision, sheet, command.weapon), command.reason)
             elif "bonus" in item:
                 _link(decision, sheet, weapon_named(decision, sheet, command.weapon), item["bonus"])
             doses.append((sheet, DoseStep(do="dose", item=id)))

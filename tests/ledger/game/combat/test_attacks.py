@@ -212,3 +212,13 @@ def test_the_attacks_of_a_stat_line(crew, attacks, dice, ana):
 )
 def test_a_stat_line_that_is_not_understood_is_refused(table, line):
     assert table.refuse(["npc", "add", "Beast", line])
+
+
+@pytest.mark.parametrize("reloading", ["reload ana", "use ana magazine"])
+def test_the_only_weapon_with_shots_need_not_be_named(crew, reloading):
+    crew.do("equip ana crowbar", "equip ana revolver", "give ana magazine", "fire ana --shots 2")
+    assert crew.sheet("ana")["weapons"][1]["shots"] == 4
+    crew.do(reloading)
+    assert crew.sheet("ana")["weapons"][1]["shots"] == 6
+    crew.do("equip ana smg")
+    assert "several weapons" in crew.refuse("reload ana")
