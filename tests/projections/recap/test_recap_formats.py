@@ -33,8 +33,9 @@ ZERO_WIDTH = "\u200b"
 def with_text_everywhere(table, text):
     """Entry 2 names a character with it; then it is a title, a place, a note and a reason."""
     table.add(text, player=text)
-    table.do(["session", "start", text], ["move", "all", f"{text} bay"], ["note", text])
-    table.do(["check", "all", "speed", "--ruled", "critical-success", "--reason", text, "--note", text])
+    table.do(["session", "start", text], ["move", "all", f"{text} bay"], ["say", text, "--public"])
+    ruling = ["--ruled", "critical-success", "--reason", text]
+    table.do(["check", "all", "speed", *ruling, "--note", text, "--public"])
 
 
 def parsed(markdown):

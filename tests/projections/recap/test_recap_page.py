@@ -111,7 +111,12 @@ def test_hostile_text_is_shown_and_runs_nowhere(page, table):
     texts = [*NASTY, '"><img src=x onerror=alert(1)>', "</script><!--<script>", "{{ 7*7 }}"]
     for text in texts:
         table.add(text, player=text)
-        table.do(["session", "start", text], ["move", "all", f"{text} bay"], ["note", text], "session end")
+        table.do(
+            ["session", "start", text],
+            ["move", "all", f"{text} bay"],
+            ["say", text, "--public"],
+            "session end",
+        )
     dialogs = []
     page.on("dialog", lambda dialog: dialogs.append(dialog.dismiss()))
     visit(page, table)
