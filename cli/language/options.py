@@ -2,6 +2,8 @@
 
 from cli.language.signatures import fields_of, flags_of, value_type
 from cli.language.translation import english_options
+from ledger import Refused
+from ledger.errors import excerpt
 
 # The texts typed for each field. A flag has none.
 Typed = dict[str, list[str]]
@@ -11,10 +13,19 @@ def read_options(name: str, words: list[str]) -> Typed:
     words = english_options(name, words)
     if (typed := read_plain(name, words)) is not None:
         return typed
+    loose = (word for before, word in zip(["", *words], words, strict=False) if not before.startswith("-"))
+    if copy := next(filter(is_campaign_file, loose), None):
+        others = [word for word in words if word != copy]
+        if read_plain(name, others) is not None:
+            raise Refused("cli.campaign_needs_flag", text=excerpt(copy))
     # Importing Typer takes a quarter of a quick command's time, so a plain line does without it.
     from cli.language.typer_app import read_with_typer
 
     return read_with_typer(name, words)
+
+
+def is_campaign_file(word: str) -> bool:
+    return not word.startswith("-") and word.endswith((".jsonl", ".mledger"))
 
 
 def read_plain(name: str, words: list[str]) -> Typed | None:

@@ -12,7 +12,7 @@ from copy import copy
 from cli.language.arguments import abbreviates_a_name, are_well_typed, look_like_a_phrase
 from cli.language.choices import Choice, Reading, Unsure
 from cli.language.lines import split
-from cli.language.options import read_options
+from cli.language.options import is_campaign_file, read_options
 from cli.language.parser import parse
 from cli.language.requests.base import REQUESTS
 from cli.language.signatures import TAKE_VALUES, all_commands, takes_value
@@ -72,9 +72,14 @@ def _lacks_last_value(words: list[str]) -> bool:
 
 
 def _full_command(view: View, words: list[str]) -> list[str]:
-    # Dice bots begin a command with `/`, `!` or `.`, and a name with `@`. Their `!init` is not our `init`.
-    if words and re.match(r"[/!@]\w|\.[a-z]", words[0]):
-        words = ["initiative" if words[0][1:] == "init" else words[0][1:], *words[1:]]
+    bare, options = split_options(words)
+    # A shell needs quotes around a line with `?` or `'` in it.
+    if len(bare) == 1 and " " in bare[0] and not is_called(view.world, bare[0]):
+        words = [*split(bare[0], numbered=True), *options]
+    # Dice bots begin a command with a sign, and a name with `@`. Their `!init` is not our `init`.
+    if words and re.match(r"[/!@]\w|[.$][a-z]", words[0]):
+        rest = ["at" if word == "-t" else word for word in words[1:]]
+        words = ["initiative" if words[0][1:] == "init" else words[0][1:], *rest]
     bare, options = split_options(words)
     if not bare or "--" in words:
         parse(words)
@@ -84,8 +89,8 @@ def _full_command(view: View, words: list[str]) -> list[str]:
     if name == LoadRules.words:
         parse(words)
     # A wrong option is no reason to take `play --bott` for a phrase. `crew takes 1 stress --secret` is one.
-    if name in REQUESTS and not rest and not is_called(view.world, bare[0]):
-        read_options(name, options)
+    if name in REQUESTS and all(map(is_campaign_file, rest)) and not is_called(view.world, bare[0]):
+        read_options(name, [*rest, *options])
     words = _with_replacement_read(view, name_apart(words))
     # A Spanish word for a command may be somebody's name, and the short form weighs both.
     if begins_command(bare[0]) and not (is_called(view.world, bare[0]) and not begins_command(bare[0], "en")):

@@ -124,7 +124,8 @@ class Subjects:
         if same := _matching(parties, text, is_same):
             return same[0]
         bare = " ".join(key_words(text))
-        if id := terms.known("condition", bare):
+        # A stimpak is an item first, although its effect is a Condition of the same name.
+        if (id := terms.known("condition", bare)) and not terms.belonging(bare):
             return self._condition(id)
         mentions: list[list[tuple[str, Subject]]] = []
         for entry in self._told([Names([text]).needles()], backwards=True):

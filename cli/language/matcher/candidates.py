@@ -5,7 +5,7 @@ word of its own that the line lacks, and for each mention that is out of order.
 """
 
 from collections.abc import Iterator
-from itertools import islice
+from itertools import islice, permutations
 from typing import NamedTuple
 
 from cli.language.matcher.guesses import harms_the_attacker, is_guess, shares_a_sum, swallows_a_clause
@@ -90,7 +90,8 @@ def _commands(line: Sentence, parts: tuple[Fit, ...]) -> list[Fields]:
             return []
         splits = fields["do"] in ("pay", "charge") and shares_a_sum(line, fields)
         commands.append({**fields, "split": ""} if splits else fields)
-    return commands
+    # In `takes a rest and rolls 19 on the Rest Save`, both clauses tell of one command.
+    return [] if any(a.items() <= b.items() for a, b in permutations(commands, 2)) else commands
 
 
 def _forgets_who(line: Sentence, fields: Fields) -> bool:
@@ -146,7 +147,7 @@ def _says_enough(fit: Fit) -> bool:
     """Without its verb, a pattern needs more than names, and cannot take any words for an item or a place."""
     kinds = {mention.token.kind for _, mention in fit.taken}
     enough = (
-        kinds - {"name", "ship"}
+        kinds - {"name", "ship", "be", "become", "have", "everyone", "they"}
         and kinds.isdisjoint(FREE_TEXT - {"object"})
         and fit.pattern.command in COMMANDS
     )
@@ -168,9 +169,9 @@ def _with_options(fit: Fit, mentions: Mentions, with_faces: bool) -> Fit:
 
 
 def _is_denied(fit: Fit, mentions: Mentions) -> bool:
-    """A condition puts the whole line in doubt, and a negation its own clause."""
-    if fit.pattern.command not in COMMANDS and mentions.line.asks:
-        return False
+    """A question records nothing. A condition puts the whole line in doubt, and a negation its own clause."""
+    if mentions.line.asks:
+        return fit.pattern.command in COMMANDS
     return any(not word & fit.places and scope & fit.places for word, scope in mentions.doubts)
 
 

@@ -83,6 +83,7 @@ def _entries(world: World) -> Iterator[tuple[str, Meaning]]:
 @lru_cache(maxsize=1024)
 def _held(id: str) -> tuple[tuple[str, Meaning], ...]:
     """A word that spells a listed item in full means that item, whatever anyone holds."""
-    words = (word for word in words_for(*terms.item_term(id)) if not terms.known("belonging", word))
+    forms = {form for word in words_for(*terms.item_term(id)) for form in (word, word.removesuffix("s"))}
+    words = (word for word in sorted(forms) if not terms.known("belonging", word))
     # `combat` is the Stat, and no combat shotgun.
     return tuple((word, Meaning("held_item", id)) for word in words if not terms.known("field", word))

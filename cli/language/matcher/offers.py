@@ -1,5 +1,6 @@
 """The choices to offer for a line that needs a guess."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from cli.language.matcher.candidates import Candidate, candidates
@@ -11,7 +12,7 @@ from cli.language.matcher.typos import respelt
 from cli.language.secrecy import may_be_secret, wish_in
 from cli.language.signatures import value_type
 from ledger.game.secrets.wishes import wishes_secrecy
-from ledger.words import LANGUAGES
+from ledger.words import LANGUAGES, catalogue
 
 # No candidate that explains this much less than the best is worth a row.
 _WINDOW = 3.2
@@ -34,6 +35,7 @@ def _strangeness(line: Sentence) -> float:
 def offers(line: Sentence, typed: Sequence[str]) -> Iterator[Candidate]:
     """Best first. A wish for secrecy gets only secret ones. `typed` are the words for a note."""
     if (wish := _wish(line)) or wishes_secrecy(" ".join(line.typed)):
+        yield from _whispered(line, wish)
         yield from _in_secret(line, wish)
         return
     found = _best(line)
@@ -73,6 +75,15 @@ def _wish(line: Sentence) -> range:
         at + 1 for at in range(wish.stop - 1, min(last - 1, wish.stop + 2)) if line.typed[at][-1:] in ",:"
     )
     return range(wish.start, next(stops, wish.stop)) if wish and wish.start < 2 else wish
+
+
+def _whispered(line: Sentence, wish: range) -> Iterator[Candidate]:
+    """`tell Ana privately that it lives`, or a whisper to a mistyped name."""
+    for verb in line.of(0, "whisper_word", "tell"):
+        for name in (token for token in line.tokens[verb.end] if token.kind == "name"):
+            rest = line.typed[max(name.end, wish.stop if wish.start <= name.end else 0) :]
+            if text := re.sub(catalogue(line.lang, "vocabulary")["before_message"], "", " ".join(rest)):
+                yield Candidate(0, [{"do": "whisper", "who": name.value, "text": text}], False)
 
 
 def _in_secret(line: Sentence, wish: range) -> Iterator[Candidate]:

@@ -13,7 +13,11 @@ def looked_up(line: Sentence) -> list[str] | None:
         return ["crew"] if alone[0] == "all" else ["sheet", alone[0]]
     if "luck" in line.kinds and "ask" in first:
         return ["stats"]
-    if not first & {"ask", "why", "recall"} and not (line.asks and first & {"be", "have", "still"}):
+    # `Ana dead?` asks about her sheet, but `Ana takes 3?` asks whether to record it.
+    brief = "name" in first and len(line.words) < 5 and line.kinds.isdisjoint(("face", "test", "roll"))
+    if not first & {"ask", "why", "recall"} and not (
+        line.asks and (brief or first & {"be", "have", "still"})
+    ):
         return None
     # Without a question mark, `que no lo vean` and `como Lin le ayuda, tira 55` ask nothing.
     if not line.asks and (

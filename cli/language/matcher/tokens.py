@@ -290,7 +290,7 @@ class Sentence(Spelling):
         if self.of(place, "supply"):
             yield Token("stock", self.words[place], place + 1, cost=2)
         manner = catalogue(self.lang, "vocabulary")["manner"]
-        is_place = self.words[place][:1].isupper()
+        is_place = place > 0 and self.words[place][:1].isupper()
         for at in range(place, min(place + 4, len(self.words))):
             word, small = self.lower[at], self.of(at, *SMALL)
             quality = self.of(at, "quality")

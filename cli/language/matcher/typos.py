@@ -42,8 +42,8 @@ def parted(line: Sentence) -> list[str]:
         value = typed if rest and counts else _LABEL.sub("", typed)
         pieces = _PIECES.findall(value) if _MARKS.search(typed) and not whole else []
         if not pieces and place in unknown and len(line.words) <= _STORY:
-            pieces = _run_together(line, line.lower[place])
-        words += [*pieces[:-1], pieces[-1] + "," * typed.endswith(",")] if pieces else [typed]
+            pieces = _run_together(line, line.lower[place]) or typed.replace(",", ", ").split()
+        words += [*pieces[:-1], pieces[-1].rstrip(",") + "," * typed.endswith(",")] if pieces else [typed]
     return [word for word in _without_target(line, words) if word not in ("/", "–", "—", "🎲")] or words
 
 
@@ -90,7 +90,7 @@ def nearest(line: Spelling, key: str) -> str:
         allowed = 2 if len(key) > 7 or (len(key) > 5 and is_likely(word)) else 1
         allowed += len(key) > 8 and key[:5] == word[:5]
         if len(key) == _SHORTEST and len(word) <= _SHORTEST and distance(word):
-            return False
+            return is_short and word == key[0] + key[:0:-1]
         alike = word[0] == key[0] or (is_short and distance(word) < 1 + (len(key) > 5))
         return (
             distance(word) <= allowed
@@ -114,5 +114,12 @@ def nearest(line: Spelling, key: str) -> str:
 
 def respelt(line: Sentence) -> Sentence:
     """The line with the nearest known word in place of each unknown one."""
-    slips = {place: word for place in line.unknown() if (word := nearest(line, key_of(line.lower[place])))}
+    slips = {place: word for place in line.unknown() if (word := _meant(line, place))}
     return Sentence(line.world, line.own, line.typed, line.lang, slips) if slips else line
+
+
+def _meant(line: Spelling, place: int) -> str:
+    """The slip may be in the first word of a term, as in `millitary training`."""
+    key, following = key_of(line.lower[place]), key_of("".join(line.lower[place + 1 : place + 2]))
+    term = nearest(line, key + following) if len(key) > 4 and len(following) > 3 else ""
+    return term.removesuffix(following) if term.endswith(following) and term else nearest(line, key)

@@ -1,7 +1,6 @@
 """What words can mean in one language, from the `say.` entries of its vocabulary and the terms."""
 
 import re
-from collections.abc import Iterator
 from functools import cache, lru_cache
 from itertools import product
 from typing import NamedTuple
@@ -28,7 +27,6 @@ _TERMS = (
 # These are Conditions too, but a line that names one means the item, the number or the status.
 _MORE_THAN_CONDITIONS = ("stimpak", "automed", "radiation_pills", "bleeding", "unconscious", "dying")
 _NOT_ON_A_SHEET = ("damage", "panic", "rest", "all", "session", "round", "dice", "rules", "shop", "owed")
-_UNACCENTED = str.maketrans("áéíóúüñ", "aeiouun")
 
 
 class Meaning(NamedTuple):
@@ -62,53 +60,54 @@ def _endings(lang: str) -> dict[str, list[str]]:
     return {name: [form.strip("-") for form in forms] for name, *forms in classes}
 
 
-def _entries(lang: str) -> Iterator[tuple[str, Meaning]]:
-    """Each meaning with its spellings. The game's terms are known in every language."""
-    entries = catalogue(lang, "names") | catalogue(lang, "vocabulary")
-    commands = dict.fromkeys(all_commands())
-    for key, spellings in [*entries.items(), *((f"name.{name}", name) for name in commands)]:
+@cache
+def _entries(lang: str) -> list[tuple[str, tuple[str, ...]]]:
+    """The spellings of each meaning, each after a `|`, with the meaning's kind and value."""
+    entries, commands = catalogue(lang, "names") | catalogue(lang, "vocabulary"), set(all_commands())
+    found = []
+    for key, spellings in [*entries.items(), *((f"name.{name}", name) for name in all_commands())]:
         area, _, name = key.partition(".")
         if area == "say":
-            yield spellings, Meaning(*name.split("."))
+            found.append((spellings, tuple(name.split("."))))
         elif area in ("word", "flag"):
-            yield spellings, Meaning("flag", name.rpartition(".")[2])
+            found.append((spellings, ("flag", name.rpartition(".")[2])))
         elif area in ("name", "verb") and name in commands:
-            yield spellings, Meaning(verb_kind(name))
+            found.append((spellings, (verb_kind(name),)))
     for (tens, word), unit in product(enumerate(entries["tens"].split("|"), 2), range(1, 10)):
-        yield word + entries[f"say.number.{unit}"].partition("|")[0], Meaning("number", f"{tens}{unit}")
-    yield from _terms()
+        found.append((word + entries[f"say.number.{unit}"].partition("|")[0], ("number", f"{tens}{unit}")))
+    # A space or a mark after the first letter would hide how a spelling's key begins.
+    text = re.sub(r"(?<=\|\w)[^\w|~\0]", "", comparable("".join(f"\0|{spellings}" for spellings, _ in found)))
+    return list(zip(text.split("\0")[1:], (meaning for _, meaning in found), strict=True))
 
 
-def _terms() -> Iterator[tuple[str, Meaning]]:
-    for kind in _TERMS:
-        for spelling, id in terms.spellings(kind).items():
+@lru_cache(maxsize=2048)
+def _terms(start: str) -> list[tuple[str, Meaning]]:
+    """The game's terms that begin with these letters. They are known in every language."""
+    found = []
+    for kind in (*_TERMS, "gear", "item"):
+        for spelling, id in [each for each in terms.spellings(kind).items() if each[0][:2] == start]:
             if kind == "condition" and id in HAZARD_LIST:
-                yield spelling, Meaning("hazard", id)
+                found.append((spelling, Meaning("hazard", id)))
             elif id not in {"condition": _MORE_THAN_CONDITIONS, "field": _NOT_ON_A_SHEET}.get(kind, ()):
-                yield spelling, Meaning(kind, id)
+                found.append((spelling, Meaning("item" if kind == "gear" else kind, id)))
             if kind == "field" and id in terms.ROLLABLE:
-                yield spelling, Meaning("stat", id)
-    for kind in ("gear", "item"):
-        yield from ((spelling, Meaning("item", id)) for spelling, id in terms.spellings(kind).items())
-
-
-@cache
-def _spellings_by_start(lang: str) -> dict[str, list[tuple[str, Meaning]]]:
-    """By their first two letters, so that a line does not wait for the endings of every verb."""
-    found: dict[str, list[tuple[str, Meaning]]] = {}
-    for spellings, meaning in _entries(lang):
-        for spelling in (spellings if spellings.isascii() else spellings.translate(_UNACCENTED)).split("|"):
-            start = spelling[:2]
-            found.setdefault(start.lower() if start.isalpha() else key_of(spelling)[:2], []).append(
-                (spelling, meaning)
-            )
+                found.append((spelling, Meaning("stat", id)))
     return found
 
 
 @lru_cache(maxsize=2048)
 def _beginning_with(lang: str, start: str) -> Vocabulary:
+    """Only the words with these first two letters, so that a line does not wait for every verb's endings."""
+    mark = f"|{start}"
+    own = [
+        (spelling, Meaning(*meaning))
+        for spellings, meaning in _entries(lang)
+        if mark in spellings
+        for spelling in spellings.split("|")[1:]
+        if spelling[:2] == start
+    ]
     found: Vocabulary = {}
-    for spelling, meaning in _spellings_by_start(lang).get(start, ()):
+    for spelling, meaning in (*own, *_terms(start)):
         for key in _keys(spelling, lang):
             if meaning not in (meanings := found.setdefault(key, [])):
                 meanings.append(meaning)
@@ -121,7 +120,11 @@ def meanings_in(lang: str, key: str) -> list[Meaning]:
 
 @cache
 def every_key(lang: str) -> list[str]:
-    return [key for start in _spellings_by_start(lang) for key in _beginning_with(lang, start)]
+    own = (
+        key for spellings, _ in _entries(lang) for each in spellings.split("|") for key in _keys(each, lang)
+    )
+    of_terms = (key_of(spelling) for kind in (*_TERMS, "gear", "item") for spelling in terms.spellings(kind))
+    return [key for key in dict.fromkeys((*own, *of_terms)) if key]
 
 
 def meanings_anywhere(word: str) -> list[Meaning]:

@@ -25,6 +25,7 @@ from cli.language.trial import outcomes
 from ledger import Ledger, Refused
 from ledger.engine.command import Command
 from ledger.game.core.model.rolls import DiceRolled
+from ledger.game.gear.model import ItemUsed
 from ledger.words import comparable
 from projections.view import View
 from tests.support.driver import Table
@@ -72,9 +73,9 @@ def _data(event):
 
 
 def _results(outcome):
-    """Healing 4, and healing 1d10 that came up 4, do the same."""
+    """Healing 4 and healing 1d10 that came up 4 do the same, as do `stimpak ana` and `use ana stimpak`."""
     events = outcome.decision.events
-    return [event for event in events if event.kind is not DiceRolled] or events
+    return [event for event in events if event.kind not in (DiceRolled, ItemUsed)] or events
 
 
 def _spelling(view, command):

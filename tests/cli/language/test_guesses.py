@@ -41,7 +41,7 @@ def commands(view, line):
         ("vasquez dispara 27", "attack vasquez crawler -d 27"),
         ("Lin takes 4 damage and Tres takes 2 stress", "damage lin 4\nstress tres 2"),
         ("lin recibe 4 de daño, vasquez gana 2 de estrés", "damage lin 4\nstress vasquez 2"),
-        ("only lin sees it and takes 1 stress", "stress lin 1"),
+        ("only lin sees it and takes 1 stress", "stress lin 1 --secret"),
         ("lin takes 5 damage, vasquez 3", "damage lin 5\ndamage vasquez 3"),
         ("lin pierde 2 de estrés y vasquez 1", "stress lin -2\nstress vasquez -1"),
         ("lin speed 30, vasquez strength 50", "check lin speed -d 30\ncheck vasquez strength -d 50"),

@@ -24,10 +24,17 @@ def test_a_plain_line_is_split_as_typer_splits_it(name):
 
 
 @pytest.mark.parametrize(
-    "line", ["save ana fear -d 47", "ana fear 47", "stress ana -1", "ana loses 1 stress", "undo", "log --last 2"]
+    "line",
+    ["save ana fear -d 47", "ana fear 47", "stress ana -1", "ana loses 1 stress", "undo", "log --last 2"],
 )
 def test_a_quick_command_does_not_import_typer(crew, line):
     program = "import sys; from cli.app import run; sys.exit(run(sys.argv[1:]) or 'typer' in sys.modules)"
     subprocess.run(
         [sys.executable, "-c", program, "-c", crew.where, *line.split()], cwd=REPOSITORY, check=True
     )
+
+
+@pytest.mark.parametrize("line", ["audit p.jsonl", "verify old.mledger", "verificar p.jsonl --json"])
+def test_a_campaign_named_without_its_flag_is_refused_with_the_flag(crew, line):
+    refusal = crew.refuse(line)
+    assert f"-c {line.split()[1]}" in refusal and "note" not in refusal

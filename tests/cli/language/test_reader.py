@@ -58,6 +58,12 @@ def offered(ledger, line):
         ("susurra a lin: el cocinero miente", 'whisper lin "el cocinero miente"'),
         ("fight the crawler", "fight start crawler"),
         ("what do we know about Xiang?", "about Xiang"),
+        ('"who has the keycard?"', "about keycard"),
+        ("'lin takes 2 stress' --secret", "stress lin 2 --secret"),
+        ("Vasquez dead?", "sheet vasquez"),
+        ("¿Okonkwo herido?", "sheet okonkwo"),
+        ("!attack Crawler claws -t Lin", "attack crawler lin"),
+        ("lin velocidad,saca 33", "check lin speed -d 33"),
     ],
 )
 def test_a_line_with_no_guess_is_sure(ledger, line, meant):
@@ -85,6 +91,12 @@ def test_a_line_with_no_guess_is_sure(ledger, line, meant):
         ("lin takes 5 damage and gains 1 stress", ["damage lin 5\nstress lin 1"]),
         ("everyone takes shore leave", ["shore-leave all --port B"]),
         ("dont tell em tres gets 1 stress", ["stress tres 1 --secret"]),
+        ("whisper linn You hear ticking", ['whisper lin "You hear ticking"']),
+        ("Tell Lin privately that the eggs are warm", ['whisper lin "the eggs are warm"']),
+        ("cuéntale a Lin en secreto que la puerta cede", ['whisper lin "la puerta cede"']),
+        ("loose end: the missing shuttle", ['thread add "the missing shuttle"']),
+        ("trama abierta: el minero desaparecido", ['thread add "el minero desaparecido"']),
+        ("vasquez combat 44 millitary training", ["check vasquez combat --skill military-training -d 44"]),
     ],
 )
 def test_a_guess_is_offered_and_not_recorded(ledger, line, meanings):
@@ -125,7 +137,13 @@ def test_no_offer_drops_a_number_or_one_of_several_items(ledger):
 
 
 @pytest.mark.parametrize(
-    "line", ["lin didnt take the 3 dmg", "if lin fails she takes 10 damage", "¿lin recibe 3 de daño?"]
+    "line",
+    [
+        "lin didnt take the 3 dmg",
+        "if lin fails she takes 10 damage",
+        "¿lin recibe 3 de daño?",
+        "¿Me recuerdas qué ha pasado?",
+    ],
 )
 def test_a_negation_a_condition_or_a_question_is_offered_no_recording(ledger, line):
     assert not any(choice.records for choice in read(View(ledger), split(line)).choices)
@@ -169,3 +187,13 @@ def test_lines_in_four_voices(ledger):
     ]
     shares = rates(found)
     assert shares["first"] > 0.85 and shares["wrong at once"] == 0
+
+
+def test_an_item_that_was_named_in_the_plural_is_found_in_the_singular(copy):
+    copy.do("lin picks up 2 flares", "lin drops a flare")
+    assert copy.sheet("lin")["items"] == [{"id": "flares", "count": 1}]
+
+
+def test_a_question_about_a_stimpak_is_about_the_item(copy):
+    copy.do("stimpak lin --roll")
+    assert "Vasquez" in copy.do(["who has a stimpak?"]).partition("#")[0]
