@@ -12,7 +12,6 @@ from ledger.game.downtime.model import MotivationNoted
 from ledger.game.ships.model import is_character
 from ledger.words import Cited
 from projections.sheets.as_json import party_json
-from projections.sheets.board import board_of, crew_rows, other_rows, stash_row
 from projections.view import View
 
 _FORMATS = ("text", "html")
@@ -73,6 +72,7 @@ def _write_page(ctx: Context, request: ShowSheet) -> None:
 
 def _show_fight(ctx: Context, view: View) -> None:
     from cli.terminal.board import fight_heading, row_cells
+    from projections.sheets.board import board_of
 
     if ctx.json:
         ctx.out.json(view.fight())
@@ -89,6 +89,8 @@ def _show_fight(ctx: Context, view: View) -> None:
 
 
 def show_crew(ctx: Context, request: ShowCrew) -> None:
+    from projections.sheets.board import crew_rows, other_rows, stash_row
+
     if request.fight:
         for other in vars(request).keys() & {"all", "ships", "format"}:
             raise Refused("cli.either", one=Cited("--fight"), other=Cited(f"--{other}"))

@@ -4,8 +4,6 @@ from __future__ import annotations
 
 import os
 import re
-import shutil
-import textwrap
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TextIO
 
@@ -61,8 +59,10 @@ class Screen:
     def on(cls, stream: TextIO) -> Screen:
         if not stream.isatty():
             return cls(stream.write)
+        from shutil import get_terminal_size
+
         colour = not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
-        return cls(stream.write, colour, max(40, shutil.get_terminal_size().columns))
+        return cls(stream.write, colour, max(40, get_terminal_size().columns))
 
     def styled(self, text: str, tone: str) -> str:
         return f"\x1b[{_STYLES[tone]}m{text}\x1b[0m" if self.colour and tone and text else text
@@ -77,8 +77,10 @@ class Screen:
         # The bar keeps a note's second line from passing for a line of the ledger's own.
         pieces = [first, *(f"{indent}| {other}" for other in others)]
         if self.width and tone != "command" and (others or len(margin + first) > self.width):
+            from textwrap import TextWrapper
+
             room = max(20, self.width - len(margin))
-            wrapper = textwrap.TextWrapper(
+            wrapper = TextWrapper(
                 room, subsequent_indent=indent, break_on_hyphens=False, break_long_words=False
             )
             pieces = [part for piece in pieces for part in wrapper.wrap(piece) or [""]]

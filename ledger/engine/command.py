@@ -1,7 +1,5 @@
 """The bases of the recording commands, with the options that they share."""
 
-from __future__ import annotations
-
 from dataclasses import KW_ONLY
 from typing import ClassVar, cast
 
@@ -25,7 +23,7 @@ from ledger.engine.stored_command import StoredCommand
 from ledger.engine.value import Value
 
 # Every command, by its name on the command line and in the log. Declaring a class registers it.
-COMMANDS: dict[str, type[Command]] = {}
+COMMANDS: dict[str, type["Command"]] = {}
 
 
 class Command(Value):
@@ -69,7 +67,7 @@ class Command(Value):
         return cast(StoredCommand, data)
 
     @staticmethod
-    def from_data(data: StoredCommand) -> Command:
+    def from_data(data: StoredCommand) -> "Command":
         """Load a stored command without checks, because an audit loads one per entry.
 
         `replace()` checks it.

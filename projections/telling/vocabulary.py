@@ -95,7 +95,7 @@ class Vocabulary(Grammar):
         """A character's class, or else their kind. The word is gendered only if they have pronouns."""
         if not sheet["class"]:
             return self.term("kind", sheet["kind"])
-        pronoun = gender(sheet.get("pronouns") or "")
+        pronoun = gender(pronouns) if (pronouns := sheet.get("pronouns")) else None
         key = f"class.{sheet['class']}" + (f".{pronoun}" if pronoun else "")
         return self.optional(key) or self.term("class", sheet["class"])
 

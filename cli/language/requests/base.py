@@ -1,7 +1,5 @@
 """What the requests share."""
 
-from __future__ import annotations
-
 from dataclasses import KW_ONLY
 from typing import ClassVar
 
@@ -9,7 +7,7 @@ from ledger.engine.fields import Encoding, EntryNumber, FilePath, Key, Prose, Ur
 from ledger.engine.value import Value
 
 # By the words that name them on the command line. Declaring a class enters it here.
-REQUESTS: dict[str, type[Request]] = {}
+REQUESTS: dict[str, type["Request"]] = {}
 
 
 class Request(Value):
