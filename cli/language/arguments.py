@@ -36,7 +36,9 @@ def _is_well_typed(world: World, holds: Holds, text: str) -> bool:
         case "who":
             return bool(names.resolve_group(world, text))
         case "amount" | "sum":
-            return bool(_QUANTITY.fullmatch(text))
+            # `5hp` is a number and a word, which the phrases take apart.
+            glued = holds.kind == "amount" and re.fullmatch(r"[+-]?[0-9]+[^\W\d]{2,}", text)
+            return bool(_QUANTITY.fullmatch(text)) and not glued
         case "duration":
             return bool(parse_duration(text))
         case "term":
@@ -58,6 +60,9 @@ def look_like_a_phrase(world: World, value: Value) -> bool:
     """The `a` of `buy a revolver` is not the start of Ana, and in `give ana 500cr` the sum is no item."""
     arguments = _arguments(value)
     for place, (holds, text) in enumerate(arguments):
+        # The arrow in `attack ana <- crawler` changes who attacks, so it cannot be passed over.
+        if holds.kind == "who" and re.search("<[-=]|←", text):
+            return True
         if holds.kind not in _FREE or is_called(world, text):
             continue
         # As the first argument, `an` may well be short for Ana.
@@ -66,6 +71,7 @@ def look_like_a_phrase(world: World, value: Value) -> bool:
             text in spelt("lead") and (holds.kind != "who" or before_a_noun)
         ):
             return True
-        if holds.kind == "item" and (_SUM.fullmatch(text) or (isinstance(value, Give) and is_no_item(text))):
+        no_item = isinstance(value, Give) and is_no_item(text.lstrip("+-0123456789"))
+        if holds.kind == "item" and (_SUM.fullmatch(text) or no_item):
             return True
     return False

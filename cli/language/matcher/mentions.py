@@ -88,6 +88,14 @@ class Mentions:
                     yield start, token._replace(kind=_STANDS_FOR[token.kind])
                 if token.kind not in _REMARKS:
                     yield start, token
+                if token.kind == "name" and (group := self._with_next_names(token)) != token:
+                    yield start, group
+
+    def _with_next_names(self, name: Token) -> Token:
+        """The group of `damage ana bo 4`, which has nothing between its names."""
+        while others := [other for other in self.line.names_at(name.end) if "-" in other.links]:
+            name = name._replace(value=f"{name.value},{others[-1].value}", end=others[-1].end)
+        return name
 
     def _is_no_name(self, token: Token) -> bool:
         """Free text that begins with a verb, or is a count, names no thing."""

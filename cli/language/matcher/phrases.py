@@ -97,6 +97,7 @@ def has_verb(lines: Sequence[Sentence]) -> bool:
 
 
 def changes_a_figure(line: Sentence) -> bool:
-    """Whether the line has a number, and something on a sheet for it to count."""
+    """Whether the line rolls dice, or has a number and something on a sheet for it to count."""
     counted = {"stress", "damage", "health", "stat", "counter", "similar_counter", "money"}
-    return bool(line.kinds & {"face", "plus", "minus", "money"} and line.kinds & counted)
+    rolls = line.kinds >= {"roll", "dice"}
+    return rolls or bool(line.kinds & {"face", "plus", "minus", "money"} and line.kinds & counted)

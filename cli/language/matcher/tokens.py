@@ -231,7 +231,7 @@ class Sentence(Spelling):
         for everyone in self.of(place, "everyone"):
             yield Token("name", "all", everyone.end)
             for but in self.of(everyone.end, "except"):
-                for name in self._names_at(but.end):
+                for name in self.names_at(but.end):
                     left_out = names.resolve_group(self.world, name.value)
                     crew = [
                         s for s in self.world.crew() if s["status"] == "active" and s["id"] not in left_out
@@ -247,9 +247,9 @@ class Sentence(Spelling):
                 yield name._replace(kind="ship")
             joined = [token.end for token in self.of(name.end, "and", "sign") if token.value != "-"]
             for at in joined or ([name.end] if self.typed[name.end - 1].endswith(",") else []):
-                yield from (Token("name", f"{name.value},{o.value}", o.end) for o in self._names_at(at))
+                yield from (Token("name", f"{name.value},{o.value}", o.end) for o in self.names_at(at))
 
-    def _names_at(self, place: int) -> list[Token]:
+    def names_at(self, place: int) -> list[Token]:
         return [
             t for t in self.tokens[place] if t.kind == "name" and t.value != "all" and t.links & {"-", "to"}
         ]

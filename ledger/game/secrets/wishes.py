@@ -29,6 +29,8 @@ _WISHES = {
         rf"\b(?:{_SECRET}) (?:from|a|para|de) {_PLAYERS}\b|\b(?:secretly|secretamente|[ie]n secreto?)\b",
         rf"\b(?:keep|this is|it'?s|manten\w*|esto es) (?:this |it |a |un )?{_LABEL}\W*(?:$|[:,.])",
     ),
+    # A first word that is `secret` or `oculta` with a slip of the finger.
+    "sec scr ser ocu hid": (r"^\W*(?:s[cer]{3,5}t[eoa]?|ocu[lt]{1,2}[oa]|hid+e?n)\b",),
     "-- — ps sh": (r"(?:--|—)(?:keep|guardar)\b|^\W*(?:ps+t|s+h{2,})\b",),
     # A whisper, which has one reader.
     "whisper susurr": (
@@ -48,7 +50,7 @@ _WISHES = {
     ),
     # Text that says who may read it: `only for me`.
     "only just sol for para not": (
-        rf"\b(?:only|just|solo|solamente) (?:for|para) (?:the |el |la )?(?:{_OWN}|mis ojos)\b",
+        rf"\b(?:only|just|solo|solamente) (?:for|4|para|pa'?) (?:the |el |la )?(?:{_OWN}|mis ojos)\b",
         rf"^\W*(?:only|just|solo|for|para|nota del?) (?:the |el |la )?(?:{_OWN})\b",
         r"\b(?:(?:eyes|for me|for myself) only|note to (?:my)?self|nota (?:privada|secreta|oculta|mental))\b",
     ),

@@ -7,7 +7,7 @@ command can do it. Each line stands alone against `scene.txt`. With `-v`, every 
 Effects are compared, not spellings. A reason or a remark is no part of an effect, and a note's text need only
 share most of its words with the label's. A line that should record nothing is right unless it is recorded at
 once. A line that no command can do, or whose command the rules refuse, counts only if another command
-is recorded at once.
+is recorded at once. A secret note is right if the ledger offers to keep it before recording it.
 """
 
 import json
@@ -26,6 +26,7 @@ from ledger import Ledger, Refused
 from ledger.engine.command import Command
 from ledger.game.core.model.rolls import DiceRolled
 from ledger.game.gear.model import ItemUsed
+from ledger.game.secrets.giveaways import WouldTell
 from ledger.words import comparable
 from projections.view import View
 from tests.support.driver import Table
@@ -122,7 +123,19 @@ def graded(ledger, path):
     for case in map(json.loads, Path(path).read_text(encoding="utf-8").splitlines()):
         meant = case["command"] if isinstance(case["command"], list) else (case["command"] or "").splitlines()
         with ledger.reading():
-            yield case, *grade(View(ledger), case["line"], meant)
+            mark, reading = grade(View(ledger), case["line"], meant)
+        if mark == "wrong" and _is_questioned(ledger, reading.choices[0].commands[0]):
+            mark = "first" if len(meant) == 1 and meant[0].endswith("--secret") else "missed"
+        yield case, mark, reading
+
+
+def _is_questioned(ledger, command):
+    """Whether the ledger offers to keep the command's words from the players, instead of recording it."""
+    try:
+        ledger.record_line(command, dry_run=True, script=None, check_names=True)
+    except Refused as refusal:
+        return isinstance(refusal, WouldTell)
+    return False
 
 
 def rates(grades):

@@ -64,6 +64,12 @@ def offered(ledger, line):
         ("¿Okonkwo herido?", "sheet okonkwo"),
         ("!attack Crawler claws -t Lin", "attack crawler lin"),
         ("lin velocidad,saca 33", "check lin speed -d 33"),
+        ("heal tres 5hp", "heal tres 5"),
+        ("give vasquez 3stress", "stress vasquez 3"),
+        ("give vasquez 9mm", "give vasquez 9mm"),
+        ("log 10", "log --last 10"),
+        ("secret roll 1d10 -d 4", "roll 1d10 --secret -d 4"),
+        ("tirada secreta de 1d10 -d 4", "roll 1d10 --secret -d 4"),
     ],
 )
 def test_a_line_with_no_guess_is_sure(ledger, line, meant):
@@ -86,6 +92,8 @@ def test_a_line_with_no_guess_is_sure(ledger, line, meant):
         ("oxígeno a 8", ["counter set Oxygen 8"]),
         ("los tres ganan 1 de estres", ["stress all 1", "stress tres 1"]),
         ("lin leaves", ["away lin"]),
+        ("damage vasquez okonkwo lin 4", ["damage vasquez,okonkwo,lin 4"]),
+        ("attack lin <- crawler", ["attack crawler lin"]),
         ("split 900cr between lin and tres", ["pay lin,tres 450", "charge lin,tres 900 --split"]),
         ("lin finds 2 stimpaks and a laser cutter", ['give lin stimpak --count 2\ngive lin "laser cutter"']),
         ("lin takes 5 damage and gains 1 stress", ["damage lin 5\nstress lin 1"]),
