@@ -42,11 +42,12 @@ class Locator:
         if not current.endswith(mark):
             self._open = current
         unseen = draft.secret and all(event.hidden for event in events)
-        place = self._found(draft, places, current.removesuffix(mark) if unseen else self._open)
+        seen = {id: where for id, where in places.items() if not wording.is_hidden(id)}
+        stay = current.removesuffix(mark) if unseen else self._open
+        place = self._found(draft, places if draft.secret else seen, stay)
         if place == self._open or not draft.secret:
             return place
-        known = [where for id, where in places.items() if not wording.is_hidden(id)]
-        known += texts_in([event.data for event in events if not event.hidden])
+        known = [*seen.values(), *texts_in([event.data for event in events if not event.hidden])]
         return place if comparable(place) in map(comparable, [START, *known]) else place + mark
 
     def _found(self, draft: BeatDraft, places: Places, current: str) -> str:

@@ -131,6 +131,16 @@ def test_the_wardens_recap_marks_a_lair_and_leaves_it_for_a_public_beat(crew, la
     assert outline == ["### Galley", f"### Nest [{mark}]", "### Galley", "> Quiet", "### Nest", "> Dark"]
 
 
+def test_an_introduction_does_not_move_the_wardens_recap_to_the_lair(crew):
+    crew.do("move all Galley", CRAWLER, "move crawler Nest", "introduce crawler")
+    lines = crew.do("recap --warden").replace("\\", "").splitlines()
+    assert [line for line in lines if line.startswith("### ")] == [
+        "### Galley",
+        "### Nest [secret]",
+        "### Galley",
+    ]
+
+
 def test_the_wardens_recap_does_not_mark_an_introduction_as_secret(crew):
     crew.do("npc add Voss --hidden --as 'a stranger'", "introduce voss --note lying")
     [beat] = [line for line in crew.do("recap --warden").replace("\\", "").splitlines() if "meets" in line]
