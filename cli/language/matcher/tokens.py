@@ -257,9 +257,9 @@ class Sentence(Spelling):
     def _free_text(self, place: int) -> Iterator[Token]:
         """`text` is the rest of the line, and `title` any few words."""
         last = len(self.words)
-        if not (self.of(place, *DOUBTS) and self.words[place].islower()):
-            # A colon says that free text follows, so no other reading of those words is better.
-            announced = place and self.typed[place - 1].endswith(":")
+        # A colon says that free text follows, so no other reading of those words is better.
+        announced = place and self.typed[place - 1].endswith(":")
+        if announced or not (self.of(place, *DOUBTS) and self.words[place].islower()):
             yield Token(
                 "text", " ".join(self.typed[place:]), last, cost=1 if announced else 2 * (last - place)
             )

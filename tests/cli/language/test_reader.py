@@ -68,6 +68,7 @@ def offered(ledger, line):
         ("give vasquez 3stress", "stress vasquez 3"),
         ("give vasquez 9mm", "give vasquez 9mm"),
         ("log 10", "log --last 10"),
+        ("susurra a lin: no lo mates", 'whisper lin "no lo mates"'),
         ("secret roll 1d10 -d 4", "roll 1d10 --secret -d 4"),
         ("tirada secreta de 1d10 -d 4", "roll 1d10 --secret -d 4"),
     ],
