@@ -10,8 +10,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from functools import cached_property
-from itertools import groupby
+from functools import cached_property, lru_cache
 
 from ledger.errors import StorageTrouble
 from ledger.history.codec import encode
@@ -23,6 +22,8 @@ from ledger.words import comparable
 BLOCK = 100
 # Puts ASCII in lower case, and turns its punctuation and control characters into spaces.
 _FOLD = bytes(b if b > 127 or chr(b).isalnum() else ord(" ") for b in range(256)).lower()
+# No UTF-8 text has this byte, so a block's entries can be made plain together and parted afterwards.
+_END_OF_ENTRY = b"\xff"
 
 # Pieces of text, any one of which makes an entry a candidate. A space stands for the edge of a word.
 Needles = Sequence[str]
@@ -30,7 +31,10 @@ Needles = Sequence[str]
 
 def _text_of(rows: Iterable[Row]) -> bytes:
     ids, _, topics, states = zip(*rows, strict=True)
-    text = b" ".join((*states, " ".join({*ids, *topics}).encode(errors="replace")))
+    return _plain(b" ".join((*states, " ".join({*ids, *topics}).encode(errors="replace"))))
+
+
+def _plain(text: bytes) -> bytes:
     # JSON writes a line break as \n, and that letter is no part of the next word.
     text = re.sub(rb"\\(?:u....|.)", b" ", text)
     # A name can also be changed with `set`. This way one rare word finds every change of name.
@@ -41,9 +45,10 @@ def _without_accents(text: bytes) -> bytes:
     if text.isascii():
         return text
     # Word by word, because folding is slow and most words need none.
-    return b" ".join(word if word.isascii() else _folded(word) for word in text.split())
+    return b" ".join([word if word.isascii() else _folded(word) for word in text.split()])
 
 
+@lru_cache(maxsize=4096)
 def _folded(word: bytes) -> bytes:
     return re.sub(r"[\W_]", " ", comparable(word.decode(errors="replace"))).encode()
 
@@ -70,9 +75,13 @@ def block_at(store: Store, end: int) -> Iterator[Sealed]:
 def _words_of_each(store: Store, first: int, last: int) -> dict[int, str]:
     """By entry. The seals are not checked here, because the caller reads again each entry that it uses."""
     rows = store.rows(store.seal_of(first - 1)[0] + 1, store.seal_of(last)[0])
-    entries = (own for is_seal, own in groupby(rows, lambda row: row[0] == SEALS) if not is_seal)
     try:
-        texts = [f" {_without_accents(_text_of(own)).decode()} " for own in entries]
+        parts = [
+            _END_OF_ENTRY if id == SEALS else state + f" {id} {topic}".encode(errors="replace")
+            for id, _, topic, state in rows
+        ]
+        *entries, _ = _plain(b" ".join(parts)).split(_END_OF_ENTRY)
+        texts = [f" {_without_accents(text).decode()} " for text in entries]
         return dict(zip(range(first, last + 1), texts, strict=True))
     except MALFORMED:
         # Checking the seals names the entry that is damaged.
