@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Container, Iterable, Mapping
 from typing import NamedTuple, TypeVar, cast
 
 from ledger.engine.aggregate import Aggregate, State
@@ -296,11 +296,12 @@ class World:
             {s: kind_of(s).aggregate(s, version, dict(state)) for s, (version, state) in others.items()}
         )
 
-    def copy(self, secrets: bool = True) -> World:
-        """An independent copy. Without `secrets`, it holds only what the players know."""
+    def copy(self, secrets: bool = True, without: Container[str] = ()) -> World:
+        """An independent copy, `without` some streams. Without `secrets`, it lacks the hidden ones too."""
 
         def kept(by_stream: Mapping[str, T]) -> dict[str, T]:
-            return {s: value for s, value in by_stream.items() if secrets or not stream_named(s).hidden}
+            wanted = (s for s in by_stream if s not in without and (secrets or not s.startswith(HIDDEN)))
+            return {s: by_stream[s] for s in wanted}
 
         older = self._older_archive
         world = World(self._load, lambda: kept(older() if older else {}))

@@ -107,6 +107,13 @@ class History:
     def indexed(self, kind: str, name: object) -> list[int]:
         return [number for number in self.log.store.indexed(kind, str(name)) if number <= self.last]
 
+    def indexed_secrets(self, kind: str, name: object) -> list[int]:
+        """As `indexed`, for unrevealed secrets. Players need only look among their own whispers."""
+        numbers = self.indexed(kind, name)
+        if not self._withholding:
+            return numbers
+        return sorted(set(numbers).intersection(self.indexed("tells", self.reader))) if self.reader else []
+
     def _index_of(self, kind: str) -> dict[str, list[int]]:
         """The entry numbers in the index for one kind of row, by name."""
         if kind not in self._index:
@@ -226,11 +233,8 @@ class History:
     def for_reader(self, world: World) -> World:
         if not self.players:
             return world
-        known = world.copy(secrets=False)
-        for closed in self._closed if self._withholding else ():
-            for held in (known.present, known.characters, known.archive):
-                held.pop(closed.secret, None)
-        return known
+        hidden_again = {closed.secret for closed in self._closed} if self._withholding else ()
+        return world.copy(secrets=False, without=hidden_again)
 
     # ---- sealed words
 

@@ -11,7 +11,7 @@ from ledger.history.corrected import History
 def pending(history: History, id: str) -> list[Entry]:
     """The sealed commands that would change one character or ship, as corrected, oldest first."""
     found = {}
-    for number in history.indexed("seals", id):
+    for number in history.indexed_secrets("seals", id):
         recorded = history.entry(number)
         for amended in each(recorded.events, EntryAmended):
             recorded = history.entry(amended["entry"])
