@@ -24,6 +24,7 @@ susurro a Ana: corre | le susurro a Ana que corra | susúrrale a Ana que corra |
 /w ana run | msg ana run | only Ana hears the ticking | tell Ana privately to run | solo Ana oye el tictac
 dile a Ana en privado que corra | keep this from Ana: the cook | don't tell Ana about the cook
 secrta el cocinero | sercet the cook did it | hiden the cook | el cocinero, esto solo pa mi
+he smiles, but they don't know that he lies | sonríe, aunque ellos no saben que miente
 """
 STORY = """
 They find a secret door | The lights fail | Private Hudson opens fire | The key was hidden in the vent
@@ -32,7 +33,7 @@ Encuentran una puerta secreta | La llave estaba oculta en el conducto | El direc
 Whispers in the vents | A whisper of steam | Ana whispers a prayer | Un susurro en los conductos
 Between us and the door stands a guard | Entre nosotros hay un traidor
 Only Ana survives | Solo queda una bala | They keep it from exploding | The logs don't tell much
-Secta del ojo | Secretary Lee lands | Hides cover the floor
+Secta del ojo | Secretary Lee lands | Hides cover the floor | They don't know the way
 """
 
 

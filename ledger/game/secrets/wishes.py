@@ -61,9 +61,11 @@ _WISHES = {
         r"^\W*(?:do not|don'?t) tell\b|\b(?:hide|keep) this from\b",
         rf"\b(?:hide|keep|kept)(?: \w+)? from {_PLAYERS}\b|\b{_PLAYERS} (?:are )?unaware\b",
         rf"\b{_CREW} {_NOT} (?:yet )?(?:know|see|find out|read|learn)\b",
+        rf"\bthey {_NOT} (?:yet )?know (?:that|this|it|yet)\b",
     ),
     "no sin nadie": (
         rf"\b{_CREW} (?:aun |todavia )?no (?:lo )?(?:saben?|deben?|conocen?|pueden? (?:saber|ver|leer))",
+        r"\bell[oa]s (?:aun |todavia )?no (?:lo saben|saben que)\b",
         r"\bno (?:se ?lo |les? |lo )?(?:digas|cuentes|muestres|reveles|publiques)\b",
         rf"\bno (?:decir|contar|mostrar|revelar|publicar)|\bno (?:es )?(?:para {_PLAYERS}|public[oa])\b",
         r"\b(?:que no|sin que(?: nadie)?) (?:se enteren?|lo sepan?|lo vean?)\b|\bnadie (?:mas )?lo sabe\b",
