@@ -1,6 +1,5 @@
 """From words to a command. The command line, scripts and the prompt all come through here."""
 
-import difflib
 import re
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
@@ -110,8 +109,10 @@ def _subcommands(group: str) -> list[str]:
 
 
 def _unknown(typed: str) -> Refused:
+    from difflib import get_close_matches
+
     known = {name_in(lang, name): name for lang in LANGUAGES for name in all_commands()}
-    near = dict.fromkeys(known[word] for word in difflib.get_close_matches(typed[:40], known, 3, 0.6))
+    near = dict.fromkeys(known[word] for word in get_close_matches(typed[:40], known, 3, 0.6))
     return Refused(
         "cli.nearest_command" if near else "cli.unknown_command",
         text=excerpt(typed),

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import difflib
 import re
 from collections.abc import Iterator
 from contextlib import suppress
@@ -34,10 +33,12 @@ def resolve(world: World, typed: str) -> str:
             return found[-1]
         if found:
             raise Refused("ambiguous_name", text=excerpt(typed), names=[names[id] for id in found[:12]])
+    from difflib import get_close_matches
+
     spelt = {
         word: name for name in present.values() for word in (*comparable(name).split(), comparable(name))
     }
-    if near := difflib.get_close_matches(wanted[: limits.NAME], spelt, 1, 0.5):
+    if near := get_close_matches(wanted[: limits.NAME], spelt, 1, 0.5):
         raise Refused("nearest_name", text=excerpt(typed), name=spelt[near[0]])
     if not present:
         raise Refused("no_characters", text=excerpt(typed))

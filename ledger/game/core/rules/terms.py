@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import difflib
 from collections.abc import Collection, Iterable, Mapping
 from functools import cache, lru_cache, partial
 from typing import Literal, TypeVar, get_args
@@ -107,7 +106,9 @@ def pick(kind: str, text: str, among: Iterable[str] | None = None, own: Iterable
     begun = sorted({id for name, id in options.items() if name.startswith(typed)}) if len(typed) > 2 else []
     if len(begun) == 1:
         return begun[0]
-    near = begun or [options[name] for name in difflib.get_close_matches(typed[:60], options, 3, 0.6)]
+    from difflib import get_close_matches
+
+    near = begun or [options[name] for name in get_close_matches(typed[:60], options, 3, 0.6)]
     listed = [Term(_kind_of(kind, id), id) for id in dict.fromkeys(near or options.values())]
     raise Refused(
         "nearest_term" if near else "unknown_term",
@@ -118,8 +119,10 @@ def pick(kind: str, text: str, among: Iterable[str] | None = None, own: Iterable
 
 
 def _nearest_few(typed: str, listed: list[Term], lang: str) -> str:
+    from difflib import SequenceMatcher
+
     names = [term(lang, *each) for each in listed]
-    names.sort(key=lambda name: -difflib.SequenceMatcher(None, typed, plain(name)).ratio())
+    names.sort(key=lambda name: -SequenceMatcher(None, typed, plain(name)).ratio())
     return say(lang, "error.and_others", options=names[:_FEW], count=len(names) - _FEW)
 
 
