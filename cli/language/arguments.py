@@ -34,7 +34,7 @@ def are_well_typed(world: World, value: Value) -> bool:
 def _is_well_typed(world: World, holds: Holds, text: str) -> bool:
     match holds.kind:
         case "who":
-            return bool(names.resolve_group(world, text))
+            return names.is_everyone(text) or bool(names.resolve_group(world, text))
         case "amount" | "sum":
             # `5hp` is a number and a word, which the phrases take apart.
             glued = holds.kind == "amount" and re.fullmatch(r"[+-]?[0-9]+[^\W\d]{2,}", text)

@@ -89,6 +89,11 @@ def test_a_group_gets_a_page_each_and_a_hidden_creature_none_for_players(page, c
     assert "lurker" in crew.refuse("sheet lurker --format html --players")
 
 
+@pytest.mark.parametrize("options", ["", "-o sheets.html", "--format html"])
+def test_all_the_sheets_of_an_empty_crew_are_refused_for_that_reason(table, options):
+    assert "No player character is active" in table.refuse(f"sheet all {options}")
+
+
 def test_a_ship_has_a_sheet_too(page, table):
     table.do("ship add Perpetua --thrusters 41 --battle 30 --systems 35 --class II --hull 2 --fuel 7")
     write(table, "perpetua")
