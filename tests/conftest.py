@@ -2,10 +2,12 @@ import gc
 import os
 import signal
 import tempfile
+from random import Random
 
 import pytest
 from hypothesis import HealthCheck, settings
 
+from ledger import application
 from tests.support.driver import INIT, Table, adding
 
 settings.register_profile(
@@ -45,6 +47,12 @@ def empty_folder(tmp_path, monkeypatch):
     for name in [name for name in os.environ if name.startswith("MLEDGER_") and "_TEST_" not in name]:
         monkeypatch.delenv(name)
     monkeypatch.setenv("MLEDGER_STATE", f"{tmp_path}-state")
+
+
+@pytest.fixture(autouse=True)
+def seeded_dice(monkeypatch):
+    """The ledger rolls the same dice in every run of a test, so that none fails on a rare roll."""
+    monkeypatch.setattr(application, "_SECURE", Random(0))
 
 
 @pytest.fixture

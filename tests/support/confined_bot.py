@@ -2,6 +2,7 @@
 
 import gc
 import sys
+from random import Random
 
 
 def confine(port):
@@ -38,5 +39,8 @@ if __name__ == "__main__":
         del sys.argv[1]
         hurry()
     from cli.__main__ import main
+    from ledger import application
 
+    # The same dice in every run, or a rare panic would change what a test's later lines need.
+    application._SECURE = Random(0)
     main()
