@@ -297,7 +297,7 @@ class World:
         )
 
     def copy(self, secrets: bool = True, without: Container[str] = ()) -> World:
-        """An independent copy, `without` some streams. Without `secrets`, it lacks the hidden ones too."""
+        """An independent copy. It omits the streams in `without`, and hidden ones if `secrets` is false."""
 
         def kept(by_stream: Mapping[str, T]) -> dict[str, T]:
             wanted = (s for s in by_stream if s not in without and (secrets or not s.startswith(HIDDEN)))

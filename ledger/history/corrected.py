@@ -108,7 +108,7 @@ class History:
         return [number for number in self.log.store.indexed(kind, str(name)) if number <= self.last]
 
     def indexed_secrets(self, kind: str, name: object) -> list[int]:
-        """As `indexed`, for unrevealed secrets. Players need only look among their own whispers."""
+        """Like `indexed`, for entries that are still secret. A player gets only those whispered to them."""
         numbers = self.indexed(kind, name)
         if not self._withholding:
             return numbers

@@ -22,16 +22,11 @@ from ledger.words import comparable
 BLOCK = 100
 # Puts ASCII in lower case, and turns its punctuation and control characters into spaces.
 _FOLD = bytes(b if b > 127 or chr(b).isalnum() else ord(" ") for b in range(256)).lower()
-# No UTF-8 text has this byte, so a block's entries can be made plain together and parted afterwards.
+# Separates the entries while a whole block goes through `_plain` at once. UTF-8 never contains this byte.
 _END_OF_ENTRY = b"\xff"
 
 # Pieces of text, any one of which makes an entry a candidate. A space stands for the edge of a word.
 Needles = Sequence[str]
-
-
-def _text_of(rows: Iterable[Row]) -> bytes:
-    ids, _, topics, states = zip(*rows, strict=True)
-    return _plain(b" ".join((*states, " ".join({*ids, *topics}).encode(errors="replace"))))
 
 
 def _plain(text: bytes) -> bytes:
@@ -55,7 +50,9 @@ def _folded(word: bytes) -> bytes:
 
 def words_in(rows: Iterable[Row]) -> str:
     """The rows' words, without case or accents, sorted, and with a space on each side of every one."""
-    words = set(_text_of(rows).split())
+    ids, _, topics, states = zip(*rows, strict=True)
+    text = b" ".join((*states, " ".join({*ids, *topics}).encode(errors="replace")))
+    words = set(_plain(text).split())
     for word in [word for word in words if not word.isascii()]:
         words.remove(word)
         words.update(_folded(word).split())
