@@ -7,8 +7,7 @@ from contextlib import nullcontext, suppress
 from importlib import import_module
 
 from cli.language.parser import Call, common_options, find_command, is_full_command, needs_reader, parse
-from cli.language.requests.base import Request, Viewing
-from cli.language.requests.sharing import WriteRecap
+from cli.language.requests import Request, Viewing, WriteRecap
 from cli.language.signatures import STANDALONE, VERSION_FLAGS
 from cli.terminal import streams
 from cli.terminal.context import Context
@@ -177,7 +176,7 @@ def _version(ctx: Context) -> int:
 
 
 def _check_fits_inside(ctx: Context, call: Call) -> None:
-    from cli.language.requests.upkeep import Run
+    from cli.language.requests import Run
 
     if call.campaign is not None:
         raise Refused("cli.not_here", command=Cited("--campaign"))

@@ -1,6 +1,6 @@
 """`accounts`: who has the credits, and why."""
 
-from cli.language.requests.reading import ShowAccounts
+from cli.language.requests import ShowAccounts
 from cli.terminal.context import Context
 from projections.accounts import AccountJson, DebtChangeJson, MovementJson, Posting
 from projections.telling.sums import alike, before_and_after, money, spent_on

@@ -13,7 +13,7 @@ from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
 from cli.commands.serve import closing_on_hangup
-from cli.language.requests.sharing import RunBot
+from cli.language.requests import RunBot
 from cli.terminal.context import Context
 from cli.terminal.news import News, Printing
 from ledger import LedgerError, Refused

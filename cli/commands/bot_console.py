@@ -8,8 +8,7 @@ from cli.commands.help import show_help
 from cli.commands.recording import record
 from cli.commands.sheets import show_sheet
 from cli.language.parser import Call
-from cli.language.requests.base import Request, Viewing
-from cli.language.requests.reading import ShowSheet
+from cli.language.requests import Request, ShowSheet, Viewing
 from cli.terminal.board import draw_board
 from cli.terminal.context import Context
 from cli.terminal.screen import Screen

@@ -11,7 +11,7 @@ from typer.completion import shell_complete
 from typer.core import TyperCommand
 
 from cli.language.parser import common_options
-from cli.language.requests.upkeep import Completion
+from cli.language.requests import Completion
 from cli.language.suggest import suggest
 from cli.terminal.context import Context
 from ledger import Refused

@@ -6,7 +6,7 @@ from itertools import count
 from pathlib import Path
 
 from cli.commands.script import run_text
-from cli.language.requests.upkeep import Demo, Run
+from cli.language.requests import Demo, Run
 from cli.language.translation import line_in
 from cli.terminal.context import FILE_NAME, Context
 from cli.terminal.screen import Screen

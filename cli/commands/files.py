@@ -4,9 +4,7 @@ import io
 from typing import TypedDict
 
 from cli.commands.outputs import Output, binary_output, replacing
-from cli.language.requests.sharing import Export
-from cli.language.requests.trust import WriteVerifier
-from cli.language.requests.upkeep import Backup, Rebuild, Restore
+from cli.language.requests import Backup, Export, Rebuild, Restore, WriteVerifier
 from cli.terminal.context import Context
 from ledger import Ledger, Refused
 from ledger.store import locations

@@ -6,7 +6,7 @@ Lists of commands and the names of the manual's pages are in the English catalog
 from collections.abc import Sequence
 
 from cli.language.parser import find_command
-from cli.language.requests.upkeep import Help
+from cli.language.requests import Help
 from cli.language.signatures import (
     COMMON,
     all_commands,

@@ -3,7 +3,7 @@
 import sys
 
 from cli.commands.log import print_entry
-from cli.language.requests.reading import Replay, ShowEntry
+from cli.language.requests import Replay, ShowEntry
 from cli.terminal.context import Context
 from cli.terminal.entries import lead_of
 from cli.terminal.sheets import house_rules, print_party, vitals

@@ -4,7 +4,7 @@ import os
 import sys
 from functools import lru_cache
 
-from cli.language.requests.upkeep import Import
+from cli.language.requests import Import
 from cli.terminal.context import Context
 from cli.terminal.entries import lead_of, print_due
 from cli.terminal.screen import one_line

@@ -1,6 +1,6 @@
 """`log`: what happened, entry by entry."""
 
-from cli.language.requests.reading import ShowLog
+from cli.language.requests import ShowLog
 from cli.terminal.context import Context
 from cli.terminal.entries import lead_of, print_lines
 from ledger import Entry

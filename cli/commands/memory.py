@@ -1,6 +1,6 @@
 """`about` and `threads`: looking up people, places, items and open threads."""
 
-from cli.language.requests.memory import ShowAbout, ShowThreads
+from cli.language.requests import ShowAbout, ShowThreads
 from cli.terminal.context import Context
 from cli.terminal.entries import lead_of, print_lines
 from projections.memory import Memory

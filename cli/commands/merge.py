@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from cli.language.requests.upkeep import Merge as MergeRequest
+from cli.language.requests import Merge as MergeRequest
 from cli.terminal.context import Context
 from cli.terminal.entries import lead_of, print_lines
 from cli.terminal.screen import one_line

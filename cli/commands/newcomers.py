@@ -1,6 +1,6 @@
 """`seats admit` and `seats decline`: the characters that players have made for themselves."""
 
-from cli.language.requests.playing import Admit, Decline
+from cli.language.requests import Admit, Decline
 from cli.seats.applications import Application, Applications
 from cli.terminal.context import Context
 from cli.terminal.entries import print_lines

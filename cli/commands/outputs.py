@@ -18,7 +18,7 @@ from typing import BinaryIO, NamedTuple
 
 import orjson
 
-from cli.language.requests.base import Writing
+from cli.language.requests import Writing
 from cli.state import state_folder
 from cli.terminal.context import Context
 from ledger import Ledger, Refused

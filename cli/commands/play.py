@@ -14,7 +14,7 @@ from cli.commands.choices import carry_out_choice
 from cli.commands.serve import announcing, closing_on_hangup, invite, served
 from cli.language.choices import Choice
 from cli.language.lines import split
-from cli.language.requests.playing import Play
+from cli.language.requests import Play
 from cli.language.verbs import spelt
 from cli.terminal.board import BoardSetting, draw_board
 from cli.terminal.context import Context

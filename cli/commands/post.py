@@ -9,7 +9,7 @@ from typing import NotRequired, TypedDict
 from cli.discord.cursor import Cursor, held_cursor
 from cli.discord.delivery import add_new_entries, deliver
 from cli.discord.webhook import Rejected, Webhook
-from cli.language.requests.sharing import Post
+from cli.language.requests import Post
 from cli.terminal.context import Context
 from ledger import LedgerError, Refused
 from ledger.errors import excerpt

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from cli.commands.outputs import Output, binary_output
-from cli.language.requests.sharing import WriteRecap
+from cli.language.requests import WriteRecap
 from cli.terminal.context import Context
 from ledger import Refused
 from ledger.errors import excerpt

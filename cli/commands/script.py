@@ -7,11 +7,10 @@ from contextlib import ExitStack, contextmanager, suppress
 from cli.language.lines import split
 from cli.language.parser import find_command
 from cli.language.reader import read
-from cli.language.requests.base import REQUESTS
-from cli.language.requests.upkeep import Run
-from cli.language.signatures import HELP_FLAGS, all_commands
+from cli.language.requests import REQUESTS, Run
+from cli.language.signatures import HELP_FLAGS
 from cli.language.translation import english_name
-from cli.language.verbs import FACES, action_in, command_in, groups
+from cli.language.verbs import FACES, action_in, command_in
 from cli.terminal.context import Context
 from cli.terminal.screen import Screen, one_line
 from ledger import Refused, limits
@@ -104,7 +103,7 @@ def _lines(view: View, text: str) -> Iterator[Line]:
 def _apparent_command(words: list[str]) -> str:
     first = words[0].lower()
     # The parser is slow to refuse any other first word, because it looks for a similar one.
-    if first.startswith("-") or first in all_commands() or first in groups() or english_name("", first):
+    if first.startswith("-") or english_name("", first):
         with suppress(Refused):
             return find_command(words)[0]
     # Otherwise it is the short form, in which a name alone shows a sheet.

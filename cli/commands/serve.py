@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, TypedDict
 
-from cli.language.requests.playing import FreeSeat, Listening, ListSeats, ResetSeats, Serve
+from cli.language.requests import FreeSeat, Listening, ListSeats, ResetSeats, Serve
 from cli.seats.applications import Applications
 from cli.seats.register import Register, Seating
 from cli.terminal.context import Context

@@ -1,6 +1,6 @@
 """`sheet`, `crew`, `owed`, `counter list` and `rules`: how things stand."""
 
-from cli.language.requests.reading import ShowCounters, ShowCrew, ShowOwed, ShowRules, ShowSheet
+from cli.language.requests import ShowCounters, ShowCrew, ShowOwed, ShowRules, ShowSheet
 from cli.terminal.context import Context
 from cli.terminal.entries import folded, lead_of, print_due
 from cli.terminal.sheets import crew_cells, house_rules, print_party, print_ship

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from cli.language.requests.reading import ShowOdds, ShowStats
+from cli.language.requests import ShowOdds, ShowStats
 from cli.terminal.context import Context
 from ledger.engine.streams import SHIP, stream_named
 from ledger.words import Term, catalogue

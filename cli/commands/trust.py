@@ -5,7 +5,7 @@ from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from functools import cache, partial
 
-from cli.language.requests.trust import RunAudit, ShowCheckpoint, Verify
+from cli.language.requests import RunAudit, ShowCheckpoint, Verify
 from cli.terminal.context import PROCESSES, Context
 from cli.terminal.entries import lead_of
 from cli.terminal.screen import one_line

@@ -2,7 +2,7 @@
 
 import re
 
-from cli.language.verbs import ROLLED, is_called, is_no_item, spelt
+from cli.language.verbs import ROLLED, is_called, spelt
 from ledger import Refused
 from ledger.engine import names
 from ledger.engine.fields import Holds
@@ -71,7 +71,14 @@ def look_like_a_phrase(world: World, value: Value) -> bool:
             text in spelt("lead") and (holds.kind != "who" or before_a_noun)
         ):
             return True
-        no_item = isinstance(value, Give) and is_no_item(text.lstrip("+-0123456789"))
+        no_item = isinstance(value, Give) and _is_no_item(text.lstrip("+-0123456789"))
         if holds.kind == "item" and (_SUM.fullmatch(text) or no_item):
             return True
     return False
+
+
+def _is_no_item(text: str) -> bool:
+    """`give ana nightmares` gives a Condition, and `give ana stress` a number. `explosives` are things."""
+    known = {terms.known(kind, text) for kind in ("condition", "skill", "field", "treatment")}
+    things = {None, "explosives", "firearms", "computers", "art", "industrial_equipment"}
+    return bool(known - things or terms.plain(text) in spelt("word")) and not terms.known("belonging", text)

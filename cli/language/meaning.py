@@ -3,7 +3,7 @@
 from cli.language.lines import split
 from cli.language.parser import parse
 from cli.language.reader import read
-from cli.language.signatures import STANDALONE, holds_names
+from cli.language.signatures import STANDALONE
 from ledger import Refused
 from ledger.engine import names
 from ledger.engine.command import Command
@@ -35,7 +35,7 @@ def _with_exact_names(view: View, world: World, command: Command) -> Command:
         # The replacement is decided where the entry stood.
         then = view.history.corrected_world(view.history.entry(command.entry).number - 1)
         return command.replace(command=_with_exact_names(view, then, command.command))
-    named = {field: typed for field, typed in vars(command).items() if holds_names(command.words, field)}
+    named = {field: typed for field, typed in vars(command).items() if command.fields[field].names_someone}
     return command.replace(**{field: _exact(world, field, typed) for field, typed in named.items()})
 
 

@@ -14,12 +14,12 @@ from cli.language.choices import Choice, Reading, Unsure
 from cli.language.lines import split
 from cli.language.options import is_campaign_file, read_options
 from cli.language.parser import parse
-from cli.language.requests.base import REQUESTS
+from cli.language.requests import REQUESTS
 from cli.language.signatures import TAKE_VALUES, all_commands, takes_value
-from cli.language.translation import english_options
+from cli.language.translation import english_name, english_options
 from cli.language.trial import refusal_of, works
 from cli.language.unquoted import amend_quoted, name_apart, split_options, values_joined
-from cli.language.verbs import FACES, begins_command, command_in, is_called, is_option
+from cli.language.verbs import FACES, command_in, is_called, is_option
 from ledger import Refused
 from ledger.engine.command import Command
 from ledger.engine.value import Value
@@ -93,7 +93,9 @@ def _full_command(view: View, words: list[str]) -> list[str]:
         read_options(name, [*rest, *options])
     words = _with_replacement_read(view, name_apart(words))
     # A Spanish word for a command may be somebody's name, and the short form weighs both.
-    if begins_command(bare[0]) and not (is_called(view.world, bare[0]) and not begins_command(bare[0], "en")):
+    if (first := english_name("", bare[0])) and (
+        first == bare[0].lower() or not is_called(view.world, bare[0])
+    ):
         with suppress(Refused):
             if _is_exact(view, parse(words).value):
                 return words

@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from cli.language.requests.base import REQUESTS
+from cli.language.requests import REQUESTS
 from ledger.engine.command import COMMANDS, Command
 from ledger.engine.fields import Encoding, Field, Holds, field_for
 from ledger.engine.value import Value
@@ -71,10 +71,6 @@ def metavar(name: str, field: str, lang: str = "en") -> str:
 def placeholder(word: str, lang: str) -> str:
     """A word that stands for a value, such as WHO, in a language."""
     return word if lang == "en" else catalogue(lang, "names").get(f"value.{word}", word)
-
-
-def holds_names(name: str, field: str) -> bool:
-    return fields_of(name)[field].names_someone
 
 
 def usage(name: str, lang: str = "en") -> str:

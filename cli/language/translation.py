@@ -31,7 +31,8 @@ def _names() -> dict[tuple[str, str], str]:
         entries = catalogue(lang, "names") | catalogue(lang, "vocabulary")
         for name in all_commands():
             english = name.split()
-            for spelling in f"{entries.get(f'name.{name}', '')}|{entries.get(f'verb.{name}', '')}".split("|"):
+            others = (entries.get(f"{area}.{name}", "") for area in ("name", "verb"))
+            for spelling in "|".join((*others, name)).split("|"):
                 for place, word in enumerate(spelling.split()):
                     found[" ".join(english[:place]), plain(word)] = " ".join(english[: place + 1])
     return found

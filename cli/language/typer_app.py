@@ -1,8 +1,7 @@
 """The Typer application that tells a command's arguments from its options, generated from its type."""
 
 import difflib
-from collections.abc import Sequence
-from functools import cache, lru_cache
+from functools import cache
 from inspect import Parameter, Signature
 from threading import Lock
 from typing import Any
@@ -35,8 +34,8 @@ class _Unvalidated(TyperCommand):
         return []
 
 
-def application(name: str, fields: Sequence[str]) -> typer.Typer:
-    """Only the command and the options that were named are registered, so that more of them cost nothing."""
+def application(name: str) -> typer.Typer:
+    """Only the command that was named is registered, so that more of them cost nothing."""
 
     def collect(**values: str | list[str] | bool | None) -> dict[str, list[str]]:
         given = {field: [v] if isinstance(v, str) else v for field, v in values.items() if v or v == ""}
@@ -45,7 +44,7 @@ def application(name: str, fields: Sequence[str]) -> typer.Typer:
             for field, texts in given.items()
         }
 
-    vars(collect).update(__signature__=Signature([_parameter(name, field) for field in fields]))
+    vars(collect).update(__signature__=Signature([_parameter(name, field) for field in fields_of(name)]))
     app = typer.Typer(add_completion=False, rich_markup_mode=None)
     app.command(name, cls=_Unvalidated, add_help_option=False)(collect)
     return app
@@ -60,14 +59,7 @@ def _parameter(name: str, field: str) -> Parameter:
     return Parameter(field, Parameter.KEYWORD_ONLY, default=option, annotation=kind)
 
 
-_command = lru_cache(256)(lambda name, fields: typer.main.get_command(application(name, fields)))
-
-
-@cache
-def _signs(name: str) -> list[tuple[str, str]]:
-    """Each field, with text that a line's options must hold to use it. Short flags can be run together."""
-    always = {*value_type(name).positional, *(field for field in fields_of(name) if flags_of(field)[1:])}
-    return [(field, "" if field in always else flags_of(field)[0]) for field in fields_of(name)]
+_command = cache(lambda name: typer.main.get_command(application(name)))
 
 
 def _only_looks_like_option(word: str) -> bool:
@@ -79,8 +71,7 @@ def _only_looks_like_option(word: str) -> bool:
 def read_with_typer(name: str, words: list[str]) -> dict[str, list[str]]:
     """The texts typed for each field. `words` follow the command's name, and have their flags in English."""
     masked = [_MASK + word if _only_looks_like_option(word) else word for word in words]
-    dashed = " ".join(word for word in masked if word.startswith("-"))
-    command = _command(name, tuple(field for field, sign in _signs(name) if sign in dashed))
+    command = _command(name)
     try:
         with _ONE_AT_A_TIME:
             typed: dict[str, list[str]] = command.invoke(command.make_context(name, masked))

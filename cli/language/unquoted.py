@@ -10,27 +10,15 @@ from ledger.game.core.rules import terms
 from ledger.words import LANGUAGES
 from projections.telling.command_lines import flags_in, quoted
 
-_TEXTS = (
-    "reason",
-    "note",
-    "played_at",
-    "place",
-    "player",
-    "as_",
-    "to",
-    "grep",
-    "trinket",
-    "patch",
-    "bio",
-    "for_",
-)
-_TERMS = ("skill", "weapon", "armor", "item", "ruled", "choice")
+_TEXTS = "reason note played_at place player as_ to grep trinket patch bio for_"
+_TERMS = "skill weapon armor item ruled choice"
+_WITHOUT_FACES = ("void", "amend", "set", "undo", "waive", "character add", "log")
 _LONGEST_TERM = 12
 _OF_AMEND = ("--reason", "--accept", "--dry-run", "--json", "--key", *TAKE_VALUES)
 
 
-def _flags(fields: tuple[str, ...]) -> set[str]:
-    return {terms.plain(flag) for lang in LANGUAGES for field in fields for flag in flags_in(lang, "", field)}
+def _flags(fields: str) -> set[str]:
+    return {terms.plain(flag) for lang in LANGUAGES for f in fields.split() for flag in flags_in(lang, "", f)}
 
 
 def split_options(words: list[str]) -> tuple[list[str], list[str]]:
@@ -45,13 +33,10 @@ def split_options(words: list[str]) -> tuple[list[str], list[str]]:
     bare: list[str] = []
     options: list[str] = []
     english = english_options(name, words)
-    for place, word in enumerate(words):
-        flag = (
-            english[place - 1]
-            if place and is_option(words[place - 1]) and options[-1:] == [words[place - 1]]
-            else ""
-        )
-        if is_option(word) or (flag and flags.get(flag, flag.startswith("--") and "=" not in flag)):
+    for place, (before, word) in enumerate(zip(["", *english], words, strict=False)):
+        if is_option(word) or (
+            is_option(before) and flags.get(before, before[:2] == "--" and "=" not in before)
+        ):
             options.append(word)
         elif FACES.fullmatch(word) and {"-d", "--dice"} & set(english[:place]):
             # Faces keep the order in which they were typed.
@@ -63,34 +48,21 @@ def split_options(words: list[str]) -> tuple[list[str], list[str]]:
 
 def values_joined(words: list[str]) -> list[str]:
     """`--reason typed twice` as two words. A text that ends in what could be faces is left as it is."""
-    texts, named = _flags(_TEXTS), _flags(_TERMS)
-    found = command_in(words)
-    takes_faces = not found or found[0] not in (
-        "void",
-        "amend",
-        "set",
-        "undo",
-        "waive",
-        "character add",
-        "log",
-    )
+    takes_faces = (command_in(words) or ("",))[0] not in _WITHOUT_FACES
     joined, place = [], 0
     while place < len(words):
-        flag, start = terms.plain(words[place]) if words[place].startswith("--") else "", place + 1
-        value = takewhile(lambda word: not is_option(word), words[start:]) if flag else ()
-        end = start + len(list(value))
-        if flag in named:
-            kinds = ("skill", "item", "gear", "outcome")
-            spelt = (
-                n
-                for n in range(min(end, start + _LONGEST_TERM), start, -1)
-                if any(terms.known(k, " ".join(words[start:n])) for k in kinds)
-            )
-            end = next(spelt, start)
-        elif flag not in texts or (takes_faces and FACES.fullmatch(words[end - 1])):
-            end = start
-        joined += [words[place], " ".join(words[start:end])] if end > start else [words[place]]
-        place = end
+        flag, following = terms.plain(words[place]), words[place + 1 :] if words[place][:2] == "--" else []
+        value = list(takewhile(lambda word: not is_option(word), following))
+        if value and flag in _flags(_TERMS):
+            value = value[:_LONGEST_TERM]
+            while value and not any(
+                terms.known(k, " ".join(value)) for k in ("skill", "belonging", "outcome")
+            ):
+                value.pop()
+        elif value and (flag not in _flags(_TEXTS) or (takes_faces and FACES.fullmatch(value[-1]))):
+            value = []
+        joined += [words[place], " ".join(value)] if value else [words[place]]
+        place += 1 + len(value)
     return joined
 
 
@@ -102,13 +74,8 @@ def amend_quoted(words: list[str], reason: str) -> list[str] | None:
     entry, *rest = english_options("amend", found[1])
     end = next((place for place, word in enumerate(rest) if word.partition("=")[0] in _OF_AMEND), len(rest))
     given = any(word.partition("=")[0] == "--reason" for word in rest[end:])
-    return [
-        "amend",
-        entry,
-        " ".join(map(quoted, rest[:end])),
-        *rest[end:],
-        *([] if given else ["--reason", reason]),
-    ]
+    replacement = " ".join(map(quoted, rest[:end]))
+    return ["amend", entry, replacement, *rest[end:], *([] if given else ["--reason", reason])]
 
 
 def name_apart(words: list[str]) -> list[str]:

@@ -9,7 +9,7 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from cli.language.requests.base import Viewing
+from cli.language.requests import Viewing
 from cli.terminal.screen import Screen
 from ledger import Ledger, LedgerError, Refused
 from ledger.errors import StorageTrouble
@@ -22,7 +22,7 @@ from ledger.words import say
 from projections.view import View
 
 if TYPE_CHECKING:
-    from cli.language.requests.reading import Replay
+    from cli.language.requests import Replay
     from ledger.history.fingerprint import Fingerprint
 
 FILE_NAME = "campaign.mledger"

@@ -1,14 +1,28 @@
 """The files in `patterns/`, which say how the words of the vocabularies make up a typed line."""
 
 import os
+import re
+from functools import cache
 
 _FOLDER = os.path.join(os.path.dirname(__file__), "patterns")
 
 
+@cache
 def lines_of(name: str) -> list[str]:
+    """Without comments, which begin with `#`."""
     with open(os.path.join(_FOLDER, name), encoding="utf-8") as file:
-        return [line for line in file.read().splitlines() if line and not line.startswith("#")]
+        return [text for line in file.read().splitlines() if (text := line.partition("#")[0].rstrip())]
 
 
 def subjects() -> list[str]:
-    return sorted(set(os.listdir(_FOLDER)) - {"slots.txt", "short.txt"})
+    return sorted(set(os.listdir(_FOLDER)) - {"shared.txt", "short.txt", "doubts.txt", "questions.txt"})
+
+
+@cache
+def _shared() -> dict[str, str]:
+    return dict(line.split(" = ") for line in lines_of("shared.txt"))
+
+
+def expanded(text: str) -> str:
+    """With each word in capitals replaced by what it stands for in `shared.txt`."""
+    return re.sub(r"[A-Z][A-Z_]+", lambda word: _shared()[word[0]], text)

@@ -8,7 +8,7 @@ import tempfile
 from contextlib import closing, contextmanager, nullcontext, suppress
 from unittest.mock import patch
 
-from cli.language.requests.base import REQUESTS
+from cli.language.requests import REQUESTS
 from cli.language.signatures import STANDALONE
 from cli.seats.permissions import is_open_to_seats
 from ledger import Ledger, Refused, commands

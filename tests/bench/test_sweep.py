@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from cli.language.requests.base import REQUESTS
+from cli.language.requests import REQUESTS
 from cli.language.signatures import all_commands
 from tests.bench import SMALL, interfaces, remote
 from tests.bench.__main__ import PAGE, PARTS, filled

@@ -12,7 +12,6 @@ from cli.commands.help import examples, groups, meaning, own_fields
 from cli.language.lines import split
 from cli.language.signatures import all_commands
 from cli.language.suggest import suggest
-from cli.language.verbs import command_words
 from ledger.engine.command import COMMANDS, Command
 from ledger.engine.fields import Holds, Who
 from ledger.game.core.rules.checks import OUTCOMES
@@ -162,8 +161,6 @@ def test_a_new_command_needs_only_its_class_and_its_help(monkeypatch, request):
     fields = {"who": Who, "_": KW_ONLY, "style": style | None}
     salute = type("Salute", (Command,), {"__annotations__": fields, "style": None, "words": "salute"})
     monkeypatch.setitem(COMMANDS, "salute", salute)
-    command_words.cache_clear()
-    request.addfinalizer(command_words.cache_clear)
     assert parse(split("salute ana --style stiff")).value == salute("ana", style="stiff")
     assert re.search(r"Tell the story\n(  .*\n)+  salute +Greet someone", mledger("help all").out)
     assert "--style MANNER" in mledger("salute --help").out

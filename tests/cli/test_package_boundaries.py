@@ -5,7 +5,7 @@ from functools import cache
 from importlib import import_module
 from typing import get_type_hints
 
-from cli.language.requests.base import REQUESTS
+from cli.language.requests import REQUESTS
 from tests.support import REPOSITORY
 
 

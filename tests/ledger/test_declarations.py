@@ -4,7 +4,7 @@ from typing import Annotated, get_args, get_origin
 
 import pytest
 
-from cli.language.requests.base import REQUESTS
+from cli.language.requests import REQUESTS
 from ledger import commands
 from ledger.deciding.decision import DECIDERS, STEPS
 from ledger.deciding.steps import Step

@@ -8,7 +8,7 @@ from cli.discord.bot.table import Visit
 from cli.language.choices import Choice, Unsure
 from cli.language.lines import split
 from cli.language.reader import read
-from cli.language.verbs import begins_command
+from cli.language.translation import english_name
 from cli.seats.acting import Stale, act, permitted, recorded_with
 from cli.seats.register import Seat
 from ledger import Refused
@@ -93,7 +93,7 @@ def _with_and_without(name: str, typed: list[str]) -> Iterator[list[str]]:
         says_i = comparable(typed[0]) in (say(lang, "bot.first_person") for lang in LANGUAGES)
         yield [name, *typed[says_i:]]
         yield typed
-        if begins_command(typed[0]):
+        if english_name("", typed[0]):
             yield [typed[0], name, *typed[1:]]
 
 

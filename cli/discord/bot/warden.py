@@ -10,8 +10,7 @@ from cli.language.effects import effect_of
 from cli.language.lines import split
 from cli.language.parser import Call, parse
 from cli.language.reader import read
-from cli.language.requests.base import Lookup, Request
-from cli.language.requests.sharing import WriteRecap
+from cli.language.requests import Lookup, Request, WriteRecap
 from cli.language.signatures import STANDALONE
 from ledger import NeedsAccept, Refused
 from ledger.engine.command import Command

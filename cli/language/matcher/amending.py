@@ -17,12 +17,12 @@ _RETYPED = (*_AMOUNTS, "check", "save", "panic", "attack", "wound", "pay", "char
 LAST = "last"
 
 
-def corrected(view: View, named: str, right: str) -> list[str]:
+def corrected(view: View, named: str, right: str, of: str) -> list[str]:
     """The entry that is meant, and its command with the mistake put right."""
     if named != LAST:
         return [named, _with_other_faces(view, named, right)]
     entry = _last(view)
-    if not entry or not entry.command or not (change := _mistake_in(entry, right)):
+    if not entry or not entry.command or not (change := _mistake_in(entry, right, of)):
         raise Refused("play.correct_how", entry=view.at)
     return [str(view.at), command_line({**entry.command, **change, "key": None})]
 
@@ -40,14 +40,13 @@ def _last(view: View) -> Entry | None:
     return view.history.corrected(view.history.entry(view.at))
 
 
-def _mistake_in(entry: Entry, right: str) -> dict[str, object] | None:
+def _mistake_in(entry: Entry, number: str, of: str) -> dict[str, object] | None:
     """The one field of the entry's command that these words can be meant for."""
     command: Mapping[str, object] = entry.command or {}
-    number, _, of = right.partition(" ")
     if not FACES.fullmatch(number):
         alone = "target" not in command and "from_" not in command
         named = entry.read.get(f"who:{command.get('who')}")
-        return {"who": right} if alone and isinstance(named, list) and len(named) == 1 else None
+        return {"who": number} if alone and isinstance(named, list) and len(named) == 1 else None
     faces, typed = list(parse_faces(number)), _typed_faces(entry)
     if str(command.get("amount")).isdigit() and command["do"] in _AMOUNTS:
         # Beside faces, a bare number may be either.

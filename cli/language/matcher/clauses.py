@@ -1,87 +1,133 @@
 """Lines that tell of several things in turn, such as `Ana takes 4 damage, Bo 2 and Cy gains 1 Stress`.
 
-Each clause is read alone, so that no number goes to the wrong person. A run `toward` a place is only story.
+Each clause is read alone, so that no number goes to the wrong person.
 """
 
+from collections.abc import Iterator
+from contextlib import suppress
 from itertools import pairwise
 
 from cli.language.matcher.candidates import Candidate, candidates
-from cli.language.matcher.matching import Fields
+from cli.language.matcher.grammar import written_out
+from cli.language.matcher.matching import Fields, without
 from cli.language.matcher.phrases import phrase_readings
 from cli.language.matcher.tokens import Sentence
+from cli.language.owed import given_what_is_owed
+from cli.language.trial import works
+from ledger import Refused
+from ledger.engine import names
 from ledger.engine.command import COMMANDS
 from ledger.words import catalogue
+from projections.view import View
 
-_MOST = 8
+_MOST = 12
 # A clause with one of these says for itself what happens.
-_TELLING = ("gauge", "damage", "stat", "counter", "item", "money", "plus", "minus", "lose", "heal", "strike")
+_TELLING = {"gauge", "damage", "stat", "counter", "item", "money", "plus", "minus", "lose", "heal", "strike"}
 
 
 def by_clause(line: Sentence, found: list[Candidate]) -> list[Candidate]:
     """The commands of all the clauses, in place of the candidates that drop or mix up any of them."""
-    starts = [0, *(at for at in range(1, len(line.words)) if _begins_clause(line, at))]
-    if not 1 < len(starts) <= _MOST or line.asks or "condition_word" in line.kinds:
-        return found
     commands: list[Fields] = []
-    kept = found
-    for start, end in pairwise([*starts, len(line.words)]):
-        clauses = _with_subject(line, start, end)
-        same = _repeated(clauses[0], commands[-1]) if commands else None
-        read = [] if "toward" in clauses[0].kinds else phrase_readings(clauses)
-        exact = (each for each in read if "text" not in each and each["do"] != "settle")
-        if own := same or next((each for each in exact if each["do"] in COMMANDS), None):
-            commands += [] if own in commands else [own]
-            kept = [] if same else [each for each in kept if _covers(each, own, (1 << end) - (1 << start))]
-        elif _numbers(clauses[0]):
-            if not (best := next(candidates(clauses[0]), None)) or best.lacking:
-                return kept
+    kept, remark = found, {}
+    for places, clause, own in _clauses(line):
+        if own and own["do"] != "settle":
+            # In `naps, Rest Save 21`, both clauses tell of one command.
+            commands = [*(each for each in commands if not each.items() <= own.items()), own]
+            kept = [each for each in kept if each.places & places or each.commands[0]["do"] == own["do"]]
+        elif _numbers(clause) and (best := next(candidates(clause), None)) and not best.lacking:
             commands += best.commands
+        elif _numbers(clause):
+            # The number is part of the story, so the line is kept with the entry.
+            remark = {"note": " ".join(line.typed)}
     if not commands or any(fields["do"] not in COMMANDS for fields in commands):
         return found
-    kept = [each for each in kept if not 1 < len(each.commands) <= len(commands)]
-    return kept if found and found[0] in kept else [Candidate(0, commands, False), *kept]
+    together = Candidate(0, [commands[0] | remark, *commands[1:]], False)
+    return (
+        [*kept, together]
+        if remark or (found and found[0] in kept and not commands[1:])
+        else [together, *kept]
+    )
 
 
-def _covers(candidate: Candidate, own: Fields, places: int) -> bool:
-    return bool(candidate.places & places) or any(each["do"] == own["do"] for each in candidate.commands)
+def group_roll(view: View, line: Sentence) -> list[Fields]:
+    """One roll by several, each with their own face: `ana fear 30, bo fear 71` or `fear: ana 30, bo 71`."""
+    rolls = [without(own or {}, "_named") for _, _, own in _clauses(line)]
+    for place, roll in enumerate(rolls):
+        with suppress(Refused, ValueError):
+            [rolls[place]] = given_what_is_owed(view, roll) if roll.get("do") == "settle" else [roll]
+    alike = {(roll.get("do"), roll.get("stat"), *sorted(without(roll, "stat"))) for roll in rolls}
+    if (
+        len(alike) != 1
+        or alike.pop()[2:] != ("dice", "do", "who")
+        or rolls[0]["do"] not in ("check", "save", "panic", "rest")
+    ):
+        return []
+    who = [id for roll in rolls for id in names.resolve_group(view.world, roll["who"])]
+    # Someone with [+] would take the next one's face, so each must be a whole roll alone.
+    if not len(set(who)) == len(who) == len(rolls) or not all(
+        works(view, written_out(view.world, r)) for r in rolls
+    ):
+        return []
+    return [rolls[0] | {field: ",".join(roll[field] for roll in rolls) for field in ("who", "dice")}]
+
+
+def _clauses(line: Sentence) -> Iterator[tuple[int, Sentence, Fields | None]]:
+    """Each clause with its places, and its command if it has an exact one."""
+    starts = [0, *(at for at in line.places[1:] if _begins_clause(line, at))]
+    if not 1 < len(starts) <= _MOST or line.asks or "condition_word" in line.kinds:
+        return
+    before: Fields = {}
+    for start, end in pairwise([*starts, len(line.words)]):
+        ways = [line.reworded(way) for way in _completed(line, start, end)]
+        # A run `toward` a place is only story.
+        readings = (each for way in ways if "toward" not in way.kinds for each in phrase_readings([way]))
+        exact = (each for each in readings if "text" not in each and each["do"] in COMMANDS)
+        own = _repeated(ways[0], before) or next(exact, None)
+        before = own or before
+        yield (1 << end) - (1 << start), ways[0], own
 
 
 def _begins_clause(line: Sentence, at: int) -> bool:
-    """After `and` or a comma, unless a list of names goes on or a result follows."""
-    lists = (token for tokens in line.tokens[:at] for token in tokens if token.kind == "name")
-    if any("," in token.value and token.end > at for token in lists):
+    """After `and`, a comma or somebody's face, unless a list of names goes on or a result follows."""
+    if any(t.kind == "name" and "," in t.value and t.end > at for tokens in line.tokens[:at] for t in tokens):
         return False
     joined = line.of(at - 1, "and") or line.typed[at - 1].endswith((",", ";"))
-    return bool(joined) and not any(token.kind == "faces" for token in line.tokens[at])
+    next_one = (
+        line.of(at - 1, "digits") and line.of(at, "name") and any(line.of(n, "name") for n in range(at))
+    )
+    after_faces = [line.tokens[token.end] for token in line.tokens[at] if token.kind == "faces"]
+    return bool(joined or next_one) and all(_TELLING & {token.kind for token in rest} for rest in after_faces)
 
 
-def _with_subject(line: Sentence, start: int, end: int) -> list[Sentence]:
-    """A clause that names nobody is about whoever was named first: `and reloads`, `and give her 1 Stress`."""
-    last = max(start + 1, end - bool(line.of(end - 1, "and")))
-    words = [line.respelt.get(at, line.typed[at]) for at in range(start, last)]
-    named = [(at, token.value) for at in range(end) for token in line.tokens[at] if token.kind == "name"]
-    ways = [words]
-    if named and named[-1][0] < start:
-        pronoun = "".join(words[1:2]) in catalogue(line.lang, "vocabulary")["pronouns"].split("|")
-        ways = [[named[0][1], *words], [words[0], named[0][1], *words[1 + pronoun :]], words][pronoun:]
-    return [Sentence(line.world, line.own, way, line.lang, {}) for way in ways]
+def _completed(line: Sentence, start: int, end: int) -> list[list[str]]:
+    """A clause that names nobody is about whoever was named first, and one with no verb shares theirs."""
+    mended = [line.respelt.get(at, word) for at, word in enumerate(line.typed)]
+    words = mended[start : max(start + 1, end - bool(line.of(end - 1, "and")))]
+    named = [(at, token) for at in range(end) for token in line.tokens[at] if token.kind == "name"]
+    if not named or named[-1][0] >= start:
+        return [words]
+    who = named[0][1]
+    # `and give her 1 Stress`.
+    if "".join(words[1:2]) in catalogue(line.lang, "vocabulary")["pronouns"].split("|"):
+        return [[words[0], who.value, *words[2:]], words]
+    verb = max((token.end for token in line.spelt[who.end]), default=0)
+    return [[who.value, *words], [words[0], who.value, *words[1:]], words, [*mended[:verb], *words]]
 
 
-def _numbers(line: Sentence) -> dict[int, str]:
-    """By place, in digits."""
-    spelt = {at: token.value for at in range(len(line.words)) for token in line.of(at, "number")}
+def _numbers(line: Sentence) -> list[str]:
+    spelt = {at: token.value for at in line.places for token in line.of(at, "number")}
     digits = {at: word for at, word in enumerate(line.lower) if any(map(str.isdigit, word))}
-    return {at: number for at, number in (spelt | digits).items() if not line.of(at, "name")}
+    return [number for at, number in (spelt | digits).items() if not line.of(at, "name")]
 
 
 def _repeated(clause: Sentence, before: Fields) -> Fields | None:
     """`Bo 2` and `Bo takes 2` are for the same command as the clause before."""
-    numbers, end = list(_numbers(clause).values()), clause.subject_end()
-    field = "amount" if "amount" in before else "dice"
-    if len(numbers) != 1 or field not in before or "who" not in before or len(clause.words) > end + 2:
+    numbers, field = _numbers(clause), "amount" if "amount" in before else "dice"
+    brief = 0 < clause.subject_end >= len(clause.words) - 2 and not clause.kinds & {*_TELLING, "negation"}
+    if not brief or len(numbers) != 1 or not before.keys() >= {field, "who"}:
         return None
-    if not end or not clause.kinds.isdisjoint((*_TELLING, "negation")):
-        return None
-    who = (token.value for token in clause.tokens[0] if token.kind == "name" and token.end == end)
-    sign = "-" * before[field].startswith("-")
-    return {**before, "who": next(who), field: sign + numbers[0]}
+    return {
+        **before,
+        "who": clause.of(0, "subject")[0].value,
+        field: "-" * (before[field][0] == "-") + numbers[0],
+    }

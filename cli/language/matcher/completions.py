@@ -6,63 +6,46 @@ Each completes the fields from the campaign, or returns None if the reading make
 import re
 from contextlib import suppress
 
-from cli.language.matcher.amending import LAST
-from cli.language.matcher.known_names import campaign_words, weapons_called
-from cli.language.matcher.matching import Fields, rolled
-from cli.language.matcher.vocabulary import key_of, meanings_anywhere
+from cli.language.matcher.known_names import the_ship, weapons_called, words_for
+from cli.language.matcher.matching import Fields, rolled, without
+from cli.language.matcher.vocabulary import key_of
 from cli.language.secrecy import may_be_secret
-from cli.language.verbs import ALSO_THINGS
 from ledger import Refused
 from ledger.engine import names
 from ledger.engine.world import World
 from ledger.game.core.model.character import Sheet
 from ledger.game.core.model.owed import stat_of
 from ledger.game.core.rules import terms
-from ledger.words import LANGUAGES, catalogue, say
+from ledger.words import LANGUAGES, catalogue, say, term
 
-_COUNTED = ("gauge", "damage", "wound_word", "field", "item", "item_word", "unit", "entries", "round")
+_SHIFTING = (*terms.ROLLABLE, "min_stress", "max_health", "bleeding", "hull")
 _STAT_FOR = {
     **dict.fromkeys(("firearms", "hand_to_hand_combat", "military_training"), "combat"),
     **dict.fromkeys(("athletics", "zero_g"), "speed"),
 }
 
 
-def sheets_of(world: World, who: str) -> list[Sheet]:
+def _sheets(world: World, who: str) -> list[Sheet]:
     return list(filter(None, map(world.find, names.resolve_group(world, who))))
 
 
-def kinds_of(world: World, who: str) -> set[str]:
-    return {sheet["kind"] for sheet in sheets_of(world, who)}
-
-
-def negated(world: World, fields: Fields) -> Fields:
-    return {**fields, "amount": "-" + fields["amount"].lstrip("+-")}
-
-
-def unsigned(world: World, fields: Fields) -> Fields:
-    return {**fields, "amount": fields["amount"].lstrip("+-")}
+def _figure(world: World, who: str, field: str) -> int | None:
+    """A number on the sheet of one character or ship."""
+    party, *others = map(world.party, names.resolve_group(world, who))
+    figure = dict(party or {}).get(field)
+    return figure if isinstance(figure, int) and not others else None
 
 
 def off_health(world: World, fields: Fields) -> Fields:
     """`loses 3 Health` is what is left after the armor, which must not take it off again."""
-    armored = any(sheet["ap"] or sheet["dr"] for sheet in sheets_of(world, fields["who"]))
-    return {**unsigned(world, fields), **({"direct": ""} if armored else {})}
+    armored = any(sheet["ap"] or sheet["dr"] for sheet in _sheets(world, fields["who"]))
+    return {**fields, "amount": fields["amount"].lstrip("+-"), **({"direct": ""} if armored else {})}
 
 
-def an_affliction(world: World, fields: Fields) -> Fields | None:
-    """`is infected` is a Condition of the table's own, where `is hiding` is story."""
-    return fields if is_a(fields["condition"], "affliction") else None
-
-
-def own_condition(world: World, fields: Fields) -> Fields | None:
-    """`gains the condition Marked` says itself that the word is one."""
+def own_condition(world: World, fields: Fields) -> Fields:
     with suppress(Refused):
         return {**fields, "condition": terms.pick("condition", fields["condition"])}
-    return {**fields, "custom": ""} if fields["_noun"] == "condition" else None
-
-
-def is_a(word: str, *kinds: str) -> bool:
-    return any(meaning.kind in kinds for meaning in meanings_anywhere(word))
+    return {**fields, "custom": ""}
 
 
 def marked(world: World, fields: Fields) -> Fields:
@@ -71,113 +54,52 @@ def marked(world: World, fields: Fields) -> Fields:
     return {**fields, mark: "", "condition": say(world.campaign.state["lang"], f"play.lasting.{mark}")}
 
 
-def not_crew(world: World, fields: Fields) -> Fields | None:
-    """A creature that flees leaves play. A player character who flees only runs."""
-    return None if "player" in kinds_of(world, fields["who"]) else fields
-
-
-def only_creatures(world: World, fields: Fields) -> Fields | None:
-    """A bare number for a creature is damage: it has no Stress, and is paid nothing."""
-    return fields if kinds_of(world, fields["who"]) == {"creature"} else None
-
-
-def by_a_creature(world: World, fields: Fields) -> Fields | None:
-    return fields if kinds_of(world, fields["_doer"]) == {"creature"} else None
-
-
 def likely_stat(world: World, fields: Fields) -> Fields:
     return {**fields, "stat": _STAT_FOR.get(fields["skill"], "intellect")}
-
-
-def only_crew(world: World, fields: Fields) -> Fields | None:
-    return None if not_crew(world, fields) else fields
 
 
 def at_the_only_foe(world: World, fields: Fields) -> Fields | None:
     """`it` and `the thing` can only be the one creature in sight."""
     foes = [
-        s for s in world.sheets() if s["kind"] == "creature" and s["status"] == "active" and not s["hidden"]
+        s for s in world.sheets() if (s["kind"], s["status"], s["hidden"]) == ("creature", "active", False)
     ]
-    return only_crew(world, {**fields, "target": foes[0]["name"]}) if len(foes) == 1 else None
-
-
-def only_a_skill(world: World, fields: Fields) -> Fields | None:
-    return None if fields["skill"] in ALSO_THINGS else fields
+    return {**fields, "target": foes[0]["name"]} if len(foes) == 1 else None
 
 
 def armed(world: World, fields: Fields) -> Fields | None:
     """The verb chooses the weapon: nobody stabs with a rifle, or shoots a crowbar."""
-    verb, sheets = fields["_how"], sheets_of(world, fields["who"])
-    # `le corta la hemorragia` is first aid, and no cut that bleeds.
-    if fields.get("type") == "bleeding" and verb == "melee":
-        return None
-    # `we jump on the Magpie` is no attack.
-    if sheets and not sheets_of(world, fields["target"]):
-        return None
+    verb, sheets = fields["_how"], _sheets(world, fields["who"])
     if len(sheets) != 1 or "weapon" in fields or "damage" in fields or verb == "any":
         return fields
-    sheet = sheets[0]
+    [sheet] = sheets
     if sheet["kind"] != "player":
         named = weapons_called(sheet, verb) + weapons_called(sheet, f"{verb}s")
         return {**fields, "weapon": named[0]} if named else fields
-    if verb == "punch":
-        return {**fields, "weapon": "unarmed"}
-    fit = [
-        id for id, weapon in sheet["weapons"].items() if (weapon["range"] == "adjacent") != (verb == "shoot")
-    ]
-    if len(fit) == 1:
-        return {**fields, "weapon": fit[0]}
+    fit = [id for id, held in sheet["weapons"].items() if (held["range"] == "adjacent") != (verb == "shoot")]
+    if verb == "punch" or len(fit) == 1:
+        return {**fields, "weapon": "unarmed" if verb == "punch" else fit[0]}
     # With several, the ledger asks which. With none at all, a blow is unarmed.
     return fields if fit or (verb != "shoot" and not sheet["weapons"]) else None
 
 
 def carried(world: World, fields: Fields) -> Fields | None:
     """A weapon can do for the verb, as in `ana rifle crawler 27`, if it is their own."""
-    sheets = sheets_of(world, fields["who"])
+    sheets = _sheets(world, fields["who"])
     return fields if len(sheets) == 1 and weapons_called(sheets[0], fields["weapon"]) else None
-
-
-def against_a_creature(world: World, fields: Fields) -> Fields | None:
-    """With no face and no verb, `ana rifle bo` may hand it over."""
-    return carried(world, fields) if kinds_of(world, fields["target"]) == {"creature"} else None
-
-
-def only_ever_set(world: World, fields: Fields) -> Fields | None:
-    """`ana ap 0`. After a Stat, Stress or Wounds, a number is a face or an amount."""
-    return fields if fields["field"] in ("ap", "dr", "health", "max_health", "min_stress", "hull") else None
 
 
 def shifted(world: World, fields: Fields) -> Fields | None:
     """`loses 5 strength`, as the number that it leaves."""
-    field, sheets = (
-        terms.one_of((*terms.ROLLABLE, "min_stress", "max_health", "bleeding"), fields["field"]),
-        sheets_of(world, fields["who"]),
-    )
-    now = dict(sheets[0]).get(field) if field and len(sheets) == 1 else None
-    if not isinstance(now, int) or not fields["_by"].lstrip("+-").isdigit():
+    now = _figure(world, fields["who"], fields["field"])
+    if now is None or fields["field"] not in _SHIFTING or not fields["_by"].lstrip("+-").isdigit():
         return None
-    return {**fields, "value": str(max(0, now + int(fields["_by"])))}
-
-
-def bleeds(world: World, fields: Fields) -> Fields | None:
-    return fields if any(sheet["bleeding"] for sheet in sheets_of(world, fields["who"])) else None
-
-
-def first_bleeding(world: World, fields: Fields) -> Fields | None:
-    """Of someone who bleeds already, `bleeds 2` may be more Bleeding, or the damage that it does."""
-    return None if bleeds(world, fields) else fields
-
-
-def has_condition(world: World, fields: Fields) -> Fields | None:
-    held = (each["id"] for sheet in sheets_of(world, fields["who"]) for each in sheet["conditions"].values())
-    return fields if fields["condition"] in held else None
+    return {**fields, "value": str(max(0, now + int(fields["_by"]))), "reason": ""}
 
 
 def to_full(world: World, fields: Fields) -> Fields | None:
     """As much as the worst hurt of them lacks."""
-    sheets = sheets_of(world, fields["who"])
-    lacking = max(((sheet["max_health"] or 0) - (sheet["health"] or 0) for sheet in sheets), default=0)
-    return {**fields, "amount": str(lacking)} if lacking else None
+    lacking = [(sheet["max_health"] or 0) - (sheet["health"] or 0) for sheet in _sheets(world, fields["who"])]
+    return {**fields, "amount": str(max(lacking))} if any(lacking) else None
 
 
 def one_wound(world: World, fields: Fields) -> Fields:
@@ -187,41 +109,41 @@ def one_wound(world: World, fields: Fields) -> Fields:
 
 def plain_text(world: World, fields: Fields) -> Fields | None:
     """A text that begins or ends with `secret` may be meant as one."""
-    return None if "secret" in fields or may_be_secret(fields["text"].split()) else fields
-
-
-def undashed(world: World, fields: Fields) -> Fields:
-    """`gm note - it is alive`."""
-    return {**fields, "text": re.sub(r"^[-–—] +(?=.)", "", fields["text"])}
+    texts = (fields.get(field, "").split() for field in ("text", "title", "place", "reason"))
+    return None if any(map(may_be_secret, texts)) else fields
 
 
 def ruled(world: World, fields: Fields) -> Fields | None:
     """`fails a Fear Save` is a ruling. With a face it is a roll, if that plainly gives the same outcome."""
     if "dice" not in fields:
-        return rolled(world, fields)
-    stat, sheets = terms.one_of(terms.ROLLABLE, fields["stat"]), sheets_of(world, fields["who"])
-    target = sheets[0][stat] if stat and len(sheets) == 1 else None
+        return rolled(world, {**fields, "reason": ""})
+    target = _figure(world, fields["who"], fields["stat"])
     if target is None or not fields["dice"].isdigit() or fields.keys() & {"skill", "mod"}:
         return None
-    if (int(fields["dice"]) % 100 < min(target, 90)) != fields["ruled"].endswith("success"):
+    agrees = (int(fields["dice"]) % 100 < min(target, 90)) == fields["ruled"].endswith("success")
+    return rolled(world, without(fields, "ruled")) if agrees else None
+
+
+def of_what_is_owed(world: World, fields: Fields) -> Fields | None:
+    """`they all failed` rules on the Check or Save that they owe."""
+    owed = [(sheet, each) for sheet in _sheets(world, fields["who"]) for each in sheet["owed"].values()]
+    owed = [(sheet, each) for sheet, each in owed if each["kind"] in ("check", "save")]
+    if len(stats := {stat_of(each["step"]) for _, each in owed}) != 1:
         return None
-    return rolled(world, {field: text for field, text in fields.items() if field not in ("ruled", "reason")})
+    who = dict.fromkeys(names.handle(world, sheet["id"], sheet["name"]) for sheet, _ in owed)
+    return rolled(world, {**fields, "who": ",".join(who), "stat": stats.pop() or ""})
 
 
-def not_down(world: World, fields: Fields) -> Fields | None:
-    """`is down` is said of the dead and the prone as often as of those who owe a Death Save."""
-    return None if fields["value"] == "down" else fields
+def in_full(world: World, fields: Fields) -> Fields | None:
+    """As a place, a ship or a companion needs its whole name."""
+    place, *others = map(world.name_of, names.resolve_group(world, fields["place"]))
+    return {**fields, "place": place} if place and not others else None
 
 
-def beside(world: World, fields: Fields) -> Fields | None:
-    mates = sheets_of(world, fields["_mate"])
-    return {**fields, "place": mates[0]["name"]} if len(mates) == 1 and mates[0]["kind"] == "player" else None
-
-
-def titled(world: World, fields: Fields) -> Fields | None:
+def titled(world: World, fields: Fields) -> Fields:
     """`start session 3` numbers the session, which the ledger does itself."""
-    number = world.campaign.state["session"]["number"] + 1
-    return {field: text for field, text in fields.items() if (field, text) != ("title", str(number))}
+    numbered = fields.get("title") == str(world.campaign.state["session"]["number"] + 1)
+    return without(fields, "title") if numbered else fields
 
 
 def last_session(world: World, fields: Fields) -> Fields | None:
@@ -231,60 +153,41 @@ def last_session(world: World, fields: Fields) -> Fields | None:
     return {**fields, "session": str(number)} if number else None
 
 
-def counted(world: World, fields: Fields) -> Fields | None:
-    count, line = fields.get("_times") or fields.get("count", "1"), fields["line"]
+def wounds_in_figures(world: World, fields: Fields) -> Fields:
+    """`2 wounds of 15` in a stat line, as `W:2(15)`."""
+    line = fields["line"]
     for lang in LANGUAGES:
         line = re.sub(catalogue(lang, "vocabulary")["wounds_of"], r"W:\1(\2)", line)
-    return {
-        **{field: text for field, text in fields.items() if field != "count"},
-        "line": line,
-        **({"count": count} if count != "1" else {}),
-    }
+    return {**fields, "line": line}
 
 
-def sheet_or_crew(world: World, fields: Fields) -> Fields:
-    return {"do": "crew"} if fields["who"] == "all" else fields
+def nobody_has(world: World, fields: Fields) -> Fields | None:
+    """`takes the rifle` must not make a second one while somebody holds the first."""
+    held = [id for sheet in world.sheets() for id in sheet["weapons"]]
+    held += [
+        id for party in world.parties() for id, stock in party.get("items", {}).items() if stock["count"]
+    ]
+    return None if any(key_of(fields["item"]) in words_for(*terms.item_term(id)) for id in held) else fields
 
 
-def no_amount(world: World, fields: Fields) -> Fields | None:
-    """`delete 2 stress from ana` is not about entry 2."""
-    words = fields["reason"].split()[:2]
-    counted = any(is_a(form, *_COUNTED) for word in words for form in (word, word.removesuffix("s")))
-    plural = words[0].endswith("s") and key_of(words[0][:-1]) in campaign_words(world)
-    return None if counted or plural or is_a(words[0], "out_of") else fields
+def as_stimpak(world: World, fields: Fields) -> Fields:
+    own = fields["item"] == "stimpak" and "on" not in fields
+    return {**without(fields, "item"), "do": "stimpak"} if own else fields
 
 
-def of_the_last(world: World, fields: Fields) -> Fields:
-    """`that was 5 damage`. The word for what the number is goes with it, for `amending` to check."""
-    return {
-        **fields,
-        "entry": LAST,
-        "command": " ".join(filter(None, (fields["command"], fields.get("_of")))),
-    }
+def in_packs(world: World, fields: Fields) -> Fields | None:
+    """The line counts what is in the packs, and `buy` counts packs."""
+    pack, count = world.rules["items"].get(fields["item"], {}).get("pack", 1), int(fields.get("count", "1"))
+    if pack == 1 or count == 1:
+        return fields
+    if count % pack:
+        raise Refused("play.in_packs", item=terms.item_term(fields["item"]), pack=pack)
+    return None if "_each" in fields else {**fields, "count": str(count // pack)}
 
 
-def only_hidden(world: World, fields: Fields) -> Fields | None:
-    return fields if any(sheet["hidden"] for sheet in sheets_of(world, fields["what"])) else None
+def called_by_job(world: World, fields: Fields) -> Fields:
+    return {**fields, "name": term(world.campaign.state["lang"], "job", fields["job"]).title()}
 
 
-def as_shots(world: World, fields: Fields) -> Fields:
-    return {**fields, "shots": fields["shots"].lstrip("-")}
-
-
-def only_shooting(world: World, fields: Fields) -> Fields | None:
-    return fields if fields["_how"] == "shoot" else None
-
-
-def of_what_is_owed(world: World, fields: Fields) -> Fields | None:
-    """`they all failed` rules on the Check or Save that they owe."""
-    owed = [(sheet, each) for sheet in sheets_of(world, fields["who"]) for each in sheet["owed"].values()]
-    owed = [(sheet, each) for sheet, each in owed if each["kind"] in ("check", "save")]
-    if len(stats := {stat_of(each["step"]) for _, each in owed}) != 1:
-        return None
-    who = dict.fromkeys(names.handle(world, sheet["id"], sheet["name"]) for sheet, _ in owed)
-    return rolled(world, {**fields, "who": ",".join(who), "stat": stats.pop() or ""})
-
-
-def proper_name(world: World, fields: Fields) -> Fields | None:
-    """`call the larva Grub`, but not `call ana later`."""
-    return fields if fields["name"][:1].isupper() else None
+def only_ship(world: World, fields: Fields) -> Fields | None:
+    return {**fields, "who": ship} if (ship := the_ship(world)) else None

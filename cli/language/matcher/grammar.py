@@ -1,11 +1,9 @@
-"""The patterns: those in `ledger/words/patterns/`, and those generated from each command's fields."""
+"""The patterns that a command's fields give it, and the full command for a reading."""
 
-import re
-from collections.abc import Iterator, Mapping
 from functools import cache
 
 from cli.language.matcher.known_names import weapons_called
-from cli.language.matcher.matching import Completion, Fields, Pattern
+from cli.language.matcher.matching import Fields, Pattern
 from cli.language.signatures import value_type
 from cli.language.verbs import PERSONAL, verb_kind
 from ledger import Refused
@@ -14,7 +12,6 @@ from ledger.engine.fields import Holds
 from ledger.engine.world import World
 from ledger.game.core.rules import terms
 from ledger.words import say
-from ledger.words.pattern_files import lines_of
 from projections.telling.command_lines import flag_of
 
 # The tokens that can stand for an argument of each type. `word`, `words` and `rest` are the short form's.
@@ -33,17 +30,6 @@ _TOKENS = {
 }
 
 
-def written(name: str, completions: Mapping[str, Completion]) -> Iterator[Pattern]:
-    """The patterns in one file."""
-    shared = dict(line.split(" = ") for line in lines_of("slots.txt"))
-    for line in re.sub(r"[A-Z][A-Z_]+", lambda word: shared[word[0]], "\n".join(lines_of(name))).splitlines():
-        command, _, rest = line.removeprefix("? ").partition(": ")
-        slots, _, after = rest.partition(" => ")
-        fixed = dict(part.split("=") for part in after.split() if "=" in part)
-        steps = [completions[part] for part in after.split() if "=" not in part]
-        yield Pattern(command, slots, steps, fixed, guess=line.startswith("?"))
-
-
 @cache
 def generated(command: str) -> list[Pattern]:
     """`verb ARGUMENTS`, and `WHO verb ARGUMENTS` for a command that can follow a name."""
@@ -56,7 +42,8 @@ def generated(command: str) -> list[Pattern]:
     if command in PERSONAL:
         slots.pop("who", None)
         orders.append(["who=name|word", verb_kind(command), *slots.values()])
-    return [Pattern(command, " > ".join(order), fixed={"_named": ""}) for order in orders]
+    after = "rolled" if command in ("check", "save") else "plain_text"
+    return [Pattern(f"{command}: {' > '.join(order)} => _named= {after}") for order in orders]
 
 
 def _tokens(holds: Holds) -> str:
@@ -81,7 +68,7 @@ def written_out(world: World, fields: Fields) -> list[str]:
         given["weapon"] = _weapon(world, given["who"], given["weapon"])
     words = [*command.split(), *(given.pop(field) for field in kind.positional if field in given)]
     for field, text in sorted(given.items()):
-        if (field, text) != ("count", "1") or command == "npc add":
+        if (field, text) != ("count", "1"):
             words += [flag_of(field)] if kind.fields[field].is_flag else [flag_of(field), text]
     return words
 

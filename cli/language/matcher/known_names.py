@@ -38,18 +38,21 @@ def the_ship(world: World) -> str | None:
     return ships[0]["name"] if len(ships) == 1 else None
 
 
-def campaign_words(world: World) -> Vocabulary:
+def campaign_words(world: World, with_dead: bool) -> Vocabulary:
     found: dict[str, dict[Meaning, None]] = {}
-    for spelling, meaning in _entries(world):
+    dead = ((key_of(name), Meaning("name")) for name in (world.gone().values() if with_dead else ()))
+    for spelling, meaning in (*dead, *_entries(world)):
         found.setdefault(spelling, {})[meaning] = None
     return {spelling: list(meanings) for spelling, meanings in found.items()}
 
 
 def _entries(world: World) -> Iterator[tuple[str, Meaning]]:
-    yield from ((key_of(name), Meaning("name")) for name in world.gone().values())
     for party in world.parties():
         called = filter(None, (party["name"], world.any_label_of(party["id"])))
-        yield from ((run, Meaning("name")) for name in called for run in _runs(name))
+        for run in (run for name in called for run in _runs(name)):
+            yield run, Meaning("name")
+            # `Ana's rifle` has the same key with and without its apostrophe.
+            yield f"{run}s", Meaning("owner", party["name"])
         yield key_of(party["name"]), Meaning("whole_name")
         # Unit-7 is `u7`.
         if numbered := re.fullmatch(r"([^\W\d])\D+([0-9]+)", key_of(party["name"])):
@@ -70,7 +73,8 @@ def _entries(world: World) -> Iterator[tuple[str, Meaning]]:
     for counter in world.counters():
         yield key_of(counter["name"]), Meaning("counter", counter["name"])
     for sheet in world.sheets():
-        yield from ((run, Meaning("name")) for run in _runs(sheet["player"] or ""))
+        for run in _runs(sheet["player"] or ""):
+            yield from ((run, Meaning(kind)) for kind in ("name", "player_name"))
         if sheet["place"]:
             yield key_of(sheet["place"]), Meaning("known_place", sheet["place"])
         yield from ((key_of(id), Meaning("skill", id)) for id in sheet["skills"])

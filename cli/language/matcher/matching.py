@@ -1,13 +1,13 @@
 """Fitting a line's tokens to a pattern.
 
-A pattern is a line of a file in `ledger/words/patterns/`,
-such as `stress: WHO > lose AMOUNT stress => negated`. It has
-the command, its slots, and after `=>` any completions to apply and fields that it implies. A pattern that
-begins with `?` is a guess, which is only ever offered. Each language's words are in its `vocabulary.json`.
+A pattern is a line in `ledger/words/patterns/`, such as `stress: WHO > lose AMOUNT stress => NEGATED`.
+It has the command, its slots, and after `=>` any `conditions`, `completions` and fields that it implies. In
+those, `{amount}` is what a slot took, without its sign, or 1. A pattern that begins with `?` is only ever
+offered. Words in capitals are from `shared.txt`, and each language's words are in its `vocabulary.json`.
 
 - `field=kind` takes a token of that kind for a field of the command. A bare `kind` takes a word and keeps
   nothing, and a field that begins with `_` is read but not recorded. `a|b` is either kind. A final `?`
-  makes the slot optional. A word in capitals is a slot from `slots.txt`.
+  makes the slot optional.
 - `@to,for` are the prepositions that may come before it, with `-` for none. By default a field has none,
   and a bare word may have `of`.
 - Slots may come in any order, except that all before a `>` come before all after it. Those after `;` may
@@ -17,18 +17,19 @@ The command's options, such as [+], a skill or the faces, need no slots: every p
 """
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import cached_property
-from typing import NamedTuple, Protocol
+from collections import defaultdict
+from collections.abc import Iterator, Sequence, Set
+from functools import cache, cached_property
+from typing import NamedTuple
 
 from cli.language.signatures import value_type
 from cli.language.verbs import ROLLED
 from ledger.engine.world import World
 from ledger.game.core.rules import terms
+from ledger.words.pattern_files import expanded
 
 # The text for each field of a command, with its name under `do`. A flag's is empty.
 Fields = dict[str, str]
-Completion = Callable[[World, Fields], Fields | None]
 
 
 class Token(NamedTuple):
@@ -44,14 +45,14 @@ class Token(NamedTuple):
     cost: int = 0
 
 
-class Tokenized(Protocol):
-    world: World
-    # The tokens that begin at each place, every kind among them, and the places where the line may end.
-    tokens: list[list[Token]]
+class Tokens(NamedTuple):
+    """A line's tokens by the place where they begin, their kinds, and the places where the line may end."""
+
+    at: list[list[Token]]
     kinds: set[str]
     ends: set[int]
     # Whether the options must follow the command's arguments.
-    options_last: bool
+    options_last: bool = False
 
 
 _SLOT = re.compile(r"(?:(\w+)=)?([\w|]+)(?:@([\w,-]+))?(\?)?")
@@ -94,26 +95,41 @@ def _slot(text: str, stage: int) -> Slot:
     )
 
 
-class Pattern:
-    """`fixed` are the fields that the pattern implies, in which `{amount}` is what a slot took."""
+@cache
+def _needed(slot: str) -> list[str]:
+    """The kinds of token that a slot must have one of. It is empty if the slot is optional."""
+    text = expanded(slot)
+    return [] if text[-1] in "?>;" else text.rpartition("=")[2].partition("@")[0].split("|")
 
-    def __init__(
-        self,
-        command: str,
-        slots: str,
-        completions: Sequence[Completion] = (),
-        fixed: Mapping[str, str] | None = None,
-        guess: bool = False,
-    ) -> None:
-        self.command, self.completions, self.fixed, self.guess = command, completions, fixed or {}, guess
-        self.text = slots
-        # The kinds for each required slot. They rule out most patterns before any slot is parsed.
-        required = (slot for slot in slots.split() if slot[-1] not in "?>;")
-        self.needs = [slot.rpartition("=")[2].partition("@")[0].split("|") for slot in required]
+
+class Pattern:
+    """One line of a pattern file. Its parts are parsed only if a typed line has the words for it."""
+
+    def __init__(self, text: str) -> None:
+        self.guess = text.startswith("?")
+        self.command, _, rest = text.removeprefix("? ").partition(": ")
+        self.text, _, self._after = rest.partition(" => ")
+
+    def lacking(self, kinds: Set[str]) -> Iterator[str]:
+        """The required slots that no token of these kinds can fill."""
+        return (slot for slot in self.text.split() if (needed := _needed(slot)) and kinds.isdisjoint(needed))
+
+    @cached_property
+    def steps(self) -> list[str]:
+        return expanded(self._after).split()
+
+    @cached_property
+    def fixed(self) -> Fields:
+        return dict(step.split("=") for step in self.steps if "=" in step)
+
+    @cached_property
+    def implies(self) -> bool:
+        """Whether its words say what a field is, as `kills` does."""
+        return any("{" not in text for text in self.fixed.values())
 
     @cached_property
     def own_slots(self) -> list[Slot]:
-        ordered, _, free = self.text.partition(";")
+        ordered, _, free = expanded(self.text).partition(";")
         slots = [_slot(text, stage) for stage, part in enumerate(ordered.split(">")) for text in part.split()]
         return slots + [_slot(text, _ANYWHERE) for text in free.split()]
 
@@ -144,26 +160,25 @@ class Pattern:
                 slots.append(_slot(f"{field}=set_{field}@-,with,of,for?", _ANYWHERE))
         return slots
 
-    def fits(self, line: Tokenized) -> Iterator[tuple[int, Fields]]:
+    def fits(self, line: Tokens) -> Iterator[tuple[int, Fields]]:
         """Each way in which the whole line fits, with its cost."""
-        if any(map(line.kinds.isdisjoint, self.needs)):
+        if any(self.lacking(line.kinds)):
             return
         options = [slot._replace(stage=_LAST) if line.options_last else slot for slot in self.option_slots]
         slots = [slot for slot in self.own_slots + options if not line.kinds.isdisjoint(slot.kinds)]
         for taken in _fill(line, 0, slots, 0):
-            if fields := self.fields(line.world, taken):
-                yield sum(token.cost for _, token in taken), fields
+            yield sum(token.cost for _, token in taken), self.fields(taken)
 
-    def fields(self, world: World, taken: Sequence[tuple[Slot, Token]]) -> Fields | None:
+    def fields(self, taken: Sequence[tuple[Slot, Token]]) -> Fields:
         fields = {"do": self.command}
         for slot, token in (pair for pair in taken if pair[0].field):
             fields[slot.field] = ",".join(filter(None, (fields.get(slot.field), token.value)))
-        fields |= {field: text.format_map(fields) for field, text in self.fixed.items()}
-        for complete in self.completions:
-            if not (completed := complete(world, fields)):
-                return None
-            fields = completed
-        return fields
+        unsigned = defaultdict(lambda: "1", {field: text.lstrip("+-") for field, text in fields.items()})
+        return fields | {field: text.format_map(unsigned) for field, text in self.fixed.items()}
+
+
+def without(fields: Fields, *left_out: str) -> Fields:
+    return {field: text for field, text in fields.items() if field not in left_out}
 
 
 def rolled(world: World, fields: Fields) -> Fields:
@@ -171,16 +186,16 @@ def rolled(world: World, fields: Fields) -> Fields:
     stat = terms.known("field", fields["stat"]) or fields["stat"]
     if stat not in ("panic", "rest"):
         return {**fields, "do": ROLLED.get(stat, "check")}
-    return {**{field: text for field, text in fields.items() if field != "stat"}, "do": stat}
+    return {**without(fields, "stat"), "do": stat}
 
 
-def _fill(line: Tokenized, place: int, slots: list[Slot], stage: int) -> Iterator[list[tuple[Slot, Token]]]:
+def _fill(line: Tokens, place: int, slots: list[Slot], stage: int) -> Iterator[list[tuple[Slot, Token]]]:
     needed = [slot for slot in slots if not slot.optional]
     if place in line.ends and not needed:
         yield []
     # No slot may be filled while one that must come before it is empty.
-    latest = min((slot.stage for slot in needed if slot.stage >= 0), default=len(line.tokens) + len(slots))
-    for token in line.tokens[place]:
+    latest = min((slot.stage for slot in needed if slot.stage >= 0), default=len(line.at) + len(slots))
+    for token in line.at[place]:
         for slot in slots:
             if token.kind not in slot.kinds or token.links.isdisjoint(slot.links):
                 continue

@@ -1,99 +1,115 @@
-"""Lines in ordinary words that a pattern explains in full."""
+"""The readings of a line that a pattern explains in full."""
 
 from collections.abc import Iterator, Sequence
 from functools import cache
-from inspect import isfunction
+from typing import NamedTuple
 
-from cli.language.matcher import campaign_completions, completions
-from cli.language.matcher.grammar import generated, written
-from cli.language.matcher.guesses import is_guess, may_count_hours
+from cli.language.matcher import completions
+from cli.language.matcher.conditions import holds, is_doubted
+from cli.language.matcher.grammar import generated
 from cli.language.matcher.known_names import campaign_words
-from cli.language.matcher.matching import Fields, Pattern
+from cli.language.matcher.matching import Fields, Pattern, Tokens
+from cli.language.matcher.short_form import short_tokens
 from cli.language.matcher.tokens import Sentence
-from cli.language.requests.base import REQUESTS, Viewing
+from cli.language.requests import REQUESTS, Viewing
 from cli.language.secrecy import wish_in
 from cli.language.signatures import STANDALONE, all_commands
 from cli.language.verbs import verb_kind
 from ledger.engine.world import World
 from ledger.game.secrets.wishes import wishes_secrecy
-from ledger.words import LANGUAGES, catalogue
-from ledger.words.pattern_files import subjects
+from ledger.words import LANGUAGES
+from ledger.words.pattern_files import lines_of, subjects
 
 # A longer line is story, unless it ends in free text. This also bounds the work.
-LONGEST_LINE = 40
-_VERBS = {"gain", "regain", "suffer", "give", "deal", "hit", "lose", "remove", "heal", "rise", "fall"}
-# A word that is one of these too may as well report a roll: `ana got 8 damage`.
-_NOUNS = {"damage", "wound_word", "score"}
+_LONGEST = 40
+# These take any text, so a line means them only if it is in the short form.
+_WITH_TEXT = ("note", "say", "about")
+
+
+class Found(NamedTuple):
+    cost: int
+    line: Sentence
+    fields: Fields
+
+
+def sentences_of(world: World, words: Sequence[str], thorough: bool = False) -> list[Sentence]:
+    """The line in the campaign's language and, if that leaves a word unknown, in the others.
+
+    A `thorough` reading is in every language, and knows the dead creatures, who may be many.
+    """
+    if len(words) > _LONGEST:
+        words = [*words[: _LONGEST - 1], " ".join(words[_LONGEST - 1 :])]
+    first = Sentence(world, campaign_words(world, thorough), words, world.campaign.state["lang"], {})
+    others = [lang for lang in LANGUAGES if lang != first.lang and (thorough or first.unknown())]
+    return [first, *(Sentence(world, first.own, words, lang, {}) for lang in others)]
 
 
 @cache
-def written_patterns() -> list[Pattern]:
-    known = {**vars(completions), **vars(campaign_completions)}
-    functions = {name: each for name, each in known.items() if isfunction(each)}
-    return [pattern for subject in subjects() for pattern in written(subject, functions)]
+def written_patterns(*names: str) -> list[Pattern]:
+    return [Pattern(line) for name in names or subjects() for line in lines_of(name)]
 
 
-def patterns_for(line: Sentence) -> Iterator[Pattern]:
-    """The written patterns, and the generated ones of each command that the line names."""
-    named = (name for name in all_commands() if verb_kind(name) in line.kinds)
-    own = (each for name in named if name not in ("note", "say", *STANDALONE) for each in generated(name))
-    for pattern in (*written_patterns(), *own):
-        if not line.asks or _answers_questions(pattern.command):
-            yield pattern
+def _named(kinds: set[str], *left_out: str) -> Iterator[Pattern]:
+    """The generated patterns of each command that the line names."""
+    named = (name for name in all_commands() if verb_kind(name) in kinds)
+    return (pattern for name in named if name not in (*STANDALONE, *left_out) for pattern in generated(name))
 
 
-def _answers_questions(command: str) -> bool:
-    viewing = command in REQUESTS and issubclass(REQUESTS[command], Viewing)
-    return viewing or command in ("note", "help", "recap")
+def patterns_for(line: Sentence) -> list[Pattern]:
+    return _allowed(line, [*written_patterns(), *_named(line.kinds, *_WITH_TEXT)])
 
 
-def sentences_of(world: World, words: Sequence[str]) -> list[Sentence]:
-    """The line in each language."""
-    own = campaign_words(world)
-    if len(words) > LONGEST_LINE:
-        words = [*words[: LONGEST_LINE - 1], " ".join(words[LONGEST_LINE - 1 :])]
-    return [Sentence(world, own, words, lang, {}) for lang in LANGUAGES]
+def _allowed(line: Sentence, patterns: list[Pattern]) -> list[Pattern]:
+    """A question may only look something up, or be somebody's words."""
+    looks = {name for name, kind in REQUESTS.items() if issubclass(kind, Viewing)}
+    answers = {*looks, "note", "say", "whisper", "help", "recap"}
+    return [pattern for pattern in patterns if pattern.command in answers] if line.asks else patterns
 
 
-def verb_first(line: Sentence) -> list[str] | None:
-    """`a Ana le curan 3` as `le curan a Ana 3`. Spanish may put whom it is done to before the verb."""
-    pronouns = catalogue(line.lang, "vocabulary")["fronted"].split("|")
-    for token in line.tokens[0]:
-        if token.kind == "name" and "to" in token.links and "".join(line.lower[token.end :][:1]) in pronouns:
-            whom, rest = line.typed[: token.end], line.typed[token.end :]
-            return [*rest[:2], *whom, *rest[2:]] if len(rest) > 2 else None
-    return None
+def completed(line: Sentence, pattern: Pattern, fields: Fields) -> Fields | None:
+    """The reading after the pattern's conditions and completions, or None if one of them rules it out."""
+    for step in (step for step in pattern.steps if "=" not in step):
+        complete = getattr(completions, step, None)
+        if not (done := complete(line.world, fields) if complete else holds(step, line, fields) and fields):
+            return None
+        fields = done
+    return None if is_doubted(line, fields, "! ") else fields
+
+
+def _fitting(line: Sentence, tokens: Tokens, patterns: list[Pattern]) -> Iterator[Found]:
+    for pattern in (pattern for pattern in patterns if not pattern.guess):
+        for cost, fit in pattern.fits(tokens):
+            if fields := completed(line, pattern, fit):
+                yield Found(cost, line, fields)
+
+
+def short_readings(lines: Sequence[Sentence]) -> Iterator[Found]:
+    """Each way to read the line in the short form. Its arguments may not be of their types."""
+    line = min(lines, key=lambda line: len(line.unknown()))
+    starts = [list(dict.fromkeys(short_tokens(lines, place))) for place in line.places]
+    tokens = Tokens([*starts, []], {token.kind for each in starts for token in each}, {len(starts)}, True)
+    return _fitting(line, tokens, _allowed(line, [*written_patterns("short.txt"), *_named(tokens.kinds)]))
 
 
 def phrase_readings(lines: Sequence[Sentence]) -> list[Fields]:
     """The readings that understand the most of the line, without those that rest on a guess."""
-    found = [
-        (cost, line, fields)
-        for line in lines
-        for pattern in patterns_for(line)
-        if not pattern.guess
-        for cost, fields in pattern.fits(line)
-    ]
+    found: list[Found] = []
+    for line in lines:
+        found += _fitting(line, Tokens(line.tokens, line.kinds, line.ends), patterns_for(line))
     # Looking for a wish is slow. A reading with no cost has no free text in which one could hide.
     typed = lines[0].typed
-    if wishes_secrecy(" ".join(typed)) or (all(cost for cost, _, _ in found) and wish_in(typed)):
-        found = [
-            each for each in found if each[2].keys() & {"secret", "hidden"} or each[2]["do"] == "whisper"
-        ]
+    if wishes_secrecy(" ".join(typed)) or (all(each.cost for each in found) and wish_in(typed)):
+        found = [f for f in found if f.fields.keys() & {"secret", "hidden"} or f.fields["do"] == "whisper"]
     # `secret Hale is infected` is a note, although `Hale is infected` is a Condition.
     story = (line for line in lines if not changes_a_figure(line) and "stat" not in line.kinds)
     if any(line.of(0, "secret_note") for line in story):
-        found = [each for each in found if each[2]["do"] == "note"] or found
+        found = [each for each in found if each.fields["do"] == "note"] or found
+    return best_of(found)
+
+
+def best_of(found: list[Found]) -> list[Fields]:
     least = min((cost for cost, _, _ in found), default=0)
-    if any(may_count_hours(line, fields) for _, line, fields in found):
-        return []
-    return [fields for cost, line, fields in found if cost == least and not is_guess(line, fields)]
-
-
-def has_verb(lines: Sequence[Sentence]) -> bool:
-    """Whether the line says what happens, as `takes` does, and so does not merely report a roll."""
-    kinds = ({token.kind for token in tokens} for line in lines for tokens in line.tokens)
-    return any(here & _VERBS and not here & _NOUNS for here in kinds)
+    return [fields for cost, line, fields in found if cost == least and not is_doubted(line, fields)]
 
 
 def changes_a_figure(line: Sentence) -> bool:

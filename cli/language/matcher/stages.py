@@ -3,71 +3,64 @@
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
-from typing import TYPE_CHECKING
 
 from cli.language.arguments import are_well_typed, look_like_a_phrase
 from cli.language.choices import Choice, Unsure
 from cli.language.matcher.amending import corrected, in_place_of_the_last
 from cli.language.matcher.grammar import written_out
 from cli.language.matcher.matching import Fields
-from cli.language.matcher.short_form import short_readings
+from cli.language.matcher.phrases import (
+    best_of,
+    changes_a_figure,
+    phrase_readings,
+    sentences_of,
+    short_readings,
+)
+from cli.language.matcher.tokens import Sentence
 from cli.language.owed import as_total, choices_made, given_what_is_owed
 from cli.language.parser import MissingOption, parse
+from cli.language.translation import english_name
 from cli.language.trial import consequences, works
 from cli.language.unquoted import split_options, values_joined
-from cli.language.verbs import begins_command, spelt
 from ledger import Refused
 from ledger.errors import excerpt
-from ledger.game.core.rules.terms import plain
 from ledger.messages import Message
 from projections.view import View
 
-if TYPE_CHECKING:
-    from cli.language.matcher.tokens import Sentence
-
 _ROWS, _MOST_TRIED = 3, 14
+_VERBS = {"gain", "regain", "suffer", "give", "deal", "hit", "lose", "remove", "heal", "rise", "fall"}
 
 
 class Stages:
     def __init__(self, view: View, words: list[str]) -> None:
         self.view, self.world, self.words = view, view.world, words
-        self.bare, self.options = split_options(words)
+        self.bare, self.options = split_options(values_joined(words))
+        self.begins_command = bool(english_name("", self.bare[0]))
         # The first thing that was wrong with the line as a command, which is the best reason to give.
         self.why: Refused | None = None
         # Short readings with an argument that is not of its type, such as a Condition of the table's own.
-        self.doubtful: list[list[str]] = []
+        self.doubtful: list[Choice] = []
 
     def full_command(self) -> list[str]:
         """The one command that the line surely means. Otherwise it raises `Unsure`, or another refusal."""
-        tidied = values_joined(self.words)
-        # In `move Hold --note went up`, the last word belongs to the note and not to the place.
-        if full := self._owed_choice() or self._short_form(with_text=tidied == self.words):
+        lines = sentences_of(self.world, self.bare)
+        if full := self._owed_choice() or self._short_form(lines) or self._phrase(lines):
             return full
-        if tidied != self.words:
-            self.bare, self.options = split_options(tidied)
-            if full := self._short_form():
-                return full
-        # The ordinary words are imported late, because the short form needs none of them.
-        from cli.language.matcher.phrases import sentences_of
+        # The rules know more than the types do, such as a skill's first letters.
+        if taken := next(self._working(self.doubtful), None):
+            return list(taken.words[0])
+        # The rest is imported late, because most lines need none of it.
+        from cli.language.matcher.clauses import group_roll
+        from cli.language.matcher.typos import likeliest, parted
 
-        lines = sentences_of(self.world, [word.removeprefix("@") or word for word in self.bare])
-        if full := self._phrase(lines) or self._taken_by_the_rules():
-            return full
-        from cli.language.matcher.typos import parted
-
-        if (words := parted(min(lines, key=lambda line: len(line.unknown())))) != lines[0].typed:
-            lines = sentences_of(self.world, words)
-            if full := self._phrase(lines, with_text=False):
-                return full
-        return self._answer_or_offer(lines)
+        tidied = sentences_of(self.world, parted(min(lines, key=lambda line: len(line.unknown()))), True)
+        full = self._phrase(tidied) or self._only([r for line in tidied for r in group_roll(self.view, line)])
+        return full or self._answer_or_offer(likeliest(tidied), lines)
 
     def _owed_choice(self) -> list[str] | None:
-        if not any(
-            owed["kind"] == "choice" for sheet in self.world.sheets() for owed in sheet["owed"].values()
-        ):
-            return None
+        owed = {each["kind"] for sheet in self.world.sheets() for each in sheet["owed"].values()}
         rolls = {"-d", "--dice", "--roll", "--dados", "--tirar"} & set(self.options)
-        for count in range(1, min(4, len(self.bare))) if not rolls else ():
+        for count in range(1, min(4, len(self.bare))) if "choice" in owed and not rolls else ():
             found = []
             with suppress(Refused):
                 found = choices_made(self.view, " ".join(self.bare[:count]), self.bare[count:])
@@ -75,53 +68,26 @@ class Stages:
                 return self._only(found)
         return None
 
-    def _short_form(self, with_text: bool = True) -> list[str] | None:
-        best: dict[int, list[Fields]] = {}
-        for cost, fields in sorted(short_readings(self.world, self.bare), key=lambda found: found[0]):
-            if not with_text and fields.keys() & {"text", "place", "title"}:
-                continue
-            # A line of faces alone has no name yet.
-            full = self._written({"who": "all", **fields} if fields["do"] == "settle" else fields)
-            try:
-                value = parse(full).value
-            except Refused as refusal:
-                self.why = self.why or refusal
-                continue
-            if value and look_like_a_phrase(self.world, value):
-                continue
-            if (
-                value is None
-                or ("who" not in fields and fields["do"] == "settle")
-                or are_well_typed(self.world, value)
-            ):
-                best.setdefault(cost, []).append(fields)
-            elif fields.get("who") != self.bare[0] or (self.bare[1:] and not begins_command(self.bare[0])):
-                self.doubtful.append(full)
-        found = next(iter(best.values()), [])
-        # In `ana rests 8` and `ana recupera 2`, the number may be no face.
-        timed = any(spelt("lead").get(plain(word)) == "timed" for word in self.bare)
-        if timed and any("dice" in fields for fields in found):
-            return None
-        return self._given_what_is_owed(found)
+    def _short_form(self, lines: Sequence[Sentence]) -> list[str] | None:
+        found = sorted(short_readings(lines), key=lambda each: each.cost)
+        return self._given_what_is_owed(best_of([f for f in found if self._is_well_typed(f.fields)]))
 
-    def _phrase(self, lines: Sequence["Sentence"], with_text: bool = True) -> list[str] | None:
-        from cli.language.matcher.group_rolls import one_face_each
-        from cli.language.matcher.phrases import (
-            changes_a_figure,
-            has_verb,
-            phrase_readings,
-            sentences_of,
-            verb_first,
-        )
+    def _is_well_typed(self, fields: Fields) -> bool:
+        if fields["do"] == "settle" and "who" not in fields:
+            return True
+        try:
+            value = parse(full := self._written(fields)).value
+        except Refused as refusal:
+            self.why = self.why or refusal
+            return False
+        if not value or look_like_a_phrase(self.world, value) or are_well_typed(self.world, value):
+            return not (value and look_like_a_phrase(self.world, value))
+        if fields.get("who") != self.bare[0] or (self.bare[1:] and not self.begins_command):
+            self.doubtful.append(Choice.of(full))
+        return False
 
-        found = phrase_readings(lines)
-        if not found and (turned := next(filter(None, map(verb_first, lines)), None)):
-            found = phrase_readings(sentences_of(self.world, turned))
-        found = [
-            fields
-            for fields in found or one_face_each(self.view, lines[0].typed)
-            if with_text or "text" not in fields
-        ]
+    def _phrase(self, lines: Sequence[Sentence]) -> list[str] | None:
+        found = [fields for fields in phrase_readings(lines) if self._keeps_the_words(fields)]
         # A command that lacks only its reason is offered with one, and not completed unasked.
         if isinstance(self.why, MissingOption) and any(each["do"] == self.bare[0] == "set" for each in found):
             return None
@@ -132,7 +98,15 @@ class Stages:
         retracts = found and any("retraction" in line.kinds for line in lines)
         if retracts and (amend := in_place_of_the_last(self.view, written_out(self.world, found[0]))):
             raise Unsure([Choice.of([*amend, *self.options]), Choice.of(self._written(found[0]))])
-        return self._given_what_is_owed(found, has_verb(lines))
+        # `takes` says what happens, but `ana got 8 damage` may as well report a roll.
+        kinds = [{token.kind for token in tokens} for line in lines for tokens in line.tokens]
+        has_verb = any(here & _VERBS and not here & {"damage", "wound_word", "score"} for here in kinds)
+        return self._given_what_is_owed(found, has_verb)
+
+    def _keeps_the_words(self, fields: Fields) -> bool:
+        """Free text is recorded as it was typed, and never as it was tidied."""
+        free = ("text", "title", "name") if fields["do"] == "npc add" else ("text", "title")
+        return all(fields.get(field, "") in " ".join(self.bare) for field in free)
 
     def _given_what_is_owed(self, readings: list[Fields], has_verb: bool = False) -> list[str] | None:
         meant = []
@@ -146,7 +120,7 @@ class Stages:
 
     def _meanings(self, fields: Fields, has_verb: bool) -> list[Fields]:
         if fields["do"] == "amend" and "_named" not in fields:
-            entry, command = corrected(self.view, fields["entry"], fields["command"])
+            entry, command = corrected(self.view, fields["entry"], fields["command"], fields.get("_of", ""))
             return [{**fields, "entry": entry, "command": command}]
         if fields["do"] == "settle" and "choice" in fields:
             return choices_made(self.view, fields["who"], fields["choice"].split()) or [fields]
@@ -196,25 +170,23 @@ class Stages:
                 seen.append(what)
                 yield choice
 
-    def _taken_by_the_rules(self) -> list[str] | None:
-        """The rules know more than the types do, such as a skill's first letters."""
-        taken = next(self._working(map(Choice.of, self.doubtful)), None)
-        return list(taken.words[0]) if taken else None
-
-    def _answer_or_offer(self, lines: Sequence["Sentence"]) -> list[str]:
-        from cli.language.matcher.offers import likeliest, offers
+    def _answer_or_offer(self, line: Sentence, as_typed: Sequence[Sentence]) -> list[str]:
+        from cli.language.matcher.offers import offers
         from cli.language.matcher.questions import looked_up
 
-        line = likeliest(lines)
         if asked := looked_up(line):
             return [*asked, *self.options]
         named = ""
-        if begins_command(self.bare[0]) or len(self.bare) == 1:
+        if self.begins_command or len(self.bare) == 1:
             try:
                 named = parse(self.words).name
             except Refused as refusal:
                 self.why = self.why or refusal
-        found = list(offers(line, self.bare))
+        found = [
+            offer
+            for offer in offers(line, as_typed)
+            if offer.lacking or self._keeps_the_words(offer.commands[0])
+        ]
         # Two words of a command's name are no chance, so `skill add ana xyzzy` can be no other command.
         if named and " " in named:
             found = [offer for offer in found if offer.commands[0]["do"] == named]
@@ -226,7 +198,7 @@ class Stages:
         choices = list(islice(self._working(spelt_out), _ROWS))
         # What the rules have against a far-fetched candidate is no reason to give.
         reason = known if found and found[0].lacking else self.why
-        if choices and reason and reason.key.endswith("_command") and not begins_command(self.bare[0]):
+        if choices and reason and reason.key.endswith("_command") and not self.begins_command:
             reason = None
         why = reason or line.unclear_name or _not_understood(line, choices)
         raise Unsure(choices, why) if choices else Refused(why.key, **why.fields)
@@ -244,7 +216,7 @@ class Stages:
         ]
 
 
-def _not_understood(line: "Sentence", choices: list[Choice]) -> Message:
+def _not_understood(line: Sentence, choices: list[Choice]) -> Message:
     if any(choice.words[0][0] != "note" for choice in choices):
         return Message("reader.guessed")
     if not choices and (line.asks or line.kinds & {"negation", "condition_word"}):

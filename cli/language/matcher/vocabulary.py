@@ -64,10 +64,12 @@ def _endings(lang: str) -> dict[str, list[str]]:
 def _entries(lang: str) -> list[tuple[str, tuple[str, ...]]]:
     """The spellings of each meaning, each after a `|`, with the meaning's kind and value."""
     entries, commands = catalogue(lang, "names") | catalogue(lang, "vocabulary"), set(all_commands())
-    found = []
+    found: list[tuple[str, tuple[str, ...]]] = []
     for key, spellings in [*entries.items(), *((f"name.{name}", name) for name in all_commands())]:
         area, _, name = key.partition(".")
-        if area == "say":
+        if key == "lead.timed":
+            found.append((spellings, ("timed",)))
+        elif area == "say":
             found.append((spellings, tuple(name.split("."))))
         elif area in ("word", "flag"):
             found.append((spellings, ("flag", name.rpartition(".")[2])))
@@ -116,6 +118,12 @@ def _beginning_with(lang: str, start: str) -> Vocabulary:
 
 def meanings_in(lang: str, key: str) -> list[Meaning]:
     return _beginning_with(lang, key[:2]).get(key, [])
+
+
+def meanings_begun(lang: str, own: Vocabulary, key: str) -> set[Meaning]:
+    """The meanings of the words that begin with these letters."""
+    words = (*_beginning_with(lang, key[:2]).items(), *own.items())
+    return {meaning for word, meanings in words if word.startswith(key) for meaning in meanings}
 
 
 @cache

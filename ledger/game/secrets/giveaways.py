@@ -17,9 +17,9 @@ from ledger.game.secrets.wishes import is_tagged, marks_as_hidden, untagged, wis
 from ledger.messages import Message
 from ledger.words import Cited, comparable
 
-# These fields hold a name or a game term, never free text. `from_` is not listed, because a lender's name can
-# be any text.
-_NOT_PROSE = ("do", "who", "target", "by", "on", "close", "stat", "class_", "job", "type", "field")
+# These fields hold a name, a game term or an amount, never free text. `from_` is not listed, because a
+# lender's name can be any text.
+_NOT_PROSE = ("do", "who", "target", "by", "on", "close", "stat", "class_", "job", "type", "field", "amount")
 # The shortest word of a hidden name that counts as a clue. Shorter ones are often articles.
 _TELLING = 4
 

@@ -9,7 +9,7 @@ import pytest
 
 from cli import interpret
 from cli.language.parser import parse
-from cli.language.signatures import fields_of, holds_names
+from cli.language.signatures import fields_of
 from ledger import Ledger, Refused, commands
 from ledger.engine.command import COMMANDS
 from ledger.words import LANGUAGES
@@ -100,7 +100,7 @@ def test_a_hidden_creature_named_like_a_group_does_not_take_its_place(crew, ledg
 
 def test_every_field_that_is_called_who_or_target_is_known_to_hold_names():
     named = [(name, f) for name in COMMANDS for f in fields_of(name) if f in ("who", "target", "close")]
-    assert named and all(holds_names(*pair) for pair in named)
+    assert named and all(fields_of(name)[field].names_someone for name, field in named)
 
 
 def test_no_answer_to_the_players_depends_on_a_secret(tmp_path):

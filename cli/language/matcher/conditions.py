@@ -1,0 +1,71 @@
+"""The conditions that the pattern files put on a reading, and the doubts that `doubts.txt` lists with them.
+
+    take|give       the line has a word of one of these kinds
+    subject>deal    a word of the first kind is directly followed by one of the second
+    note~           the reading has this field. `note|_source~` is either field
+    amount~[0-9]+   the field's whole text fits this regular expression
+    who:creature    the field has a word of this kind, or names only those of whom it is true
+    item?held_item  the field's text is no such word, but may be a mistyped one
+
+A leading `!` negates a condition.
+"""
+
+import re
+from contextlib import suppress
+from functools import cache
+
+from cli.language.matcher.matching import Fields
+from cli.language.matcher.tokens import Sentence
+from cli.language.matcher.vocabulary import key_of, meanings_anywhere
+from ledger import Refused
+from ledger.engine import names
+from ledger.words.pattern_files import expanded, lines_of
+
+
+def holds(condition: str, line: Sentence, fields: Fields) -> bool:
+    if condition.startswith("!"):
+        return not holds(condition[1:], line, fields)
+    left, operator, right = (*re.split("([>~:?])", condition, maxsplit=1), "", "")[:3]
+    if not operator:
+        return not line.kinds.isdisjoint(left.split("|"))
+    if operator == ">":
+        return any(
+            line.of(at, *right.split("|")) or line.is_link(at, *right.split("|"))
+            for at in line.places_after(*left.split("|"))
+        )
+    texts, kinds = [fields[field] for field in left.split("|") if field in fields], set(right.split("|"))
+    if operator == "~":
+        return any(not right or re.fullmatch(right, text) for text in texts)
+    return any(kinds & (_kinds_of if operator == ":" else _kinds_mistyped)(line, text) for text in texts)
+
+
+def _kinds_of(line: Sentence, text: str) -> set[str]:
+    keys = re.split("[ ,]", text)
+    kinds = {each.kind for key in keys for each in (*meanings_anywhere(key), *line.own.get(key_of(key), ()))}
+    kinds |= {"subject" for subject in line.of(0, "subject") if subject.value == text}
+    with suppress(Refused):
+        ids = names.resolve_group(line.world, text) if text in line.values("name") else ()
+        facts = [{p["kind"], *(k for k, v in p.items() if v)} for p in map(line.world.party, ids) if p]
+        kinds |= set.intersection(*facts) if facts else set()
+    return kinds
+
+
+def _kinds_mistyped(line: Sentence, text: str) -> set[str]:
+    # Imported late, because few lines have a word to mend.
+    from cli.language.matcher.typos import nearest
+
+    near = [] if line.meanings(key_of(text)) else line.meanings(nearest(line, key_of(text)))
+    return {meaning.kind for meaning in near}
+
+
+@cache
+def _doubts(command: str, verdict: str) -> list[list[str]]:
+    rows = (
+        line.removeprefix(verdict).split(": ") for line in lines_of("doubts.txt") if line.startswith(verdict)
+    )
+    return [expanded(row).split() for commands, row in rows if {"*", command} & {*commands.split(", ")}]
+
+
+def is_doubted(line: Sentence, fields: Fields, verdict: str = "? ") -> bool:
+    """Whether a reading rests on a guess or, with the verdict `! `, must not even be offered."""
+    return any(all(holds(each, line, fields) for each in row) for row in _doubts(fields["do"], verdict))
