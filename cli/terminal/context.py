@@ -6,7 +6,6 @@ import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from cli.language.requests import Viewing
@@ -16,12 +15,13 @@ from ledger.errors import StorageTrouble
 from ledger.game.core.rules import terms
 from ledger.history.batches import Progress
 from ledger.messages import Message
-from ledger.store.files import drafted
 from ledger.store.sqlite import is_database
 from ledger.words import say
 from projections.view import View
 
 if TYPE_CHECKING:
+    from pathlib import Path
+
     from cli.language.requests import Replay
     from ledger.history.fingerprint import Fingerprint
 
@@ -65,11 +65,12 @@ class Context:
         """Where the campaign is."""
         if (named := self.named_place()) is not None:
             return os.path.join(named, FILE_NAME) if os.path.isdir(named) else named
-        here = Path.cwd()
-        for folder in (here, *here.parents):
-            if os.path.exists(folder / FILE_NAME):
-                return FILE_NAME if folder == here else str(folder / FILE_NAME)
-        raise Refused("no_campaign")
+        here = folder = os.getcwd()
+        while not os.path.exists(os.path.join(folder, FILE_NAME)):
+            if os.path.dirname(folder) == folder:
+                raise Refused("no_campaign")
+            folder = os.path.dirname(folder)
+        return FILE_NAME if folder == here else os.path.join(folder, FILE_NAME)
 
     def new_place(self) -> str:
         """Where a new campaign goes."""
@@ -172,8 +173,10 @@ class Context:
 
         It never replaces the open campaign, and only a `backup` may replace another campaign.
         """
-        path = Path(name).expanduser()
-        campaign = Path(str(path).removesuffix("-wal").removesuffix("-shm"))
+        from ledger.store.files import drafted, expanded
+
+        path = expanded(name)
+        campaign = expanded(str(path).removesuffix("-wal").removesuffix("-shm"))
         may_be_copy = backup and campaign == path
         if os.path.isfile(campaign) and (
             self._is_open(campaign) or (is_database(campaign) and not may_be_copy)

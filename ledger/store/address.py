@@ -10,7 +10,6 @@ import re
 import unicodedata
 from collections.abc import Mapping
 from hashlib import sha256
-from urllib.parse import unquote
 
 from ledger import limits
 from ledger.errors import Refused
@@ -95,6 +94,8 @@ def _match(pattern: str, text: str) -> re.Match[str]:
 
 
 def _decoded(text: str) -> str:
+    from urllib.parse import unquote
+
     decoded = unquote(text, errors="surrogateescape")
     if re.search("[\0\ud800-\udfff]", decoded):
         raise Refused("storage.bad_url")

@@ -19,7 +19,7 @@ def expanded(path: str | os.PathLike[str]) -> Path:
 
 
 @contextmanager
-def drafted(path: Path, replace: bool = False) -> Iterator[Path]:
+def drafted(path: str | Path, replace: bool = False) -> Iterator[Path]:
     """Yield a draft beside `path`, and move it there if the block ends well."""
     if looks_like_url(path):
         raise Refused("storage.needs_file")

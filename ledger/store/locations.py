@@ -4,17 +4,17 @@ from __future__ import annotations
 
 import os
 from contextlib import AbstractContextManager
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ledger.errors import Refused, StorageTrouble
 from ledger.store import sqlite_file
 from ledger.store.address import is_postgres, looks_like_url
 from ledger.store.base import Store
-from ledger.store.files import expanded
 from ledger.store.sqlite import is_database
 
 if TYPE_CHECKING:
+    from pathlib import Path
+
     from ledger.store.postgres import PostgresStore
 
 Where = str | os.PathLike[str]
@@ -37,28 +37,29 @@ def export_at(where: Where) -> Path | None:
     """The export at `where`, or None if it is a campaign's own database. Anything else is refused."""
     if _server(where):
         return None
-    path = expanded(where)
+    path = os.path.expanduser(where)
     if not os.path.isfile(path):
         raise Refused("is_folder" if os.path.isdir(path) else "no_campaign_at", path=path)
     if is_database(path):
         return None
     from ledger.store.export import check_header
+    from ledger.store.files import expanded
 
-    check_header(path)
-    return path
+    check_header(export := expanded(path))
+    return export
 
 
 def open_store(where: Where) -> Store:
     if server := _server(where):
         return server.open(os.fspath(where))
-    return sqlite_file.FileStore(expanded(where))
+    return sqlite_file.FileStore(os.path.expanduser(where))
 
 
 def creating(where: Where) -> AbstractContextManager[Store]:
     """A new, empty store inside one transaction. It exists afterwards only if the block ends well."""
     if server := _server(where):
         return server.creating(os.fspath(where))
-    return sqlite_file.creating(expanded(where))
+    return sqlite_file.creating(os.path.expanduser(where))
 
 
 def shown(where: Where) -> str:

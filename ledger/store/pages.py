@@ -9,7 +9,6 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator
 from contextlib import suppress
-from pathlib import Path
 from typing import BinaryIO
 
 from ledger.store.chain import Row
@@ -19,7 +18,7 @@ _TABLE_LEAF = 13
 _INTEGER_BYTES = {1: 1, 2: 2, 3: 3, 4: 4, 5: 6, 6: 8}
 
 
-def rows_in(path: Path) -> Iterator[Row]:
+def rows_in(path: str) -> Iterator[Row]:
     """The rows of the log, up to the first that cannot be made out."""
     # On POSIX the descriptor stays open: closing it would drop every lock that this process has on the file.
     with suppress(OSError, LookupError, ValueError):

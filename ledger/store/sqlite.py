@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
+import os
 import random
 import re
 import sqlite3
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, closing, contextmanager
-from pathlib import Path, PurePath
 
 from eventsourcing.persistence import IntegrityError, PersistenceError
 from eventsourcing.sqlite import SQLiteCursor, SQLiteDatastore, SQLiteFactory
@@ -222,19 +222,23 @@ class SQLiteStore(Store):
         return _explained(error, self.name)
 
 
-def uri_of(absolute: PurePath, mode: str) -> str:
-    # Python writes a Windows network path as file://nas/…, and SQLite takes no host there.
-    return f"{re.sub('^file://(?!/)', 'file:////', absolute.as_uri())}?mode={mode}"
+def uri_of(absolute: str, mode: str) -> str:
+    """A URI with no host, which SQLite would refuse, even for a Windows network path.
+
+    SQLite needs only `%`, `?` and `#` escaped. `pathlib` would add 3% to a quick command's time.
+    """
+    path = absolute.replace(os.sep, "/").translate({ord(mark): f"%{ord(mark):X}" for mark in "%?#"})
+    return f"file:///{path.removeprefix('/')}?mode={mode}"
 
 
-def is_database(path: Path) -> bool:
+def is_database(path: str | os.PathLike[str]) -> bool:
     """Whether a file is a campaign database, found out without changing it.
 
     SQLite does the looking: closing a file that we opened ourselves would drop the locks of every
     connection that this process has to it.
     """
     try:
-        with closing(sqlite3.connect(uri_of(path.resolve(), "ro&immutable=1"), uri=True)) as probe:
+        with closing(sqlite3.connect(uri_of(os.path.realpath(path), "ro&immutable=1"), uri=True)) as probe:
             # This makes SQLite read the header of a file that is shorter than it should be.
             probe.execute("PRAGMA writable_schema = ON")
             return bool(probe.execute("PRAGMA application_id").fetchone()[0] == APPLICATION_ID)

@@ -14,14 +14,12 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, closing, contextmanager, nullcontext, suppress
 from functools import partial
 from itertools import chain, islice
-from pathlib import Path
 from typing import NamedTuple
 
 from ledger.errors import Damaged, LedgerError, Refused, StorageTrouble
 from ledger.messages import Message
 from ledger.store.base import FIRST_POSITION, LAST_POSITION, Fetched, Store, is_damage
 from ledger.store.chain import FORMAT, SEALS, Row
-from ledger.store.files import drafted
 from ledger.store.sqlite import APPLICATION_ID, INTEGRITY_CHECK, SQLiteStore, is_database, uri_of
 
 _SHARED_BYTES = 32_768
@@ -42,11 +40,13 @@ class _Stamp(NamedTuple):
 
 
 @contextmanager
-def creating(path: Path) -> Iterator[SQLiteStore]:
+def creating(path: str) -> Iterator[SQLiteStore]:
     """An empty store in one transaction. The file appears only if the block ends well."""
+    from ledger.store.files import drafted
+
     if _size(f"{path}-wal") and not os.path.lexists(path):
         raise Refused("stray_wal", path=f"{path}-wal")
-    with drafted(path) as draft, closing(SQLiteStore.at(uri_of(draft.resolve(), "rwc"), str(path))) as store:
+    with drafted(path) as draft, closing(SQLiteStore.at(uri_of(str(draft.resolve()), "rwc"), path)) as store:
         store.flush_every_commit()
         with store.writing():
             store.create_tables()
@@ -56,9 +56,9 @@ def creating(path: Path) -> Iterator[SQLiteStore]:
 
 
 class FileStore(SQLiteStore):
-    def __init__(self, path: Path) -> None:
-        super().__init__(str(path))
-        self._path = path.absolute()
+    def __init__(self, path: str) -> None:
+        super().__init__(path)
+        self._path = path if os.path.isabs(path) else os.path.join(os.getcwd(), path)
         self._closed = False
         # The latest seal that this store has seen, as its query gave it.
         self._seen: Fetched = []
@@ -88,7 +88,7 @@ class FileStore(SQLiteStore):
 
     @contextmanager
     def _new_connection(self) -> Iterator[None]:
-        self._file = Path(os.path.realpath(self._path))
+        self._file = os.path.realpath(self._path)
         self._found = _stamp(self._file)
         if not self._found:
             raise StorageTrouble("storage.moved", path=self.name)
@@ -108,7 +108,7 @@ class FileStore(SQLiteStore):
             self._found = self._damage = None
 
     def _open_as_allowed(self) -> None:
-        if not (os.access(self._file, os.W_OK) and os.access(self._file.parent, os.W_OK)):
+        if not (os.access(self._file, os.W_OK) and os.access(os.path.dirname(self._file), os.W_OK)):
             self._open("read_only")
             return
         try:
@@ -278,7 +278,7 @@ class FileStore(SQLiteStore):
 class _BackgroundCheck(threading.Thread):
     """SQLite's integrity check, on its own connection and thread so that it runs on another core."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: str) -> None:
         super().__init__(daemon=True)
         self.passed = False
         # A read-only connection that is the last to close leaves the write-ahead log behind.
@@ -295,15 +295,15 @@ class _BackgroundCheck(threading.Thread):
         self._db.close()
 
 
-def _stamp(path: Path) -> _Stamp | None:
+def _stamp(path: str) -> _Stamp | None:
     try:
-        found = path.stat()
+        found = os.stat(path)
     except (OSError, ValueError):
         return None
     return _Stamp((found.st_dev, found.st_ino), found.st_size, found.st_mtime, found.st_ctime)
 
 
-def _size(path: Path | str) -> int:
+def _size(path: str) -> int:
     try:
         return os.path.getsize(path)
     except (OSError, ValueError):

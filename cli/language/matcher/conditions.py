@@ -40,12 +40,14 @@ def holds(condition: str, line: Sentence, fields: Fields) -> bool:
 
 
 def _kinds_of(line: Sentence, text: str) -> set[str]:
-    keys = re.split("[ ,]", text)
-    kinds = {each.kind for key in keys for each in (*meanings_anywhere(key), *line.own.get(key_of(key), ()))}
+    words = re.split("[ ,]", text)
+    kinds = {meaning.kind for word in words for meaning in line.own.get(key_of(word), ())}
+    if text not in line.values("name"):
+        return kinds | {meaning.kind for word in words for meaning in meanings_anywhere(word)}
     kinds |= {"subject" for subject in line.of(0, "subject") if subject.value == text}
     with suppress(Refused):
-        ids = names.resolve_group(line.world, text) if text in line.values("name") else ()
-        facts = [{p["kind"], *(k for k, v in p.items() if v)} for p in map(line.world.party, ids) if p]
+        parties = filter(None, map(line.world.party, names.resolve_group(line.world, text)))
+        facts = [{party["kind"], *(field for field, value in party.items() if value)} for party in parties]
         kinds |= set.intersection(*facts) if facts else set()
     return kinds
 

@@ -10,6 +10,7 @@ from cli.language.matcher.amending import corrected, in_place_of_the_last
 from cli.language.matcher.grammar import written_out
 from cli.language.matcher.matching import Fields
 from cli.language.matcher.phrases import (
+    VERBS,
     best_of,
     changes_a_figure,
     phrase_readings,
@@ -28,7 +29,6 @@ from ledger.messages import Message
 from projections.view import View
 
 _ROWS, _MOST_TRIED = 3, 14
-_VERBS = {"gain", "regain", "suffer", "give", "deal", "hit", "lose", "remove", "heal", "rise", "fall"}
 
 
 class Stages:
@@ -100,7 +100,7 @@ class Stages:
             raise Unsure([Choice.of([*amend, *self.options]), Choice.of(self._written(found[0]))])
         # `takes` says what happens, but `ana got 8 damage` may as well report a roll.
         kinds = [{token.kind for token in tokens} for line in lines for tokens in line.tokens]
-        has_verb = any(here & _VERBS and not here & {"damage", "wound_word", "score"} for here in kinds)
+        has_verb = any(here & VERBS and not here & {"damage", "wound_word", "score"} for here in kinds)
         return self._given_what_is_owed(found, has_verb)
 
     def _keeps_the_words(self, fields: Fields) -> bool:

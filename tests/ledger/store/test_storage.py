@@ -215,19 +215,31 @@ def test_a_path_is_taken_as_it_is_written(name):
 @pytest.mark.parametrize(
     ("path", "uri"),
     [
-        (PureWindowsPath(r"\\nas\games\my crew.mledger"), "file:////nas/games/my%20crew.mledger"),
+        (PureWindowsPath(r"\\nas\games\my crew.mledger"), "file:////nas/games/my crew.mledger"),
         (PureWindowsPath(r"C:\games\crew.mledger"), "file:///C:/games/crew.mledger"),
         (PurePosixPath("/games/crew.mledger"), "file:///games/crew.mledger"),
     ],
 )
 def test_sqlite_is_never_given_a_host(path, uri):
-    assert uri_of(path, "rw") == f"{uri}?mode=rw"
+    assert uri_of(path.as_posix(), "rw") == f"{uri}?mode=rw"
 
 
 @pytest.mark.skipif(os.name == "nt", reason="there, the two slashes would name a real machine")
 def test_sqlite_takes_the_form_of_a_network_path(table):
-    with closing(sqlite3.connect(uri_of(PureWindowsPath(f"/{table.where}"), "rw"), uri=True)) as opened:
+    with closing(sqlite3.connect(uri_of(f"/{table.where}", "rw"), uri=True)) as opened:
         assert opened.execute("SELECT COUNT(*) FROM stored_snapshots").fetchall() == [(0,)]
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows allows few of these in a name")
+@pytest.mark.parametrize("name", ["what?mode=ro", "#1", "100%", "%41", "a&b=c", "año\\1", "two words\n"])
+def test_a_campaign_is_the_file_that_was_named_whatever_marks_it_has(table, tmp_path, name):
+    (folder := tmp_path / name).mkdir()
+    with Ledger.open(table.where) as ledger:
+        ledger.backup(folder / name)
+    Table(folder / name).do("note Hello")
+    assert [path.name for path in folder.iterdir()] == [name]
+    with Ledger.open(folder / name) as ledger:
+        assert ledger.last() == 2
 
 
 def test_a_tilde_is_the_home_folder_wherever_a_path_is_taken(monkeypatch, tmp_path):
