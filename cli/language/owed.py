@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import zip_longest
 
 from cli.language.verbs import FACES, spoken
 from ledger import Refused
@@ -60,19 +61,16 @@ def _settled(view: View, fields: Fields) -> list[Fields]:
         raise Refused("play.no_roll_but", commands=_commands_for(owed))
     if not rolls:
         crew = (quoted(names.handle(view.world, s["id"], s["name"])) for s in view.world.crew())
-        raise Refused(
-            "play.no_roll", text=excerpt(fields.get("dice") or fields.get("total")), who=next(crew, "ana")
-        )
+        typed = excerpt(fields.get("dice") or fields.get("total"))
+        raise Refused("play.no_roll", text=typed, who=next(crew, "ana"))
     if len(rolls) == 1 and "expr" in rolls[0].roll:
         return _faces_or_total(rolls[0], fields)
     if len(rolls) == 1 or (who and _one_each(rolls)):
         return [_together(view, rolls, fields)]
     group = [_together(view, rolls, fields)] if _one_each(rolls) and "," in fields.get("dice", "") else []
-    each = (
-        _faces_or_total(due, fields) if "expr" in due.roll else [_together(view, [due], fields)]
-        for due in rolls[:8]
-    )
-    return [*group, *(reading for readings in each for reading in readings)]
+    for due in rolls[:8]:
+        group += _faces_or_total(due, fields) if "expr" in due.roll else [_together(view, [due], fields)]
+    return group
 
 
 def _faces_or_total(due: Due, fields: Fields) -> list[Fields]:
@@ -170,9 +168,7 @@ def _choice(due: Due, words: Sequence[str]) -> str | None:
         return None
     if sum(map(int, points)) > due.step["points"] or (len(points) < len(saves) and parts[-1].isdigit()):
         return None
-    return ",".join(
-        ":".join(filter(None, [save, *points[place : place + 1]])) for place, save in enumerate(saves)
-    )
+    return ",".join(":".join(filter(None, pair)) for pair in zip_longest(saves, points))
 
 
 def short_line(lang: str, due: Due, owed: Sequence[Due]) -> str:

@@ -95,12 +95,8 @@ def find_command(words: Sequence[str]) -> tuple[str, list[str]]:
 
 def is_full_command(words: Sequence[str]) -> bool:
     """Whether the line begins as a full command in English does, or has only options."""
-    bare = (
-        w
-        for before, w in zip(["", *words], words, strict=False)
-        if w[:1] != "-" and before not in TAKE_VALUES
-    )
-    first = next(bare, "help")
+    pairs = zip(["", *words], words, strict=False)
+    first = next((word for before, word in pairs if word[:1] != "-" and before not in TAKE_VALUES), "help")
     return first in all_commands() or bool(_subcommands(first))
 
 
@@ -113,11 +109,8 @@ def _unknown(typed: str) -> Refused:
 
     known = {name_in(lang, name): name for lang in LANGUAGES for name in all_commands()}
     near = dict.fromkeys(known[word] for word in get_close_matches(typed[:40], known, 3, 0.6))
-    return Refused(
-        "cli.nearest_command" if near else "cli.unknown_command",
-        text=excerpt(typed),
-        options=list(map(spoken_name, near)),
-    )
+    key = "cli.nearest_command" if near else "cli.unknown_command"
+    return Refused(key, text=excerpt(typed), options=list(map(spoken_name, near)))
 
 
 def parse(words: Sequence[str], read_rules: RulesReader | None = None) -> Call:
@@ -174,9 +167,8 @@ def _convert(name: str, field: str, typed: Typed, read_rules: RulesReader | None
             raise Refused("cli.not_recording", text=excerpt(text))
         # A command cannot carry these, and to drop them would record what was not meant.
         if inner.dry_run or inner.campaign is not None:
-            raise Refused(
-                "cli.outside_quotes", option=spoken_field(name, "dry_run" if inner.dry_run else "campaign")
-            )
+            option = spoken_field(name, "dry_run" if inner.dry_run else "campaign")
+            raise Refused("cli.outside_quotes", option=option)
         return inner.value
     if kind.holds.kind == "rules":
         if read_rules is None:

@@ -49,9 +49,7 @@ class _Suggester:
             words = words[2 if words[0] in TAKE_VALUES else 1 :]
         if not words:
             if begun.startswith("-"):
-                return self.own_first(
-                    begun, lambda lang: [flags_in(lang, "", f)[0] for f in (*COMMON, "version")]
-                )
+                return self.flags(begun, "", [*COMMON, "version"])
             return [*self.names(), *self.own_first(begun, self.commands)]
         if found := command_in(words):
             return self.within(*found, begun)
@@ -70,21 +68,21 @@ class _Suggester:
         own = words_in(self.lang)
         return own if any(comparable(word).startswith(comparable(begun)) for word in own) else words_in("en")
 
+    def flags(self, begun: str, name: str, fields: list[str]) -> list[str]:
+        return self.own_first(begun, lambda lang: [flags_in(lang, name, field)[0] for field in fields])
+
     def commands(self, lang: str) -> list[str]:
         return sorted(name_in(lang, name).split()[0] for name in all_commands())
 
     def within(self, name: str, words: list[str], begun: str) -> Iterable[str]:
         kind, valued, words = value_type(name), takes_value(name), english_options(name, words)
         options = {flag: f for f in fields_of(name) if f not in kind.positional for flag in flags_of(f)}
-        bare = [
-            word
-            for earlier, word in zip(["", *words], words, strict=False)
-            if not is_option(word) and not valued.get(earlier)
-        ]
+        pairs = zip(["", *words], words, strict=False)
+        bare = [word for earlier, word in pairs if not is_option(word) and not valued.get(earlier)]
         if words and valued.get(words[-1]):
             return self.values(name, options.get(words[-1], ""), bare)
         if begun.startswith("-"):
-            return self.own_first(begun, lambda lang: [flags_in(lang, name, f)[0] for f in options.values()])
+            return self.flags(begun, name, list(options.values()))
         if len(bare) < len(kind.positional):
             return self.values(name, kind.positional[len(bare)], bare)
         if name in COMMANDS:
@@ -136,11 +134,10 @@ class _Suggester:
     def names(self) -> list[str]:
         if not self.world or not (sheets := self.sheets()):
             return []
-        everyone = names.EVERYONE[self.lang == "es"]
-        ships = [ship for ship in self.world.ships() if not ship["hidden"]]
+        parties = (*sheets, *(ship for ship in self.world.ships() if not ship["hidden"]))
         return [
-            *(names.handle(self.world, party["id"], party["name"]) for party in (*sheets, *ships)),
-            everyone,
+            *(names.handle(self.world, p["id"], p["name"]) for p in parties),
+            names.EVERYONE[self.lang == "es"],
         ]
 
     def held(self, kind: str, bare: list[str]) -> list[str]:

@@ -9,18 +9,8 @@ from ledger.game.core.rules.terms import plain
 from ledger.words import LANGUAGES, catalogue, term
 from projections.telling.command_lines import flag_of, flags_in, name_in, quoted
 
-# The kind of term that a field holds.
-_TERMS = {
-    "stat": "field",
-    "field": "field",
-    "value": "status",
-    "type": "wound",
-    "choice": "field",
-    "ruled": "outcome",
-    "skill": "skill",
-    "weapon": "weapon",
-    "condition": "condition",
-}
+# The kind of term that a field holds, if the field is not named for it.
+_TERMS = {"stat": "field", "value": "status", "type": "wound", "choice": "field", "ruled": "outcome"}
 
 
 @cache
@@ -120,8 +110,10 @@ def typed_in(lang: str, words: Sequence[str]) -> str:
             typed.append("-d" if option == "dice" else flags_in(lang, name, option)[0])
             field = option if takes_value(name).get(word) else ""
             continue
-        kind = _TERMS.get(field or next(arguments, ""))
-        known = kind and f"{kind}.{word}" in catalogue(lang, "term")
-        typed.append(quoted(term(lang, kind, word).lower() if kind and known else word))
+        kind = _TERMS.get(field := field or next(arguments, ""), field)
+        known = kind in (*_TERMS.values(), "skill", "weapon", "condition") and f"{kind}.{word}" in catalogue(
+            lang, "term"
+        )
+        typed.append(quoted(term(lang, kind, word).lower() if known else word))
         field = ""
     return " ".join(typed)

@@ -20,7 +20,7 @@ from ledger.engine.command import COMMANDS
 from ledger.words import catalogue
 from projections.view import View
 
-_MOST = 12
+_MOST, _ROLLS = 12, ("check", "save", "panic", "rest")
 # A clause with one of these says for itself what happens.
 _TELLING = {"gauge", "damage", "stat", "counter", "item", "money", "plus", "minus", "lose", "heal", "strike"}
 
@@ -42,11 +42,8 @@ def by_clause(line: Sentence, found: list[Candidate]) -> list[Candidate]:
     if not commands or any(fields["do"] not in COMMANDS for fields in commands):
         return found
     together = Candidate(0, [commands[0] | remark, *commands[1:]], False)
-    return (
-        [*kept, together]
-        if remark or (found and found[0] in kept and not commands[1:])
-        else [together, *kept]
-    )
+    is_better = not remark and (commands[1:] or not found or found[0] not in kept)
+    return [together, *kept] if is_better else [*kept, together]
 
 
 def group_roll(view: View, line: Sentence) -> list[Fields]:
@@ -55,18 +52,15 @@ def group_roll(view: View, line: Sentence) -> list[Fields]:
     for place, roll in enumerate(rolls):
         with suppress(Refused, ValueError):
             [rolls[place]] = given_what_is_owed(view, roll) if roll.get("do") == "settle" else [roll]
-    alike = {(roll.get("do"), roll.get("stat"), *sorted(without(roll, "stat"))) for roll in rolls}
-    if (
-        len(alike) != 1
-        or alike.pop()[2:] != ("dice", "do", "who")
-        or rolls[0]["do"] not in ("check", "save", "panic", "rest")
-    ):
+    # Someone with [+] would take the next one's face, so each must be a whole roll alone.
+    simple = all(
+        without(roll, "stat").keys() == {"do", "who", "dice"} and roll["do"] in _ROLLS for roll in rolls
+    )
+    if not simple or len({(roll["do"], roll.get("stat")) for roll in rolls}) != 1:
         return []
     who = [id for roll in rolls for id in names.resolve_group(view.world, roll["who"])]
-    # Someone with [+] would take the next one's face, so each must be a whole roll alone.
-    if not len(set(who)) == len(who) == len(rolls) or not all(
-        works(view, written_out(view.world, r)) for r in rolls
-    ):
+    whole = (works(view, written_out(view.world, roll)) for roll in rolls)
+    if not len(set(who)) == len(who) == len(rolls) or not all(whole):
         return []
     return [rolls[0] | {field: ",".join(roll[field] for roll in rolls) for field in ("who", "dice")}]
 
@@ -92,9 +86,7 @@ def _begins_clause(line: Sentence, at: int) -> bool:
     if any(t.kind == "name" and "," in t.value and t.end > at for tokens in line.tokens[:at] for t in tokens):
         return False
     joined = line.of(at - 1, "and") or line.typed[at - 1].endswith((",", ";"))
-    next_one = (
-        line.of(at - 1, "digits") and line.of(at, "name") and any(line.of(n, "name") for n in range(at))
-    )
+    next_one = line.of(at - 1, "digits") and line.of(at, "name") and min(line.places_after("name")) <= at
     after_faces = [line.tokens[token.end] for token in line.tokens[at] if token.kind == "faces"]
     return bool(joined or next_one) and all(_TELLING & {token.kind for token in rest} for rest in after_faces)
 
@@ -126,8 +118,5 @@ def _repeated(clause: Sentence, before: Fields) -> Fields | None:
     brief = 0 < clause.subject_end >= len(clause.words) - 2 and not clause.kinds & {*_TELLING, "negation"}
     if not brief or len(numbers) != 1 or not before.keys() >= {field, "who"}:
         return None
-    return {
-        **before,
-        "who": clause.of(0, "subject")[0].value,
-        field: "-" * (before[field][0] == "-") + numbers[0],
-    }
+    sign = "-" if before[field].startswith("-") else ""
+    return {**before, "who": clause.of(0, "subject")[0].value, field: sign + numbers[0]}

@@ -7,9 +7,10 @@ import re
 from contextlib import suppress
 
 from cli.language.matcher.known_names import the_ship, weapons_called, words_for
-from cli.language.matcher.matching import Fields, rolled, without
+from cli.language.matcher.matching import Fields, without
 from cli.language.matcher.vocabulary import key_of
 from cli.language.secrecy import may_be_secret
+from cli.language.verbs import ROLLED
 from ledger import Refused
 from ledger.engine import names
 from ledger.engine.world import World
@@ -36,6 +37,14 @@ def _figure(world: World, who: str, field: str) -> int | None:
     return figure if isinstance(figure, int) and not others else None
 
 
+def rolled(world: World, fields: Fields) -> Fields:
+    """The Stat decides between a Check and a Save, whichever the line called it."""
+    stat = terms.known("field", fields["stat"]) or fields["stat"]
+    if stat not in ("panic", "rest"):
+        return {**fields, "do": ROLLED.get(stat, "check")}
+    return {**without(fields, "stat"), "do": stat}
+
+
 def off_health(world: World, fields: Fields) -> Fields:
     """`loses 3 Health` is what is left after the armor, which must not take it off again."""
     armored = any(sheet["ap"] or sheet["dr"] for sheet in _sheets(world, fields["who"]))
@@ -60,9 +69,8 @@ def likely_stat(world: World, fields: Fields) -> Fields:
 
 def at_the_only_foe(world: World, fields: Fields) -> Fields | None:
     """`it` and `the thing` can only be the one creature in sight."""
-    foes = [
-        s for s in world.sheets() if (s["kind"], s["status"], s["hidden"]) == ("creature", "active", False)
-    ]
+    seen = (sheet for sheet in world.sheets() if sheet["status"] == "active" and not sheet["hidden"])
+    foes = [sheet for sheet in seen if sheet["kind"] == "creature"]
     return {**fields, "target": foes[0]["name"]} if len(foes) == 1 else None
 
 
@@ -163,9 +171,9 @@ def wounds_in_figures(world: World, fields: Fields) -> Fields:
 
 def nobody_has(world: World, fields: Fields) -> Fields | None:
     """`takes the rifle` must not make a second one while somebody holds the first."""
-    held = [id for sheet in world.sheets() for id in sheet["weapons"]]
-    held += [
-        id for party in world.parties() for id, stock in party.get("items", {}).items() if stock["count"]
+    stocks = (stock for party in world.parties() for stock in party.get("items", {}).items())
+    held = [id for id, stock in stocks if stock["count"]] + [
+        id for s in world.sheets() for id in s["weapons"]
     ]
     return None if any(key_of(fields["item"]) in words_for(*terms.item_term(id)) for id in held) else fields
 

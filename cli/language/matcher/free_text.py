@@ -4,9 +4,12 @@ import re
 from collections.abc import Iterator
 
 from cli.language.matcher.matching import Token
-from cli.language.matcher.spelling import DOUBTS, SMALL, Spelling
+from cli.language.matcher.spelling import SMALL, Spelling
+from cli.language.matcher.vocabulary import meanings_anywhere
 from ledger.words import catalogue, comparable
 
+# A line with one of these says that something did not happen, or may not.
+_DOUBTS = ("negation", "condition_word", "time_word")
 _STAT_LINE = r"(?i)\[?(?:(?:C|I|W|AP|DR|PA|H|combate?) ?:|combate? [0-9]+,? instin|C[0-9]+,? I[0-9])"
 _NO_THING = ("and", "whole_name", "stop", "stress", "damage", "health", "bonus", "liability", "debt", "less")
 # These could change what is to be recorded, so a remark never swallows them.
@@ -27,7 +30,7 @@ def texts(line: Spelling, place: int) -> Iterator[Token]:
     last, rest = len(line.words), " ".join(line.typed[place:])
     # A colon says that free text follows, so no other reading of those words is better.
     announced = place and line.typed[place - 1].endswith(":")
-    if announced or not (line.of(place, *DOUBTS) and line.words[place].islower()):
+    if announced or not (line.of(place, *_DOUBTS) and line.words[place].islower()):
         text = rest[2:] if rest[:2] in ("- ", "– ", "— ") else rest
         yield Token("text", text, last, cost=1 if announced else 2 * (last - place))
     if _begins_stat_line(line, place):
@@ -36,7 +39,7 @@ def texts(line: Spelling, place: int) -> Iterator[Token]:
             if not (in_words and any(word.isdigit() for word in line.lower[end:])):
                 yield Token("stat_line", " ".join(line.typed[place:end]), end, cost=end - place)
     for end in range(place + 1, min(place + 8, last) + 1):
-        if line.doubts(end - 1) or _begins_stat_line(line, end - 1):
+        if _is_doubt(line, end - 1) or _begins_stat_line(line, end - 1):
             return
         if not (line.of(end - 1, *SMALL) and line.words[end - 1].islower()):
             yield Token("title", " ".join(line.words[place:end]), end, cost=2 * (end - place))
@@ -45,9 +48,16 @@ def texts(line: Spelling, place: int) -> Iterator[Token]:
             return
 
 
+def _is_doubt(line: Spelling, place: int) -> bool:
+    """Free text stops at a doubt in either language, since the other would take it for a name."""
+    foreign = (
+        meanings_anywhere(line.words[place]) if line.words[place].islower() and not line.spelt[place] else []
+    )
+    return any(each[0] in _DOUBTS for each in (*line.spelt[place], *foreign))
+
+
 def _begins_stat_line(line: Spelling, place: int) -> bool:
-    text = " ".join(line.typed[place : place + 3])
-    return text[:1] in "[CIWADPHciwadph" and bool(re.match(_STAT_LINE, text))
+    return bool(re.match(_STAT_LINE, " ".join(line.typed[place : place + 3])))
 
 
 def things(line: Spelling, place: int) -> Iterator[Token]:
@@ -67,13 +77,13 @@ def things(line: Spelling, place: int) -> Iterator[Token]:
         # `500 credits of bonus` are no things, and in `2 grenades from the armory` the place is not one.
         is_sum = line.of(at, "unit") or (line.lower[at][:1].isdigit() and not line.lower[at].isdigit())
         is_source = at > place + 2 and line.of(at, "place_word") and line.of(place, "item_word")
-        stops = (
-            small
-            or line.doubts(at)
+        if small or is_source or (is_sum and not line.of(at + 1, "item_word")):
+            return
+        if (
+            _is_doubt(line, at)
             or line.of(at, *_NO_THING, "total_word")
             or line.looks("manner", line.lower[at])
-        )
-        if stops or is_source or (is_sum and not line.of(at + 1, "item_word")):
+        ):
             return
         is_place = is_place or bool(line.of(at, "place_word"))
         head = at if catalogue(line.lang, "vocabulary")["main_word"] == "last" else place
@@ -99,35 +109,24 @@ def remarks(line: Spelling, place: int) -> Iterator[Token]:
     purpose = [word.end for word in line.of(place, "purpose_word")]
     others = [links[link] for link in ("to", "at", "against", "behind") if link in links]
     anyhow = [*why, *where, *purpose, *others, *(word.end for word in line.of(place, "through"))]
-    sources = _A_SOURCE if where else ()
-    for kind, starts, nor in (
-        ("cause", why, sources),
-        ("setting", where, sources),
-        ("circumstance", anyhow, _OF_A_SHEET),
-    ):
-        for end in _ends(line, max(starts), *_NO_REMARK, *nor) if starts else ():
-            # `in the dark` and `in port` are of the story, and `in theory` and `at most` are not.
-            told = any(
-                t.value in ("the", "")
-                for at in range(place, end)
-                for t in line.of(at, "article", "place_word")
-            )
-            if kind != "circumstance" or told or (purpose and end > place + 2):
-                yield Token(
-                    kind,
-                    " ".join(line.words[place:end]),
-                    end,
-                    cost=(3 + (nor is _OF_A_SHEET)) * (end - place),
-                )
+    for kind, starts in (("cause", why), ("setting", where)):
+        for end in _ends(line, starts, *(_A_SOURCE if where else ())):
+            yield Token(kind, " ".join(line.words[place:end]), end, cost=3 * (end - place))
+    for end in _ends(line, anyhow, *_OF_A_SHEET):
+        # `in the dark` and `in port` are of the story, and `in theory` and `at most` are not.
+        marks = (token for at in range(place, end) for token in line.of(at, "article", "place_word"))
+        if any(token.value != "a" for token in marks) or (purpose and end > place + 2):
+            yield Token("circumstance", " ".join(line.words[place:end]), end, cost=4 * (end - place))
 
 
-def _ends(line: Spelling, start: int, *nor: str) -> Iterator[int]:
+def _ends(line: Spelling, starts: list[int], *nor: str) -> Iterator[int]:
     """Where words that change nothing can end. They never take in a doubt or the name of a secret."""
-    hidden = comparable(" ".join(party["name"] for party in line.world.parties() if party["hidden"])).split()
-    for at in range(start, min(start + 8, len(line.words))):
+    for at in line.places[max(starts) :][:8] if starts else ():
         word = line.lower[at].removesuffix("'s")
-        secret = word in hidden and not line.of(at, *SMALL)
-        if secret or not word.isalpha() or line.is_link(at, "every") or line.doubts(at) or line.of(at, *nor):
+        hidden = (comparable(party["name"]).split() for party in line.world.parties() if party["hidden"])
+        if not word.isalpha() or (any(word in name for name in hidden) and not line.of(at, *SMALL)):
+            return
+        if line.is_link(at, "every") or _is_doubt(line, at) or line.of(at, *_NO_REMARK, *nor):
             return
         closes = line.typed[at] != line.words[at]
         if closes or not line.of(at, *SMALL):

@@ -57,12 +57,8 @@ def _entries(world: World) -> Iterator[tuple[str, Meaning]]:
         # Unit-7 is `u7`.
         if numbered := re.fullmatch(r"([^\W\d])\D+([0-9]+)", key_of(party["name"])):
             yield numbered[1] + numbered[2], Meaning("short_name", party["name"])
-        yield from (
-            (run, Meaning("creditor", to))
-            for to in party.get("debts", ())
-            for run in _runs(to)
-            if len(run) > 3 or run == key_of(to)
-        )
+        for creditor in party.get("debts", ()):
+            yield from ((word, Meaning("creditor", creditor)) for word in words_for("creditor", creditor))
         for condition in party["conditions"].values():
             yield key_of(condition["id"]), Meaning("held_condition", condition["id"])
         for id in party.get("items", ()):

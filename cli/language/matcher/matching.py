@@ -16,16 +16,12 @@ offered. Words in capitals are from `shared.txt`, and each language's words are 
 The command's options, such as [+], a skill or the faces, need no slots: every pattern takes them.
 """
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence, Set
 from functools import cache, cached_property
 from typing import NamedTuple
 
 from cli.language.signatures import value_type
-from cli.language.verbs import ROLLED
-from ledger.engine.world import World
-from ledger.game.core.rules import terms
 from ledger.words.pattern_files import expanded
 
 # The text for each field of a command, with its name under `do`. A flag's is empty.
@@ -55,7 +51,6 @@ class Tokens(NamedTuple):
     options_last: bool = False
 
 
-_SLOT = re.compile(r"(?:(\w+)=)?([\w|]+)(?:@([\w,-]+))?(\?)?")
 _MODIFIERS = {
     "skill": "skill@-,with,plus,and",
     "weapon": "weapon|held_weapon@-,with",
@@ -68,12 +63,11 @@ _MODIFIERS = {
     "every": "duration|rounds@every",
     "for_": "duration|rounds@-,for",
 }
-_WITH_A_CAUSE = ("stress", "damage", "wound", "pay", "charge", "check", "save", "panic", "roll")
-# No words of the story can change what these do, as `on credit` or `behind a wall` would for others.
-_WITH_A_CIRCUMSTANCE = (
-    *("stress", "check", "save", "panic", "rest", "wait", "reload"),
-    *("counter change", "ship burn", "ship travel", "ship repair"),
-)
+# The commands that take each kind of remark. A `circumstance` such as `on credit` would change the others.
+_REMARKS = {
+    "cause": "stress,check,save,panic,damage,wound,pay,charge,roll",
+    "circumstance": "stress,check,save,panic,rest,wait,reload,counter change,ship burn,ship travel",
+}
 _ANYWHERE, _LAST = -1, -2
 
 
@@ -85,21 +79,14 @@ class Slot(NamedTuple):
     stage: int
 
 
-def _slot(text: str, stage: int) -> Slot:
-    found = _SLOT.fullmatch(text)
-    if not found:
-        raise ValueError(f"{text!r} is not a slot")
-    links = found[3] or ("-" if found[1] else "-,of")
-    return Slot(
-        found[1] or "", frozenset(found[2].split("|")), frozenset(links.split(",")), bool(found[4]), stage
-    )
-
-
 @cache
-def _needed(slot: str) -> list[str]:
-    """The kinds of token that a slot must have one of. It is empty if the slot is optional."""
-    text = expanded(slot)
-    return [] if text[-1] in "?>;" else text.rpartition("=")[2].partition("@")[0].split("|")
+def _slot(text: str, stage: int = _ANYWHERE) -> Slot:
+    """It is empty for the marks between slots."""
+    whole = expanded(text) if text.strip(">;") else "?"
+    field, _, rest = whole.removesuffix("?").rpartition("=")
+    kinds, _, links = rest.partition("@")
+    links = links or ("-" if field else "-,of")
+    return Slot(field, frozenset(kinds.split("|")), frozenset(links.split(",")), whole[-1] == "?", stage)
 
 
 class Pattern:
@@ -110,9 +97,10 @@ class Pattern:
         self.command, _, rest = text.removeprefix("? ").partition(": ")
         self.text, _, self._after = rest.partition(" => ")
 
-    def lacking(self, kinds: Set[str]) -> Iterator[str]:
+    def lacking(self, kinds: Set[str]) -> Iterator[Slot]:
         """The required slots that no token of these kinds can fill."""
-        return (slot for slot in self.text.split() if (needed := _needed(slot)) and kinds.isdisjoint(needed))
+        slots = map(_slot, self.text.split())
+        return (slot for slot in slots if not slot.optional and kinds.isdisjoint(slot.kinds))
 
     @cached_property
     def steps(self) -> list[str]:
@@ -129,35 +117,33 @@ class Pattern:
 
     @cached_property
     def own_slots(self) -> list[Slot]:
-        ordered, _, free = expanded(self.text).partition(";")
+        ordered, _, free = self.text.partition(";")
         slots = [_slot(text, stage) for stage, part in enumerate(ordered.split(">")) for text in part.split()]
-        return slots + [_slot(text, _ANYWHERE) for text in free.split()]
+        return slots + [_slot(text) for text in free.split()]
 
     @cached_property
     def option_slots(self) -> list[Slot]:
         """A slot for each of the command's options that the pattern does not mention."""
-        slots = []
         kind, taken = value_type(self.command), {*self.fixed, *(slot.field for slot in self.own_slots)}
-        for field, declared in kind.fields.items():
-            if declared.holds.kind == "faces":
-                # The short form's faces may have options between them: `55 adv 23`.
-                slots.append(_slot(f"{field}=more_faces?", _LAST))
-            if field in taken or field in kind.positional:
-                continue
-            if declared.holds.kind == "faces":
+        remarks = "|".join(name for name, commands in _REMARKS.items() if self.command in commands.split(","))
+        # The short form's faces may have options between them: `55 adv 23`.
+        slots = [_slot("dice=more_faces?", _LAST)] if "dice" in kind.fields else []
+        # `stress at 9` is no view of entry 9.
+        for field in (
+            field for field in kind.fields if field not in (*taken, *kind.positional, "keep", "at")
+        ):
+            declared = kind.fields[field]
+            if declared.holds.kind == "faces" or field == "note":
                 # A number that comes earlier is a count: `rook takes 2 wounds`.
-                slots.append(_slot(f"{field}=faces@-,with,result?", _LAST))
-            elif declared.is_flag and field != "keep":
-                slots.append(_slot(f"{field}=flag_{field}@-,with,at,on,as,and?", _ANYWHERE))
-            elif field in _MODIFIERS and not (field == "port" and declared.is_number):
-                slots.append(_slot(f"{field}={_MODIFIERS[field]}?", _ANYWHERE))
-            elif field == "note" and self.command in (*_WITH_A_CAUSE, *_WITH_A_CIRCUMSTANCE):
-                kinds = ["cause"] * (self.command in _WITH_A_CAUSE)
-                kinds += ["circumstance"] * (self.command in _WITH_A_CIRCUMSTANCE)
-                slots.append(_slot(f"note={'|'.join(kinds)}?", _LAST))
-            # `stress at 9` is no view of entry 9.
-            elif (declared.is_number or declared.holds.kind == "totals") and field != "at":
-                slots.append(_slot(f"{field}=set_{field}@-,with,of,for?", _ANYWHERE))
+                slots.append(
+                    _slot(f"{field}={remarks if field == 'note' else 'faces@-,with,result'}?", _LAST)
+                )
+            elif declared.is_flag:
+                slots.append(_slot(f"{field}=flag_{field}@-,with,at,on,as,and?"))
+            elif field in _MODIFIERS:
+                slots.append(_slot(f"{field}={_MODIFIERS[field]}?"))
+            elif declared.is_number or declared.holds.kind == "totals":
+                slots.append(_slot(f"{field}=set_{field}@-,with,of,for?"))
         return slots
 
     def fits(self, line: Tokens) -> Iterator[tuple[int, Fields]]:
@@ -179,14 +165,6 @@ class Pattern:
 
 def without(fields: Fields, *left_out: str) -> Fields:
     return {field: text for field, text in fields.items() if field not in left_out}
-
-
-def rolled(world: World, fields: Fields) -> Fields:
-    """The Stat decides between a Check and a Save, whichever the line called it."""
-    stat = terms.known("field", fields["stat"]) or fields["stat"]
-    if stat not in ("panic", "rest"):
-        return {**fields, "do": ROLLED.get(stat, "check")}
-    return {**without(fields, "stat"), "do": stat}
 
 
 def _fill(line: Tokens, place: int, slots: list[Slot], stage: int) -> Iterator[list[tuple[Slot, Token]]]:

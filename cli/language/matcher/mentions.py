@@ -4,7 +4,9 @@ A set of places is an integer with a bit for each place, because candidates comp
 """
 
 from collections.abc import Iterator
+from functools import reduce
 from itertools import pairwise
+from operator import or_
 from typing import NamedTuple
 
 from cli.language.matcher.matching import Slot, Token
@@ -42,9 +44,7 @@ class Mentions:
             for token in self._tokens(start):
                 mention = Mention(token, start, (1 << token.end) - (1 << start), self._gain(start, token))
                 self.by_kind.setdefault(token.kind, []).append(mention)
-        named = sum(
-            1 << at for at in line.places if any(m.places >> at & 1 for m in self.by_kind.get("name", ()))
-        )
+        named = reduce(or_, (mention.places for mention in self.by_kind.get("name", ())), 0)
         self.names = self.places_of("name", "short_name", "name_start") & named & ~self.places_of("article")
         self.numbers, self.doubts = self._numbers(), list(self._doubts())
         self._for_slot: dict[tuple[frozenset[str], frozenset[str]], list[Mention]] = {}
@@ -66,12 +66,9 @@ class Mentions:
         line, last = self.line, token.end - 1
         if token.kind in ("thing", "spot", "object"):
             # Words that begin with a verb, or have a count among them, name no thing.
-            first, *_ = words = token.value.split()
-            return (
-                len(first) > 2
-                and not line.of(token.end - len(words), *_VERBS)
-                and not any(map(str.isdigit, token.value))
-            )
+            words = token.value.split()
+            is_verb = len(words[0]) < 3 or line.of(token.end - len(words), *_VERBS)
+            return not is_verb and not any(map(str.isdigit, token.value))
         if token.kind not in ("number", "face", "faces"):
             return token.kind not in ("cause", "setting", "circumstance")
         # `a` is a number in `a point of Stress` but not in `a Check`. A capital makes `Tres` a name.
@@ -105,10 +102,8 @@ class Mentions:
 
     def places_of(self, *kinds: str) -> int:
         """Where words of these kinds are spelt."""
-        spans = (
-            range(start, token.end) for start in self.line.places for token in self.line.of(start, *kinds)
-        )
-        return sum({1 << at for span in spans for at in span})
+        spans = (range(at, token.end) for at in self.line.places for token in self.line.of(at, *kinds))
+        return sum({1 << place for span in spans for place in span})
 
     def _numbers(self) -> int:
         """Dice that only label a result, as in `1d100 = 58`, need no place in the command."""
@@ -134,10 +129,8 @@ class Mentions:
     def for_slot(self, slot: Slot) -> list[Mention]:
         """The few mentions that suit a slot best."""
         if (key := (slot.kinds, slot.links)) not in self._for_slot:
-            found = (
-                self._in(slot, each) for kind in sorted(slot.kinds) for each in self.by_kind.get(kind, ())
-            )
-            ranked = sorted(filter(None, found), key=lambda mention: mention.gain)
+            found = (each for kind in sorted(slot.kinds) for each in self.by_kind.get(kind, ()))
+            ranked = sorted(filter(None, (self._in(slot, each) for each in found)), key=lambda m: m.gain)
             best = {(m.token.value, m.token.end, "-" in m.token.links): m for m in ranked}
             self._for_slot[key] = sorted(best.values(), key=lambda mention: -mention.gain)[:_MOST]
         return self._for_slot[key]
@@ -147,9 +140,6 @@ class Mentions:
         token, unlinked = mention.token, mention.token.links.isdisjoint(slot.links)
         if unlinked and (token.links.isdisjoint(("-", "own")) or token.kind in NAMELESS):
             return None
-        led = (
-            token.kind in ("number", "name")
-            and "to" not in slot.links
-            and self.line.is_link(mention.start - 1, "to")
-        )
-        return mention._replace(gain=mention.gain - _WRONG_LINK * (unlinked + 2 * led))
+        after_to = "to" not in slot.links and self.line.is_link(mention.start - 1, "to")
+        wrong = unlinked + (2 if after_to and token.kind in ("number", "name") else 0)
+        return mention._replace(gain=mention.gain - _WRONG_LINK * wrong)

@@ -103,10 +103,12 @@ def phrase_readings(lines: Sequence[Sentence]) -> list[Fields]:
     if wishes_secrecy(" ".join(typed)) or (all(each.cost for each in found) and wish_in(typed)):
         found = [f for f in found if f.fields.keys() & {"secret", "hidden"} or f.fields["do"] == "whisper"]
     # `secret Hale is infected` is a note, although `Hale is infected` is a Condition.
-    story = (line for line in lines if not changes_a_figure(line) and "stat" not in line.kinds)
+    story = (line for line in lines if not _changes_a_figure(line) and "stat" not in line.kinds)
     if any(line.of(0, "secret_note") for line in story):
         found = [each for each in found if each.fields["do"] == "note"] or found
-    return best_of(found)
+    # `secret: ana takes 1 stress` may be a note, or the Stress.
+    hushed = any("text" in fields and fields.keys() & {"secret", "_only"} for fields in best_of(found))
+    return [] if hushed and any(map(_changes_a_figure, lines)) else best_of(found)
 
 
 def best_of(found: list[Found]) -> list[Fields]:
@@ -114,7 +116,7 @@ def best_of(found: list[Found]) -> list[Fields]:
     return [fields for cost, line, fields in found if cost == least and not is_doubted(line, fields)]
 
 
-def changes_a_figure(line: Sentence) -> bool:
+def _changes_a_figure(line: Sentence) -> bool:
     """Whether the line rolls dice, or has a number and something on a sheet for it to count."""
     counted = {"stress", "damage", "health", "stat", "counter", "similar_counter", "money"}
     rolls = line.kinds >= {"roll", "dice"}

@@ -4,6 +4,8 @@ from cli.language.matcher.conditions import holds
 from cli.language.matcher.tokens import Sentence
 from ledger.words.pattern_files import expanded, lines_of
 
+_THINGS = ("item", "held_item", "condition", "item_word")
+
 
 def looked_up(line: Sentence) -> list[str] | None:
     """The command of the first row of `questions.txt` whose conditions hold."""
@@ -17,11 +19,7 @@ def looked_up(line: Sentence) -> list[str] | None:
         return None
     mentioned = {
         "who": [name for name in line.values("name") if name != "all"],
-        "thing": [
-            t.value or line.words[at]
-            for at in line.places
-            for t in line.of(at, "item", "held_item", "condition", "item_word")
-        ],
+        "thing": [t.value or line.words[at] for at in line.places for t in line.of(at, *_THINGS)],
         "stat": line.values("stat"),
         "word": [line.words[at] for at in line.unknown()[::-1]],
         "place": [line.words[at] for at in line.places if line.of(at, "place_word", "known_place")],
@@ -29,9 +27,6 @@ def looked_up(line: Sentence) -> list[str] | None:
     fields = {field: texts[0] for field, texts in mentioned.items() if texts}
     for command, conditions in (row.split(": ") for row in lines_of("questions.txt")):
         if all(holds(each, line, fields) for each in expanded(conditions).split()):
-            return [
-                fields.get(word[1:], "") if word[0] == "$" else word
-                for word in command.split()
-                if word[0] != "$" or word[1:] in fields
-            ]
+            words = (fields.get(word[1:]) if word[0] == "$" else word for word in command.split())
+            return list(filter(None, words))
     return None

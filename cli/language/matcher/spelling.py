@@ -4,22 +4,13 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from cli.language.matcher.matching import Token
-from cli.language.matcher.vocabulary import (
-    Meaning,
-    Vocabulary,
-    key_of,
-    meanings_anywhere,
-    meanings_begun,
-    meanings_in,
-)
+from cli.language.matcher.vocabulary import Meaning, Vocabulary, key_of, meanings_begun, meanings_in
 from ledger.engine.world import World
 from ledger.words import catalogue, comparable
 
 LONGEST = 6
 SMALL = ("link", "article", "filler")
 COUNTABLE = ("item", "held_item", "item_word")
-# A line with one of these says that something did not happen, or may not.
-DOUBTS = ("negation", "condition_word", "time_word")
 
 
 class Spelling:
@@ -55,10 +46,8 @@ class Spelling:
             key += key_of(word)
             yield from (Token(*meaning, end) for meaning in self.meanings(key))
             # Spanish puts the plural on the first word, as in `kits de parches`.
-            for ending in ("s", "es"):
-                for form in {key.removesuffix(ending), first.removesuffix(ending) + key[len(first) :]} - {
-                    key
-                }:
+            for ending in ("s", "es") if first.endswith("s") or key.endswith("s") else ():
+                for form in (key.removesuffix(ending), first.removesuffix(ending) + key[len(first) :]):
                     yield from (Token(*each, end) for each in self.meanings(form) if each.kind in COUNTABLE)
 
     def _by_position(self, place: int) -> Iterator[Token]:
@@ -71,18 +60,15 @@ class Spelling:
             yield from (Token("name_start", "", place + 1) for each in begun if each.kind == "name")
         # `two hundred and fifty`.
         for first in (token for token in self.of(place, "number") if int(token.value) >= 100):
-            rests = self.of(first.end + bool(self.of(first.end, "and")), "number")
-            yield from (
-                t._replace(value=str(int(first.value) + int(t.value))) for t in rests if len(t.value) < 3
-            )
+            for rest in self.of(first.end + bool(self.of(first.end, "and")), "number"):
+                if int(rest.value) < 100:
+                    yield rest._replace(value=str(int(first.value) + int(rest.value)))
         # `I need` is idle only at the start, and `vuelve a` only before a verb.
-        idle = (token for at in range(place) for token in self.of(at, "filler", "aside"))
-        openings = self.of(place, "opening") if not place or any(t.end == place for t in idle) else []
-        for token in (*openings, *self.of(place, "modal")):
+        idle = {0, *(token.end for at in range(place) for token in self.of(at, "filler", "aside"))}
+        for token in self.of(place, "opening", "modal"):
             following = "".join(self.lower[token.end :])[:1]
-            yield from [Token("aside", "", token.end)] * (
-                following.isalpha() or (token in openings and bool(following))
-            )
+            if following.isalpha() if token.kind == "modal" else following and place in idle:
+                yield Token("aside", "", token.end)
 
     def meanings(self, key: str) -> list[Meaning]:
         return [*meanings_in(self.lang, key), *self.own.get(key, ())]
@@ -105,10 +91,3 @@ class Spelling:
     def looks(self, rule: str, word: str) -> bool:
         """Whether a word has the ending that one of the language's rules describes."""
         return bool(re.search(catalogue(self.lang, "vocabulary")[rule], word))
-
-    def doubts(self, place: int) -> bool:
-        """Free text stops at a doubt in either language, since the other would take it for a name."""
-        foreign = (
-            meanings_anywhere(word) if (word := self.words[place]).islower() and not self.spelt[place] else []
-        )
-        return bool(self.of(place, *DOUBTS)) or any(meaning.kind in DOUBTS for meaning in foreign)

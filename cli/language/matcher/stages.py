@@ -9,14 +9,7 @@ from cli.language.choices import Choice, Unsure
 from cli.language.matcher.amending import corrected, in_place_of_the_last
 from cli.language.matcher.grammar import written_out
 from cli.language.matcher.matching import Fields
-from cli.language.matcher.phrases import (
-    VERBS,
-    best_of,
-    changes_a_figure,
-    phrase_readings,
-    sentences_of,
-    short_readings,
-)
+from cli.language.matcher.phrases import VERBS, best_of, phrase_readings, sentences_of, short_readings
 from cli.language.matcher.tokens import Sentence
 from cli.language.owed import as_total, choices_made, given_what_is_owed
 from cli.language.parser import MissingOption, parse
@@ -80,8 +73,10 @@ class Stages:
         except Refused as refusal:
             self.why = self.why or refusal
             return False
-        if not value or look_like_a_phrase(self.world, value) or are_well_typed(self.world, value):
-            return not (value and look_like_a_phrase(self.world, value))
+        if value and look_like_a_phrase(self.world, value):
+            return False
+        if not value or are_well_typed(self.world, value):
+            return True
         if fields.get("who") != self.bare[0] or (self.bare[1:] and not self.begins_command):
             self.doubtful.append(Choice.of(full))
         return False
@@ -90,10 +85,6 @@ class Stages:
         found = [fields for fields in phrase_readings(lines) if self._keeps_the_words(fields)]
         # A command that lacks only its reason is offered with one, and not completed unasked.
         if isinstance(self.why, MissingOption) and any(each["do"] == self.bare[0] == "set" for each in found):
-            return None
-        # `secret: ana takes 1 stress` may be a note, or the Stress.
-        hushed = any("text" in fields and fields.keys() & {"secret", "_only"} for fields in found)
-        if hushed and any(map(changes_a_figure, lines)):
             return None
         retracts = found and any("retraction" in line.kinds for line in lines)
         if retracts and (amend := in_place_of_the_last(self.view, written_out(self.world, found[0]))):
@@ -127,25 +118,21 @@ class Stages:
         if fields["do"] == "save" and fields.keys() == {"do", "who", "stat"} and not self.options:
             return choices_made(self.view, fields["who"], [fields["stat"]]) or [fields]
         # In `ana attack crawler 27 18`, one number is left for several dice.
-        sums = "d" in fields.get("amount", fields.get("expr", "")) or (
-            "target" in fields and "," in fields.get("dice", "")
-        )
+        amount, faces = fields.get("amount", fields.get("expr", "")), fields.get("dice", "")
+        sums = faces and "total" not in fields and ("d" in amount or ("target" in fields and "," in faces))
         if (
             sums
-            and "dice" in fields
-            and "total" not in fields
             and not works(self.view, self._written(fields))
+            and works(self.view, self._written(as_total(fields)))
         ):
-            fields = as_total(fields) if works(self.view, self._written(as_total(fields))) else fields
+            fields = as_total(fields)
         return given_what_is_owed(self.view, fields, has_verb)
 
     def _only(self, readings: list[Fields], always_ask: bool = False) -> list[str] | None:
         """The command, if the readings that the rules take all do the same."""
-        written = list(
-            dict.fromkeys(
-                Choice.of(full) for full in map(self._written, sorted(readings, key=_has_advantage)) if full
-            )
-        )
+        # In `combat + firearms`, the reading without [+] is the likelier.
+        lines = map(self._written, sorted(readings, key=lambda fields: "adv" in fields))
+        written = list(dict.fromkeys(Choice.of(full) for full in lines if full))
         choices = list(islice(self._working(written), _ROWS)) if written[1:] else written
         if len(choices) > 1 or (choices and always_ask):
             raise Unsure(choices, Message("reader.several"))
@@ -182,11 +169,7 @@ class Stages:
                 named = parse(self.words).name
             except Refused as refusal:
                 self.why = self.why or refusal
-        found = [
-            offer
-            for offer in offers(line, as_typed)
-            if offer.lacking or self._keeps_the_words(offer.commands[0])
-        ]
+        found = [o for o in offers(line, as_typed) if o.lacking or self._keeps_the_words(o.commands[0])]
         # Two words of a command's name are no chance, so `skill add ana xyzzy` can be no other command.
         if named and " " in named:
             found = [offer for offer in found if offer.commands[0]["do"] == named]
@@ -204,16 +187,11 @@ class Stages:
         raise Unsure(choices, why) if choices else Refused(why.key, **why.fields)
 
     def _choices(self, commands: list[Fields]) -> list[Choice]:
-        try:
-            meanings = [self._meanings(fields, has_verb=False) for fields in commands]
-        except Refused:
-            return []
-        if not all(meanings):
-            return []
-        others = [self._written(each[0]) for each in meanings[1:]]
-        return [
-            Choice.of(first, *others) for first in map(self._written, meanings[0]) if first and all(others)
-        ]
+        with suppress(Refused, IndexError):
+            first, *others = (self._meanings(fields, has_verb=False) for fields in commands)
+            rest = [self._written(meanings[0]) for meanings in others]
+            return [Choice.of(full, *rest) for full in map(self._written, first) if full and all(rest)]
+        return []
 
 
 def _not_understood(line: Sentence, choices: list[Choice]) -> Message:
@@ -224,8 +202,3 @@ def _not_understood(line: Sentence, choices: list[Choice]) -> Message:
     if unknown := line.unknown():
         return Message("play.not_understood", text=excerpt(line.words[unknown[0]]))
     return Message("play.no_pattern")
-
-
-def _has_advantage(fields: Fields) -> bool:
-    """In `combat + firearms`, the reading without [+] is the likelier."""
-    return "adv" in fields

@@ -56,19 +56,14 @@ class Sentence(Spelling):
 
     def unknown(self) -> list[int]:
         """The places of the words that mean nothing here."""
-        known = {
-            at
-            for start in self.places
-            for t in self.tokens[start]
-            if not t.cost
-            for at in range(start, t.end)
-        }
+        spans = (range(at, token.end) for at in self.places for token in self.tokens[at] if not token.cost)
+        known = {place for span in spans for place in span}
         return [place for place in self.places if place not in known and self.words[place][:1].isalpha()]
 
     def _content(self, place: int) -> Iterator[Token]:
         word, after = self.lower[place], place + 1
         # `grabs mags` is said of Mags, and `grabs 2 mags` of magazines.
-        counted = place and self.of(place - 1, "digits", "number")
+        counted = self.of(place - 1, "digits", "number")
         others = ("name", "flag", *(COUNTABLE if self.of(place, "whole_name") and not counted else ()))
         yield from (token for token in self.spelt[place] if token.kind not in others)
         if (port := word.removesuffix("-class")) in ("a", "b", "c", "s", "x"):
@@ -77,9 +72,9 @@ class Sentence(Spelling):
         if not place and word == "no" and self.typed[0].endswith(","):
             yield Token("denial", "", after)
         # `her stimpaks` are several, but `rations` is the item's own name.
-        for item in self.of(place, "held_item", "item") if place and self.of(place - 1, "article") else ():
-            plural = self.lower[item.end - 1].endswith("s") and not item.value.endswith("s")
-            yield from [item._replace(kind="plural")] * (plural and not self.is_link(place - 2, "of"))
+        for item in self.of(place, "held_item", "item") if self.of(place - 1, "article") else ():
+            if self.lower[item.end - 1][-1:] == "s" != item.value[-1:] and not self.is_link(place - 2, "of"):
+                yield item._replace(kind="plural")
         # `oxígeno` may mean the counter Oxygen.
         for supply in () if self.of(place, "counter") else self.of(place, "supply"):
             similar = (c for c in self.world.counters() if supply[:2] in meanings_anywhere(c["name"]))
@@ -88,9 +83,8 @@ class Sentence(Spelling):
             # Anywhere but at the end, `roll` is a verb or a noun.
             if flag.value != "roll" or flag.end == len(self.words):
                 yield Token(f"flag_{flag.value}", "", flag.end, cost=flag.value == "roll")
-            yield from (
-                Token(f"set_{flag.value}", self.lower[flag.end], t.end) for t in self.of(flag.end, "digits")
-            )
+            for number in self.of(flag.end, "digits"):
+                yield Token(f"set_{flag.value}", self.lower[flag.end], number.end)
         yield from quantities(self, place, self.tokens)
         yield from self._names(place)
         for free in (texts, things, remarks):
@@ -109,9 +103,7 @@ class Sentence(Spelling):
     def _name(self, place: int) -> Token | None:
         """The longest name that begins here. An article or a number in a name is not enough for it."""
         weak = self.of(place, *SMALL, "digits") and not self.of(place, "whole_name", "quality")
-        ends = [
-            token.end for token in self.of(place, "name", "name_start") if token.end > place + 1 or not weak
-        ]
+        ends = [t.end for t in self.of(place, "name", "name_start") if t.end > place + 1 or not weak]
         listed = all(Meaning("name") in self.meanings(key_of(part)) for part in self.words[place].split(","))
         if not ends and not ("," in self.words[place] and listed):
             return next((token._replace(kind="name") for token in self.of(place, "short_name")), None)
@@ -131,10 +123,12 @@ class Sentence(Spelling):
             yield Token("name", "all", everyone.end)
             for rest in (name for but in self.of(everyone.end, "except") for name in self.names_at(but.end)):
                 left_out = names.resolve_group(self.world, rest.value)
-                crew = (id for id in names.active(self.world) if id not in left_out)
-                if group := ",".join(
-                    names.handle(self.world, id, self.world.name_of(id) or "") for id in crew
-                ):
+                crew = (
+                    s
+                    for s in self.world.present_crew()
+                    if s["status"] == "active" and s["id"] not in left_out
+                )
+                if group := ",".join(names.handle(self.world, s["id"], s["name"]) for s in crew):
                     yield Token("name", group, rest.end)
         for word in self.of(place, "ship_word") if the_ship(self.world) else ():
             yield from (Token(kind, the_ship(self.world) or "", word.end) for kind in ("name", "ship"))
@@ -145,22 +139,19 @@ class Sentence(Spelling):
             yield name._replace(kind="ship")
         joined = [token.end for token in self.of(name.end, "and", "sign") if token.value != "-"]
         for at in joined or ([name.end] if self.typed[name.end - 1].endswith(",") else []):
-            yield from (
-                Token("name", f"{name.value},{other.value}", other.end) for other in self.names_at(at)
-            )
+            yield from (Token("name", f"{name.value},{t.value}", t.end) for t in self.names_at(at))
         # `los otros tres` and `tres ganan`, when someone is called Tres.
         if self.of(place, "number"):
             verb = next((self.lower[at] for at in self.places[name.end :] if not self.of(at, "filler")), "")
-            in_list = place and (self.of(place - 1, "and") or self.typed[place - 1].endswith(","))
-            if (place and self.of(place - 1, "article", "more_word")) or (
+            in_list = self.of(place - 1, "and") or self.typed[place - 1].endswith(",")
+            if self.of(place - 1, "article", "more_word") or (
                 not in_list and self.looks("plural_verb", verb)
             ):
                 yield name._replace(kind="count_or_name")
 
     def names_at(self, place: int) -> list[Token]:
-        return [
-            t for t in self.tokens[place] if t.kind == "name" and t.value != "all" and t.links & {"-", "to"}
-        ]
+        named = (token for token in self.tokens[place] if token.kind == "name" and token.value != "all")
+        return [token for token in named if token.links & {"-", "to"}]
 
     def _after_small_words(self, place: int) -> Iterator[Token]:
         """What follows an article, a filler or a preposition begins at it too."""

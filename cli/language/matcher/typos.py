@@ -79,10 +79,9 @@ def nearest(line: Sentence, key: str) -> str:
 
     # A long line is mostly story, whose words are unknown without being mistyped.
     is_short, known = len(line.words) <= _STORY, [*line.own, *every_key(line.lang)]
+    near = extract(key, known, scorer=OSA.distance, score_cutoff=3 if len(key) > 5 else 2, limit=20)
     slips = []
-    for word, distance, _ in extract(
-        key, known, scorer=OSA.distance, score_cutoff=2 + (len(key) > 5), limit=20
-    ):
+    for word, distance, _ in near:
         distance = min(distance, OSA.distance(_sound(key), _sound(word))) if line.lang == "es" else distance
         kinds = {meaning.kind for meaning in line.meanings(word)}
         if not is_short:
@@ -116,17 +115,21 @@ def respelt(line: Sentence) -> Sentence:
     """The line with the nearest known word, or the two that were run together, for each unknown one."""
     words, slips, unknown = list[str](), dict[int, str](), line.unknown()
     for place, typed in enumerate(line.typed):
-        key, following = key_of(line.lower[place]), key_of("".join(line.lower[place + 1 : place + 2]))
-        meant = []
-        if place in unknown:
-            # The slip may be in the first word of a term, as in `millitary training`.
-            term = nearest(line, key + following) if len(key) > 4 and len(following) > 3 else ""
-            slip = term.removesuffix(following) if term.endswith(following) and term else nearest(line, key)
-            cuts = ([key[:cut], key[cut:]] for cut in range(2, min(len(key), _LONGEST) - 1))
-            halves = next(
-                (pair for pair in cuts if len(line.words) <= _STORY and all(map(line.meanings, pair))), []
-            )
-            meant = halves if halves and len(slip) < len(key) - 1 else [slip] * bool(slip)
-        slips |= {len(words) + at: word for at, word in enumerate(meant)}
+        meant = _meant(line, place) if place in unknown else []
+        slips |= dict(enumerate(meant, len(words)))
         words += meant if meant[1:] else [typed]
     return line.reworded(words, slips) if slips else line
+
+
+def _meant(line: Sentence, place: int) -> list[str]:
+    key, following = key_of(line.lower[place]), key_of("".join(line.lower[place + 1 : place + 2]))
+    # The slip may be in the first word of a term, as in `millitary training`.
+    term = nearest(line, key + following) if len(key) > 4 and len(following) > 3 else ""
+    slip = term.removesuffix(following) if term.endswith(following) and term else nearest(line, key)
+    cuts = (
+        range(2, min(len(key), _LONGEST) - 1)
+        if len(line.words) <= _STORY and len(slip) < len(key) - 1
+        else ()
+    )
+    halves = ([key[:cut], key[cut:]] for cut in cuts if line.meanings(key[:cut]) and line.meanings(key[cut:]))
+    return next(halves, slip.split())

@@ -6,24 +6,12 @@ from itertools import product
 from typing import NamedTuple
 
 from cli.language.signatures import all_commands
-from cli.language.verbs import verb_kind
+from cli.language.verbs import TERM_OPTIONS, verb_kind
 from ledger.game.conditions.rules import HAZARD_LIST
 from ledger.game.core.rules import terms
 from ledger.words import LANGUAGES, catalogue, comparable
 
-_TERMS = (
-    "skill",
-    "weapon",
-    "wound",
-    "range",
-    "cover",
-    "status",
-    "condition",
-    "class",
-    "field",
-    "treatment",
-    "job",
-)
+_TERMS = (*TERM_OPTIONS.values(), "status", "condition", "class", "field", "treatment", "job", "gear", "item")
 # These are Conditions too, but a line that names one means the item, the number or the status.
 _MORE_THAN_CONDITIONS = ("stimpak", "automed", "radiation_pills", "bleeding", "unconscious", "dying")
 _NOT_ON_A_SHEET = ("damage", "panic", "rest", "all", "session", "round", "dice", "rules", "shop", "owed")
@@ -67,9 +55,7 @@ def _entries(lang: str) -> list[tuple[str, tuple[str, ...]]]:
     found: list[tuple[str, tuple[str, ...]]] = []
     for key, spellings in [*entries.items(), *((f"name.{name}", name) for name in all_commands())]:
         area, _, name = key.partition(".")
-        if key == "lead.timed":
-            found.append((spellings, ("timed",)))
-        elif area == "say":
+        if area == "say":
             found.append((spellings, tuple(name.split("."))))
         elif area in ("word", "flag"):
             found.append((spellings, ("flag", name.rpartition(".")[2])))
@@ -86,7 +72,7 @@ def _entries(lang: str) -> list[tuple[str, tuple[str, ...]]]:
 def _terms(start: str) -> list[tuple[str, Meaning]]:
     """The game's terms that begin with these letters. They are known in every language."""
     found = []
-    for kind in (*_TERMS, "gear", "item"):
+    for kind in _TERMS:
         for spelling, id in [each for each in terms.spellings(kind).items() if each[0][:2] == start]:
             if kind == "condition" and id in HAZARD_LIST:
                 found.append((spelling, Meaning("hazard", id)))
@@ -101,13 +87,10 @@ def _terms(start: str) -> list[tuple[str, Meaning]]:
 def _beginning_with(lang: str, start: str) -> Vocabulary:
     """Only the words with these first two letters, so that a line does not wait for every verb's endings."""
     mark = f"|{start}"
-    own = [
-        (spelling, Meaning(*meaning))
-        for spellings, meaning in _entries(lang)
-        if mark in spellings
-        for spelling in spellings.split("|")[1:]
-        if spelling[:2] == start
-    ]
+    entries = (
+        (words.split("|")[1:], Meaning(*meaning)) for words, meaning in _entries(lang) if mark in words
+    )
+    own = [(spelling, meaning) for words, meaning in entries for spelling in words if spelling[:2] == start]
     found: Vocabulary = {}
     for spelling, meaning in (*own, *_terms(start)):
         for key in _keys(spelling, lang):
@@ -120,18 +103,16 @@ def meanings_in(lang: str, key: str) -> list[Meaning]:
     return _beginning_with(lang, key[:2]).get(key, [])
 
 
-def meanings_begun(lang: str, own: Vocabulary, key: str) -> set[Meaning]:
+def meanings_begun(lang: str, own: Vocabulary, key: str) -> list[Meaning]:
     """The meanings of the words that begin with these letters."""
     words = (*_beginning_with(lang, key[:2]).items(), *own.items())
-    return {meaning for word, meanings in words if word.startswith(key) for meaning in meanings}
+    return [meaning for word, meanings in words if word.startswith(key) for meaning in meanings]
 
 
 @cache
 def every_key(lang: str) -> list[str]:
-    own = (
-        key for spellings, _ in _entries(lang) for each in spellings.split("|") for key in _keys(each, lang)
-    )
-    of_terms = (key_of(spelling) for kind in (*_TERMS, "gear", "item") for spelling in terms.spellings(kind))
+    own = (key for words, _ in _entries(lang) for each in words.split("|") for key in _keys(each, lang))
+    of_terms = (key_of(spelling) for kind in _TERMS for spelling in terms.spellings(kind))
     return [key for key in dict.fromkeys((*own, *of_terms)) if key]
 
 

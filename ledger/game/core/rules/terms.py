@@ -46,6 +46,15 @@ def plain(text: str) -> str:
 
 
 @cache
+def _terms_by_kind(lang: str) -> dict[str, dict[str, str]]:
+    kinds: dict[str, dict[str, str]] = {}
+    for key, names in catalogue(lang, "term").items():
+        kind, _, id = key.partition(".")
+        kinds.setdefault(kind, {})[id] = names
+    return kinds
+
+
+@cache
 def spellings(kind: str) -> dict[str, str]:
     """Every accepted spelling of the terms of one kind, with the id it stands for."""
     if kind == "item":
@@ -54,14 +63,12 @@ def spellings(kind: str) -> dict[str, str]:
         return {**spellings("gear"), **spellings("item")}
     if kind == "hazard":
         return spellings("condition")
-    prefix = f"{kind}."
     found = {}
     for lang in LANGUAGES:
-        listed = catalogue(lang, "term")
-        ids = [key.removeprefix(prefix) for key in listed if key.startswith(prefix)]
+        listed = _terms_by_kind(lang).get(kind, {})
         # Folding them in one call takes a third of the time.
-        folded = plain("".join(f"{id}|{listed[prefix + id]}\0" for id in ids)).split("\0")
-        for id, names in zip(ids, folded, strict=False):
+        folded = plain("".join(f"{id}|{names}\0" for id, names in listed.items())).split("\0")
+        for id, names in zip(listed, folded, strict=False):
             own, *others = names.split("|")
             found[own] = id
             for name in others:
