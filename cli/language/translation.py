@@ -30,6 +30,8 @@ def _names() -> dict[tuple[str, str], str]:
 
 def english_name(group: str, word: str) -> str | None:
     """The command or group that a word names, within `group` if that is not empty."""
+    if (english := f"{group} {word.lower()}".strip()) in all_commands():
+        return english
     return _names().get((group, plain(word))) if word[:1].isalpha() else None
 
 

@@ -46,7 +46,7 @@ class Value:
     positional: ClassVar[tuple[str, ...]] = ()
 
     def __init_subclass__(cls) -> None:
-        own = takewhile(lambda name: name != "_", inspect.get_annotations(cls))
+        own = takewhile(lambda name: name != "_", cls.__annotations__)
         arguments = (name for name in own if name not in ("options_since", *cls.positional))
         cls.positional = (*cls.positional, *arguments)
 

@@ -17,7 +17,7 @@ from cli.language.matcher.tokens import Sentence
 from ledger import Refused
 from ledger.engine.command import COMMANDS
 
-_LACKING, _OUT_OF_ORDER, _GUESSED, _NAME_LEFT_OVER, _SKIPPED, _RARE = 1.7, 0.9, 0.6, 0.5, 0.08, 0.9
+_LACKING, _OUT_OF_ORDER, _GUESSED, _LEFT_OVER, _SKIPPED, _RARE = 1.7, 0.9, 0.6, 0.5, 0.08, 0.9
 # Among equals, what a table does most often comes first.
 _USUAL = (
     *("settle", "check", "attack", "damage", "stress", "give", "counter change"),
@@ -45,37 +45,37 @@ class Candidate(NamedTuple):
     places: int = -1
 
 
-def candidates(line: Sentence) -> Iterator[Candidate]:
-    """Best first. Each uses every number, and keeps the line as a remark if it has no place for a name."""
+def candidates(line: Sentence) -> list[Candidate]:
+    """Best first. Each keeps the line as a remark if it has no place for a name or a number."""
     mentions = Mentions(line)
-    least, idle = (
-        _ENOUGH * sum(mentions.weights),
-        mentions.names | mentions.places_of("link", "article", "filler"),
-    )
+    least = _ENOUGH * sum(mentions.weights)
     fits = (fit for pattern in patterns_for(line) for fit in _fits(pattern, mentions))
-    whole = (fit for fit in fits if fit.score >= least and not mentions.numbers & ~fit.places)
-    found = []
-    for fit in sorted((fit for fit in whole if not _is_denied(fit, mentions)), key=lambda fit: -fit.score)[
-        :_MOST
-    ]:
-        fields, left_over = None, bool(mentions.names & ~fit.places)
+    ranked = sorted(
+        (f for f in fits if f.score >= least and not _is_denied(f, mentions)), key=lambda f: -f.score
+    )
+    found = _completed(mentions, [fit for fit in ranked if not mentions.numbers & ~fit.places])
+    # If no command has a place for a number, it may be part of the story, as in `down on level 6`.
+    if all(candidate.lacking for candidate in found):
+        found += _completed(mentions, [f for f in ranked if mentions.numbers & ~f.places and not f.lacking])
+    return sorted(found, key=lambda candidate: -candidate.score)
+
+
+def _completed(mentions: Mentions, fits: list[Fit]) -> list[Candidate]:
+    line, found = mentions.line, []
+    idle = mentions.names | mentions.places_of("link", "article", "filler")
+    # In `Ana and Bo take 5 each`, `each` is not the whole crew.
+    only_some = mentions.names and not mentions.places_of("everyone") & ~mentions.places_of("each")
+    for fit in fits[:_MOST]:
+        left_over = bool((mentions.names | mentions.numbers) & ~fit.places)
         with suppress(Refused):
-            fields = completed(
-                line, fit.pattern, fit.pattern.fields([(slot, m.token) for slot, m in fit.taken])
-            )
-        if not fields or (left_over and fields["do"] not in COMMANDS):
-            continue
-        # In `Ana and Bo take 5 each`, `each` is not the whole crew.
-        forgets_who = (
-            mentions.names
-            and fields.get("who") == "all"
-            and not mentions.places_of("everyone") & ~mentions.places_of("each")
-        )
-        score = fit.score - _NAME_LEFT_OVER * left_over - _LACKING * bool(forgets_who)
-        score -= _GUESSED * is_doubted(line, fields)
-        remark = {"note": " ".join(line.typed)} if left_over else {}
-        found.append(Candidate(score, [fields | remark], fit.lacking, fit.places & ~idle))
-    return iter(sorted(found, key=lambda candidate: -candidate.score))
+            fields = completed(line, fit.pattern, fit.pattern.fields([(s, m.token) for s, m in fit.taken]))
+            if not fields or (left_over and fields["do"] not in COMMANDS):
+                continue
+            score = fit.score - _LEFT_OVER * left_over - _GUESSED * is_doubted(line, fields)
+            score -= _LACKING if only_some and fields.get("who") == "all" else 0
+            remark = {"note": " ".join(line.typed)} if left_over else {}
+            found.append(Candidate(score, [fields | remark], fit.lacking, fit.places & ~idle))
+    return found
 
 
 def _fits(pattern: Pattern, mentions: Mentions) -> list[Fit]:

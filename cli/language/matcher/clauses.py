@@ -29,18 +29,22 @@ def by_clause(line: Sentence, found: list[Candidate]) -> list[Candidate]:
     """The commands of all the clauses, in place of the candidates that drop or mix up any of them."""
     commands: list[Fields] = []
     kept, remark = found, {}
-    for places, clause, own in _clauses(line):
+    for places, ways, exact in _clauses(line):
+        own = (_repeated(ways[0], commands[-1]) if commands else None) or exact
         if own and own["do"] != "settle":
             # In `naps, Rest Save 21`, both clauses tell of one command.
             commands = [*(each for each in commands if not each.items() <= own.items()), own]
             kept = [each for each in kept if each.places & places or each.commands[0]["do"] == own["do"]]
-        elif _numbers(clause) and (best := next(candidates(clause), None)) and not best.lacking:
-            commands += best.commands
-        elif _numbers(clause):
-            # The number is part of the story, so the line is kept with the entry.
-            remark = {"note": " ".join(line.typed)}
+        elif _numbers(ways[0]):
+            guesses = (each for way in ways for each in candidates(way) if "note" not in each.commands[0])
+            best = next((each.commands for each in guesses if not each.lacking), [])
+            # If the number is part of the story, the line is kept with the entry.
+            commands, remark = commands + best, remark if best else {"note": " ".join(line.typed)}
     if not commands or any(fields["do"] not in COMMANDS for fields in commands):
         return found
+    # One command cannot stand for several of its kind that each have their own number or item.
+    kinds = {fields["do"] if fields.keys() & {"dice", "amount", "item"} else "" for fields in commands}
+    kept = [] if commands[1:] and kinds == {commands[0]["do"]} else kept
     together = Candidate(0, [commands[0] | remark, *commands[1:]], False)
     is_better = not remark and (commands[1:] or not found or found[0] not in kept)
     return [together, *kept] if is_better else [*kept, together]
@@ -48,37 +52,33 @@ def by_clause(line: Sentence, found: list[Candidate]) -> list[Candidate]:
 
 def group_roll(view: View, line: Sentence) -> list[Fields]:
     """One roll by several, each with their own face: `ana fear 30, bo fear 71` or `fear: ana 30, bo 71`."""
-    rolls = [without(own or {}, "_named") for _, _, own in _clauses(line)]
-    for place, roll in enumerate(rolls):
+    rolls = [without(exact or {}, "_named") for _, _, exact in _clauses(line)]
+    named = without(rolls[0], "who", "dice") if rolls and rolls[0].get("do") != "settle" else {}
+    for place in (place for place, roll in enumerate(rolls) if roll.get("do") == "settle"):
         with suppress(Refused, ValueError):
-            [rolls[place]] = given_what_is_owed(view, roll) if roll.get("do") == "settle" else [roll]
-    # Someone with [+] would take the next one's face, so each must be a whole roll alone.
-    simple = all(
-        without(roll, "stat").keys() == {"do", "who", "dice"} and roll["do"] in _ROLLS for roll in rolls
-    )
-    if not simple or len({(roll["do"], roll.get("stat")) for roll in rolls}) != 1:
+            [rolls[place]] = [rolls[place] | named] if named else given_what_is_owed(view, rolls[place])
+    alike = len({(roll.get("do"), roll.get("stat")) for roll in rolls}) == 1 and rolls[0].get("do") in _ROLLS
+    if not alike or any(roll.keys() - {"stat"} != {"do", "who", "dice"} for roll in rolls):
         return []
     who = [id for roll in rolls for id in names.resolve_group(view.world, roll["who"])]
+    # Someone with [+] would take the next one's face, so each must be a whole roll alone.
     whole = (works(view, written_out(view.world, roll)) for roll in rolls)
     if not len(set(who)) == len(who) == len(rolls) or not all(whole):
         return []
     return [rolls[0] | {field: ",".join(roll[field] for roll in rolls) for field in ("who", "dice")}]
 
 
-def _clauses(line: Sentence) -> Iterator[tuple[int, Sentence, Fields | None]]:
-    """Each clause with its places, and its command if it has an exact one."""
+def _clauses(line: Sentence) -> Iterator[tuple[int, list[Sentence], Fields | None]]:
+    """Each clause with its places, the ways to complete it, and its command if it has an exact one."""
     starts = [0, *(at for at in line.places[1:] if _begins_clause(line, at))]
     if not 1 < len(starts) <= _MOST or line.asks or "condition_word" in line.kinds:
         return
-    before: Fields = {}
     for start, end in pairwise([*starts, len(line.words)]):
         ways = [line.reworded(way) for way in _completed(line, start, end)]
         # A run `toward` a place is only story.
         readings = (each for way in ways if "toward" not in way.kinds for each in phrase_readings([way]))
         exact = (each for each in readings if "text" not in each and each["do"] in COMMANDS)
-        own = _repeated(ways[0], before) or next(exact, None)
-        before = own or before
-        yield (1 << end) - (1 << start), ways[0], own
+        yield (1 << end) - (1 << start), ways, next(exact, None)
 
 
 def _begins_clause(line: Sentence, at: int) -> bool:

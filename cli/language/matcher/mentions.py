@@ -123,6 +123,9 @@ class Mentions:
             for at in (at for at in range(start, end) if at not in line.respelt and not idle >> at & 1):
                 if line.of(at, "condition_word"):
                     yield 1 << at, -1
+                # `to Bo, not Ana` denies only her.
+                elif named := at and line.of(at, "negation") and line.names_at(at + 1):
+                    yield 1 << at, (1 << named[0].end) - (1 << at)
                 elif line.of(at, "negation"):
                     yield 1 << at, ((1 << end) - (1 << start)) & ~self.names
 

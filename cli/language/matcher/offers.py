@@ -14,9 +14,6 @@ from cli.language.signatures import value_type
 from ledger.game.secrets.wishes import wishes_secrecy
 from ledger.words import catalogue
 
-# No candidate that explains this much less than the best is worth a row.
-_WINDOW = 3.2
-
 
 def offers(line: Sentence, as_typed: Sequence[Sentence]) -> list[Candidate]:
     """Best first, for a line with its typos mended. A wish for secrecy gets only secret ones."""
@@ -40,8 +37,15 @@ def offers(line: Sentence, as_typed: Sequence[Sentence]) -> list[Candidate]:
 
 
 def _best(line: Sentence) -> list[Candidate]:
-    found = list(candidates(line))
-    return by_clause(line, [each for each in found if each.score >= found[0].score - _WINDOW])
+    found = candidates(line)
+    return by_clause(line, [each for each in found if _is_close(found[0], each)])
+
+
+def _is_close(best: Candidate, other: Candidate) -> bool:
+    """Whether it explains enough, beside the best, to be worth a row. `takes 1` is not -1."""
+    amounts = {each.commands[0].get("amount", "") for each in (best, other)}
+    is_opposite = not best.lacking and f"-{max(amounts)}" in amounts
+    return best.score - other.score <= (0.8 if is_opposite else 3.2)
 
 
 def _note(words: Sequence[str], secret: bool) -> Candidate:

@@ -14,7 +14,7 @@ def looked_up(line: Sentence) -> list[str] | None:
     brief = "name" in first and len(line.words) < 5 and line.kinds.isdisjoint(("face", "test", "roll"))
     marked = line.asks and (brief or first & {"ask", "why", "recall", "be", "have", "still", "auxiliary"})
     # Without a question mark, `que no lo vean` and `como Lin le ayuda, tira 55` ask nothing.
-    plain = line.kinds.isdisjoint(("negation", "face", "test")) and not any("," in w for w in line.typed[1:])
+    plain = not line.kinds & {"negation", "face", "test", "roll"} and "," not in "".join(line.typed[1:])
     if not marked and not (plain and first & {"ask", "why", "recall"}):
         return None
     mentioned = {

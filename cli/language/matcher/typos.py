@@ -13,6 +13,7 @@ _BOT_HABITS = {
     # `Ana.stress -= 1`.
     r"([+-])= ?|(?<=[^\W\d]{2})\.(?=[^\W\d]{2})": r" \1",
     r"&&": "&",
+    r"\[([^\W\d]{4}[^]]*)\]": r"\1",
     # The lower or the higher of two rolls is kept.
     r"2d100kl1?\b": "[+]",
     r"2d100kh1?\b": "[-]",

@@ -69,8 +69,9 @@ def effect(view, values):
 
 
 def _data(event):
-    """Without armor, damage does the same whether or not it is direct."""
-    return comparable(repr({key: value for key, value in event.data.items() if key != "direct"}))
+    """Without armor, damage does the same whether or not it is direct. `+1d5` is `1d5`."""
+    data = repr({key: value for key, value in event.data.items() if key != "direct"})
+    return comparable(data).replace("'+", "'")
 
 
 def _results(outcome):
