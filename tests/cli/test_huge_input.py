@@ -10,7 +10,7 @@ from unittest.mock import Mock
 
 import pytest
 
-from cli.language.matcher import offers
+from cli.language.matcher import typos
 from ledger import limits
 
 HUGE = 30_000_000
@@ -57,8 +57,8 @@ def test_the_work_of_refusing_a_line_grows_only_with_its_length(crew, start):
 
 
 def test_a_script_of_prose_is_given_up_early(crew, monkeypatch):
-    reader = Mock(wraps=offers.likeliest)
-    monkeypatch.setattr(offers, "likeliest", reader)
+    reader = Mock(wraps=typos.likeliest)
+    monkeypatch.setattr(typos, "likeliest", reader)
     Path("script.txt").write_text("nothing stirs\n" * 20_000)
     error = crew.refuse("run script.txt")
     assert error.count("script.txt, line") == 20 and "Stopped after 20 bad lines" in error

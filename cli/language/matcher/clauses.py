@@ -28,7 +28,7 @@ _TELLING = {"gauge", "damage", "stat", "counter", "item", "money", "plus", "minu
 def by_clause(line: Sentence, found: list[Candidate]) -> list[Candidate]:
     """The commands of all the clauses, in place of the candidates that drop or mix up any of them."""
     commands: list[Fields] = []
-    kept, remark = found, {}
+    kept, remark = found, Fields()
     for places, ways, exact in _clauses(line):
         own = (_repeated(ways[0], commands[-1]) if commands else None) or exact
         if own and own["do"] != "settle":
@@ -37,7 +37,9 @@ def by_clause(line: Sentence, found: list[Candidate]) -> list[Candidate]:
             kept = [each for each in kept if each.places & places or each.commands[0]["do"] == own["do"]]
         elif _numbers(ways[0]):
             guesses = (each for way in ways for each in candidates(way) if "note" not in each.commands[0])
-            best = next((each.commands for each in guesses if not each.lacking), [])
+            best = next(
+                (e.commands for e in guesses if not e.lacking and e.commands[0]["do"] != "settle"), []
+            )
             # If the number is part of the story, the line is kept with the entry.
             commands, remark = commands + best, remark if best else {"note": " ".join(line.typed)}
     if not commands or any(fields["do"] not in COMMANDS for fields in commands):
@@ -96,7 +98,8 @@ def _completed(line: Sentence, start: int, end: int) -> list[list[str]]:
     mended = [line.respelt.get(at, word) for at, word in enumerate(line.typed)]
     words = mended[start : max(start + 1, end - bool(line.of(end - 1, "and")))]
     named = [(at, token) for at in range(end) for token in line.tokens[at] if token.kind == "name"]
-    if not named or named[-1][0] >= start:
+    of_a_counter = any(token.kind in ("counter", "similar_counter") for token in line.tokens[start])
+    if not named or named[-1][0] >= start or of_a_counter:
         return [words]
     who = named[0][1]
     # `and give her 1 Stress`.

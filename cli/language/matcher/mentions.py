@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from cli.language.matcher.matching import Slot, Token
 from cli.language.matcher.tokens import Sentence
+from cli.language.matcher.vocabulary import key_of
 
 NAMELESS = ("text", "title", "thing", "spot")
 FREE_TEXT = frozenset((*NAMELESS, "place", "object", "the_object", "stock"))
@@ -66,9 +67,9 @@ class Mentions:
         line, last = self.line, token.end - 1
         if token.kind in ("thing", "spot", "object"):
             # Words that begin with a verb, or have a count among them, name no thing.
-            words = token.value.split()
-            is_verb = len(words[0]) < 3 or line.of(token.end - len(words), *_VERBS)
-            return not is_verb and not any(map(str.isdigit, token.value))
+            first = token.value.partition(" ")[0]
+            is_verb = any(meaning.kind in _VERBS for meaning in line.meanings(key_of(first)))
+            return len(first) > 2 and not is_verb and not any(map(str.isdigit, token.value))
         if token.kind not in ("number", "face", "faces"):
             return token.kind not in ("cause", "setting", "circumstance")
         # `a` is a number in `a point of Stress` but not in `a Check`. A capital makes `Tres` a name.

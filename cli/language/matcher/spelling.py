@@ -64,7 +64,9 @@ class Spelling:
                 if int(rest.value) < 100:
                     yield rest._replace(value=str(int(first.value) + int(rest.value)))
         # `I need` is idle only at the start, and `vuelve a` only before a verb.
-        idle = {0, *(token.end for at in range(place) for token in self.of(at, "filler", "aside"))}
+        idle = {0}
+        for at in range(place):
+            idle |= {token.end for token in self.of(at, "filler", "aside") if at in idle}
         for token in self.of(place, "opening", "modal"):
             following = "".join(self.lower[token.end :])[:1]
             if following.isalpha() if token.kind == "modal" else following and place in idle:

@@ -9,7 +9,7 @@ from cli.language.matcher.vocabulary import every_key, key_of
 from ledger.words import comparable
 
 _BOT_HABITS = {
-    r"(?<!\S)(?:[!/@](?=\w)|[/–—🎲] )|(?<!\S)\+(?=[^\W\d]{3})": "",
+    r"(?<!\S)(?:[!/@](?=\w)|[/–—🎲](?: |$))|(?<!\S)\+(?=[^\W\d]{3})": "",
     # `Ana.stress -= 1`.
     r"([+-])= ?|(?<=[^\W\d]{2})\.(?=[^\W\d]{2})": r" \1",
     r"&&": "&",

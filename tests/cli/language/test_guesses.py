@@ -50,6 +50,18 @@ def commands(view, line):
         ("the crew meets the Stalker", "introduce stalker"),
         ("we meet Marlow", "npc add Marlow"),
         ("conocemos a Marlow", "npc add Marlow"),
+        ("3 dmg to okonkwo not vasquez", "damage okonkwo 3"),
+        ("Down on level 6, Vasquez rolls 40 on her Body save", "save vasquez body -d 40"),
+        ("/r 1d100 # Tres Body save", "save tres body --roll"),
+        ("/gmroll 1d10", "roll 1d10 --secret --roll"),
+        ("!hp Lin -4 && !stress Lin +1", "damage lin 4\nstress lin 1"),
+        ("Lin 5 damage, 1 stress", "damage lin 5\nstress lin 1"),
+        ("lin 3 de daño y oxigeno -1", "damage lin 3\ncounter change oxygen -1"),
+        ("tres goesto the smelter", "move tres smelter"),
+        ("kitale 1 de estres a vasquez", "stress vasquez -1"),
+        ("Lin cobra 400 a Okonkwo", "pay lin 400 --from okonkwo"),
+        ("Crawler claws Lin, 13", "damage lin 13"),
+        ("Okonkwo hit by Crawler, 6", "damage okonkwo 6"),
         ("lin says I saw it", 'say "I saw it" --who lin'),
     ],
 )
@@ -76,6 +88,11 @@ def test_a_guess_is_offered(view, line, meant):
         ("wait forty-five minutes", "wait 45m"),
         ("Vasquez combat 2d100kl1 (44, 87)", "check vasquez combat --adv -d 44,87"),
         ("vasquez pays lin two hundred and fifty credits", "pay lin 250 --from vasquez"),
+        ("hp Lin 9/20", "set lin health 9 --reason x"),
+        ("Tres.stress -= 1", "stress tres -1"),
+        ("/pay 250 Okonkwo <- Tres", "pay okonkwo 250 --from tres"),
+        ("new creature called Driller, with C:45 I:30 W:2(20)", 'npc add Driller "C:45 I:30 W:2(20)"'),
+        ("vasquez munición -1", "fire vasquez"),
         (".stress lin 2", "stress lin 2"),
     ],
 )
@@ -91,6 +108,7 @@ def test_a_line_with_no_guess_is_sure(view, line, meant):
         "move lin to the bridge and give her 1 stress",
         "rename lin to Anna and give her a rifle",
         "start session, lin takes 1 stress",
+        "npc add C:55 Claws 2d10 DMG I:40 W:2(10)",
     ],
 )
 def test_story_is_not_taken_for_a_name(view, line):
@@ -146,3 +164,33 @@ def test_a_question_without_its_mark_is_offered_no_recording(view, line):
 @pytest.mark.parametrize("command", ["play", "serve", "crew"])
 def test_a_mistyped_option_is_refused_for_the_command_that_was_typed(scene, command):
     assert f"`{command}` has no option --bott" in scene.run(["-c", str(scene.where), command, "--bott"]).err
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "speed: lin 30, tres 20 never",
+        "speed: lin 30, tres maybe 20",
+        "lin 30 tres 20",
+        "vasquez shoots crawler 25?",
+        "lin+1stress?",
+    ],
+)
+def test_tidying_a_line_never_drops_its_doubt(view, line):
+    assert not read(view, split(line)).sure
+
+
+def test_no_row_gives_one_character_the_face_of_another(view):
+    """Tres is an android, so Lin has [-] and needs two faces."""
+    assert [command.words for command in commands(view, "lin fear 30, tres fear 71")] == ["note"]
+
+
+@pytest.mark.parametrize("cause", ["because she is secretly infected", "because of that awful smell there"])
+def test_a_gain_is_not_offered_as_a_loss(view, cause):
+    stress = [each for each in commands(view, f"lin takes 1 stress {cause}") if each.words == "stress"]
+    assert [str(each.amount) for each in stress] == ["1"]
+
+
+def test_a_secret_note_is_offered_as_it_was_typed(view):
+    [note] = commands(view, "the code is X:45 or 3d6+1, behind the screen")
+    assert (note.text, note.secret) == ("the code is X:45 or 3d6+1", True)

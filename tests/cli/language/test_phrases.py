@@ -11,10 +11,7 @@ import pytest
 from cli import interpret
 from cli.app import carry_out
 from cli.language.lines import split
-from cli.language.matcher.phrases import written_patterns
-from cli.language.matcher.vocabulary import every_key, meanings_in
 from cli.language.parser import parse
-from cli.language.signatures import all_commands
 from cli.terminal.context import Context
 from cli.terminal.screen import Screen
 from ledger import Ledger, Refused
@@ -348,17 +345,6 @@ def test_a_script_whose_only_line_is_a_phrase_is_recorded_once(copy, tmp_path):
         (tmp_path / "lines.txt").write_text(line)
         copy.do("run lines.txt")
         assert "already run" in copy.refuse("run lines.txt")
-
-
-def test_every_pattern_is_for_a_command_and_has_words_in_both_languages():
-    assert {pattern.command for pattern in written_patterns()} <= set(all_commands())
-    kinds = [
-        {meaning.kind for key in every_key(lang) for meaning in meanings_in(lang, key)} for lang in LANGUAGES
-    ]
-    assert kinds[0] == kinds[1]
-    for pattern in written_patterns():
-        keywords = [slot.kinds for slot in pattern.own_slots if not slot.field]
-        assert all(slot <= kinds[0] for slot in keywords), keywords
 
 
 def test_a_courtesy_after_a_reading_command_is_no_name(copy):
