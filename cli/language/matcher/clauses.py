@@ -37,11 +37,12 @@ def by_clause(line: Sentence, found: list[Candidate]) -> list[Candidate]:
             kept = [each for each in kept if each.places & places or each.commands[0]["do"] == own["do"]]
         elif _numbers(ways[0]):
             guesses = (each for way in ways for each in candidates(way) if "note" not in each.commands[0])
-            best = next(
-                (e.commands for e in guesses if not e.lacking and e.commands[0]["do"] != "settle"), []
-            )
-            # If the number is part of the story, the line is kept with the entry.
-            commands, remark = commands + best, remark if best else {"note": " ".join(line.typed)}
+            best = next((each.commands[0] for each in guesses if not each.lacking), {"do": "settle"})
+            if best["do"] == "settle":
+                # The number is a face or a part of the story, so the line is kept with the entry.
+                remark = {"note": " ".join(line.typed)}
+            else:
+                commands.append(best)
     if not commands or any(fields["do"] not in COMMANDS for fields in commands):
         return found
     # One command cannot stand for several of its kind that each have their own number or item.

@@ -37,7 +37,9 @@ def parted(line: Sentence) -> list[str]:
         whole = line.meanings(key_of(word)) or shapes_of(word) or re.fullmatch(r"\+?[0-9]+[a-z]|.{31,}", word)
         # Slash commands name their values, as in `target:Crawler`.
         label, _, value = typed.partition(":")
-        is_label = value and len(label) > 2 and not (line.meanings(key_of(label)) and value[0].isdigit())
+        is_label = (
+            value and len(label) > 2 and (not line.meanings(key_of(label)) or (words and value[0].isalpha()))
+        )
         *pieces, last = re.findall(_PIECES, value if is_label else typed) or [typed]
         parts = not whole and re.search(r"[0-9+=]|\w[:,]\w", word)
         words += [*pieces, last + "," * typed.endswith((",", ";"))] if parts else [typed]

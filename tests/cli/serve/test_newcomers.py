@@ -155,9 +155,11 @@ def test_two_players_make_characters_on_two_phones_at_once(table, phone):
         luz.tap("Enviar al Director")
         luz.sees("Esperando")
         warden.press("\x0f")
-        kim.sees("Kestrel", "#sheet")
         warden.until("Ctrl-O admits Ibáñez")
+        kim.sees("Kestrel", "#sheet")
         warden.press("\x0f")
+        # The prompt stops when nobody reads its terminal.
+        warden.until(lambda: "Ibáñez" in warden.board)
         luz.sees("Ibáñez", "#sheet")
     kestrel, other = table.sheet("kestrel"), table.sheet("ibáñez")
     assert kestrel["stats"] == {"strength": 27, "speed": 30, "intellect": 35, "combat": 55}
