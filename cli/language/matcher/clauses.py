@@ -31,11 +31,11 @@ def by_clause(line: Sentence, found: list[Candidate]) -> list[Candidate]:
     kept, remark = found, Fields()
     for places, ways, exact in _clauses(line):
         own = (_repeated(ways[0], commands[-1]) if commands else None) or exact
-        if own and own["do"] != "settle":
+        if own and own["do"] not in ("settle", "undo"):
             # In `naps, Rest Save 21`, both clauses tell of one command.
             commands = [*(each for each in commands if not each.items() <= own.items()), own]
             kept = [each for each in kept if each.places & places or each.commands[0]["do"] == own["do"]]
-        elif _numbers(ways[0]):
+        elif _numbers(ways[0]) or ways[0].kinds >= {"stat", "test"}:
             guesses = (each for way in ways for each in candidates(way) if "note" not in each.commands[0])
             best = next((each.commands[0] for each in guesses if not each.lacking), {"do": "settle"})
             if best["do"] == "settle":
@@ -48,7 +48,7 @@ def by_clause(line: Sentence, found: list[Candidate]) -> list[Candidate]:
     # One command cannot stand for several of its kind that each have their own number or item.
     kinds = {fields["do"] if fields.keys() & {"dice", "amount", "item"} else "" for fields in commands}
     kept = [] if commands[1:] and kinds == {commands[0]["do"]} else kept
-    together = Candidate(0, [commands[0] | remark, *commands[1:]], False)
+    together = Candidate(found[0].score if found else 0, [commands[0] | remark, *commands[1:]], False)
     is_better = not remark and (commands[1:] or not found or found[0] not in kept)
     return [together, *kept] if is_better else [*kept, together]
 
@@ -85,8 +85,8 @@ def _clauses(line: Sentence) -> Iterator[tuple[int, list[Sentence], Fields | Non
 
 
 def _begins_clause(line: Sentence, at: int) -> bool:
-    """After `and`, a comma or somebody's face, unless a list of names goes on or a result follows."""
-    if any(t.kind == "name" and "," in t.value and t.end > at for tokens in line.tokens[:at] for t in tokens):
+    """After `and`, a comma or somebody's face, unless a list of names or a number goes on, or a result follows."""
+    if any(t.kind in ("name", "number") and t.end > at for tokens in line.content[:at] for t in tokens):
         return False
     joined = line.of(at - 1, "and") or line.typed[at - 1].endswith((",", ";"))
     next_one = line.of(at - 1, "digits") and line.of(at, "name") and min(line.places_after("name")) <= at

@@ -165,7 +165,7 @@ def wounds_in_figures(world: World, fields: Fields) -> Fields:
     """`2 wounds of 15` in a stat line, as `W:2(15)`."""
     line = fields["line"]
     for lang in LANGUAGES:
-        line = re.sub(catalogue(lang, "vocabulary")["wounds_of"], r"W:\1(\2)", line)
+        line = re.sub(catalogue(lang, "vocabulary")["wounds_of"], r" W:\1(\2)", line).replace("()", "")
     return {**fields, "line": line}
 
 

@@ -134,7 +134,7 @@ class Mentions:
         """The few mentions that suit a slot best."""
         if (key := (slot.kinds, slot.links)) not in self._for_slot:
             found = (each for kind in sorted(slot.kinds) for each in self.by_kind.get(kind, ()))
-            ranked = sorted(filter(None, (self._in(slot, each) for each in found)), key=lambda m: m.gain)
+            ranked = sorted(filter(None, (self._in(slot, each) for each in found)), key=_rank)
             best = {(m.token.value, m.token.end, "-" in m.token.links): m for m in ranked}
             self._for_slot[key] = sorted(best.values(), key=lambda mention: -mention.gain)[:_MOST]
         return self._for_slot[key]
@@ -147,3 +147,8 @@ class Mentions:
         after_to = "to" not in slot.links and self.line.is_link(mention.start - 1, "to")
         wrong = unlinked + (2 if after_to and token.kind in ("number", "name") else 0)
         return mention._replace(gain=mention.gain - _WRONG_LINK * wrong)
+
+
+def _rank(mention: Mention) -> tuple[float, int]:
+    """Of two that explain as much, the one with its article is the better."""
+    return mention.gain, -mention.start

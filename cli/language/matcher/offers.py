@@ -22,6 +22,16 @@ def offers(line: Sentence, as_typed: Sequence[Sentence]) -> list[Candidate]:
         if (wish := _wish(each)) or (each is line and wishes_secrecy(" ".join(typed))):
             return [*_whispered(line), *_in_secret(each, wish)]
     found = _best(line)
+    # A word that was taken for a typo may have been right, and a number may have been replaced by the next.
+    meant = re.sub(catalogue(line.lang, "vocabulary")["superseded"], "", " ".join(typed)).split()
+    if meant != list(typed):
+        found = [*_best(respelt(line.reworded(parted(line.reworded(meant))))), *found]
+    elif not any(line.of(at, "name") for at in line.respelt) and (
+        mended := {line.words[at] for at in line.respelt}
+    ):
+        literal = _best(line.reworded(parted(line.reworded(typed))))
+        found += [each for each in literal if mended & set(" ".join(each.commands[0].values()).split())]
+        found.sort(key=lambda each: -each.score)
     if len(typed) < 2 or line.asks or line.kinds & {"negation", "condition_word"}:
         return found
     named = [name for name in line.values("name") if name != "all"]

@@ -75,6 +75,8 @@ class Sentence(Spelling):
         for item in self.of(place, "held_item", "item") if self.of(place - 1, "article") else ():
             if self.lower[item.end - 1][-1:] == "s" != item.value[-1:] and not self.is_link(place - 2, "of"):
                 yield item._replace(kind="plural")
+        for affliction in self.of(place, "affliction"):
+            yield Token("ailment", self.respelt.get(place, self.words[place]), affliction.end, cost=1)
         # `oxígeno` may mean the counter Oxygen.
         for supply in () if self.of(place, "counter") else self.of(place, "supply"):
             similar = (c for c in self.world.counters() if supply[:2] in meanings_anywhere(c["name"]))

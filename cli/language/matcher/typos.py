@@ -13,12 +13,13 @@ _BOT_HABITS = {
     # `Ana.stress -= 1`.
     r"([+-])= ?|(?<=[^\W\d]{2})\.(?=[^\W\d]{2})": r" \1",
     r"&&": "&",
+    r"(?<=[^\W\d])([+-])\1(?!\S)": r" \g<1>1",
     r"\[([^\W\d]{4}[^]]*)\]": r"\1",
     # The lower or the higher of two rolls is kept.
     r"2d100kl1?\b": "[+]",
     r"2d100kh1?\b": "[-]",
     # In `2d10 (3+5) = 8` and `[58] Total: 58`, the faces in brackets only explain the total.
-    r"(?i)[(\[][0-9]+(?:[+,] ?[0-9]+)*[)\]] (?==|total|result)": "",
+    r"(?i)[(\[][0-9]+(?:[+,] ?[0-9]+)*[)\]] (?==|total|result)|= [0-9]+(?:\+[0-9]+)+ (?==)": "",
 }
 _PIECES = r"(?i)[0-9]*d[0-9]+|\[[+-]\]|[+-]?[0-9]+(?:[.,][0-9]{3})*|[^\W\d_]+(?:['’][^\W\d_]+)?|[+=]"
 # When a typo is as near to several words, these are likelier than the rest.
@@ -43,7 +44,9 @@ def parted(line: Sentence) -> list[str]:
         *pieces, last = re.findall(_PIECES, value if is_label else typed) or [typed]
         parts = not whole and re.search(r"[0-9+=]|\w[:,]\w", word)
         words += [*pieces, last + "," * typed.endswith((",", ";"))] if parts else [typed]
-    return _without_target(line, words) if words and not line.asks else list(line.typed)
+    # Parting would take the mark from a question, and the colons from a stat line.
+    is_kept = line.asks or ("stat_line" in line.kinds and text.count(":") > 1)
+    return _without_target(line, words) if words and not is_kept else list(line.typed)
 
 
 def _verb_first(line: Sentence) -> Sequence[str]:

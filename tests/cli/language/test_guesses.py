@@ -62,6 +62,18 @@ def commands(view, line):
         ("Lin cobra 400 a Okonkwo", "pay lin 400 --from okonkwo"),
         ("Crawler claws Lin, 13", "damage lin 13"),
         ("Okonkwo hit by Crawler, 6", "damage okonkwo 6"),
+        ("Lin finds a screwdriver", "give lin screwdriver"),
+        ("okonkwo pics up a shiv", "give okonkwo shiv"),
+        ("vasquez ows the fixer 2k", "debt add vasquez 2k --to fixer"),
+        ("lin body save 26 no wait 62", "save lin body -d 62"),
+        ("okonkwo saco 54 no perdon 45 en cuerpo", "save okonkwo body -d 45"),
+        ("Oxygen 12 -> 7", "counter set oxygen 7"),
+        ("Vasquez Combat 1d100 (42) vs 45", "check vasquez combat -d 42"),
+        ("lin is posioned now", "condition add lin poisoned --custom"),
+        (
+            "Here comes the Orderly, with Combat 50, Instinct 40 and 3 Wounds",
+            'npc add Orderly "C:50 I:40 W:3"',
+        ),
         ("lin says I saw it", 'say "I saw it" --who lin'),
     ],
 )
@@ -124,6 +136,8 @@ def test_story_is_not_taken_for_a_name(view, line):
     [
         "Just between us, Okonkwo quietly pockets the data chip",
         "between you and me lin takes 1 stress",
+        "Only Vasquez should know this: the signature is forged",
+        "Esto solo lo sabe Okonkwo: el guardia miente",
         "lin takes 1 stress, keep it quiet",
         "on the quiet, lin gains 1 stress",
         "Entre nosotros, Okonkwo se guarda el chip",
