@@ -125,6 +125,10 @@ def _check_no_doubt(view: View, typed: list[str], full: list[str]) -> None:
         raise Unsure(choices, Message("reader.which_round", count=value.count))
     if isinstance(value, Roll) and not value.dice and isinstance(why := refusal_of(view, value), NeedsDice):
         raise Unsure([Choice.of([*full, "--roll"])], why)
+    if isinstance(value, Command) and "reason" in value.fields and (why := refusal_of(view, value)):
+        reasoned = [*full, "--reason", say(view.lang, "play.said")]
+        if why.key.endswith("needs_reason") and works(view, reasoned):
+            raise Unsure([Choice.of(reasoned)], why)
     # With no verb and no sign, a number above the usual gains of 1 to 3 may say what the Stress now is.
     if isinstance(value, Stress) and bare[len(value.who.split()) + 1 :] == [amount := str(value.amount)]:
         total = ["set", value.who, "stress", amount, "--reason", say(view.lang, "play.said"), *options]

@@ -83,7 +83,7 @@ def test_a_digit_is_a_face_and_never_picks_a_row(crew, prompt):
 
 
 def test_a_refused_line_comes_back_for_editing(crew, prompt):
-    typed(prompt, "set ana speed 33\r", "←")
+    typed(prompt, "set ana speed 33\r", "Tab")
     assert prompt.current_line == "> set ana speed 33"
     prompt.enter(" --reason knee", "33")
     assert crew.sheet("ana")["stats"]["speed"] == 33

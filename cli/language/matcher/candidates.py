@@ -46,27 +46,16 @@ class Candidate(NamedTuple):
 
 
 def candidates(line: Sentence) -> list[Candidate]:
-    """Best first. Each keeps the line as a remark if it has no place for a name or a number."""
-    mentions = Mentions(line)
+    """Best first. Each uses every number, and keeps the line as a remark if it has no place for a name."""
+    mentions, found = Mentions(line), []
     least = _ENOUGH * sum(mentions.weights)
-    fits = (fit for pattern in patterns_for(line) for fit in _fits(pattern, mentions))
-    ranked = sorted(
-        (f for f in fits if f.score >= least and not _is_denied(f, mentions)), key=lambda f: -f.score
-    )
-    found = _completed(mentions, [fit for fit in ranked if not mentions.numbers & ~fit.places])
-    # If no command has a place for a number, it may be part of the story, as in `down on level 6`.
-    if all(candidate.lacking for candidate in found):
-        found += _completed(mentions, [f for f in ranked if mentions.numbers & ~f.places and not f.lacking])
-    return sorted(found, key=lambda candidate: -candidate.score)
-
-
-def _completed(mentions: Mentions, fits: list[Fit]) -> list[Candidate]:
-    line, found = mentions.line, []
     idle = mentions.names | mentions.places_of("link", "article", "filler")
     # In `Ana and Bo take 5 each`, `each` is not the whole crew.
     only_some = mentions.names and not mentions.places_of("everyone") & ~mentions.places_of("each")
-    for fit in fits[:_MOST]:
-        left_over = bool((mentions.names | mentions.numbers) & ~fit.places)
+    fits = (fit for pattern in patterns_for(line) for fit in _fits(pattern, mentions) if fit.score >= least)
+    whole = (fit for fit in fits if not mentions.numbers & ~fit.places and not _is_denied(fit, mentions))
+    for fit in sorted(whole, key=lambda fit: -fit.score)[:_MOST]:
+        left_over = bool(mentions.names & ~fit.places)
         with suppress(Refused):
             fields = completed(line, fit.pattern, fit.pattern.fields([(s, m.token) for s, m in fit.taken]))
             if not fields or (left_over and fields["do"] not in COMMANDS):
@@ -75,7 +64,7 @@ def _completed(mentions: Mentions, fits: list[Fit]) -> list[Candidate]:
             score -= _LACKING if only_some and fields.get("who") == "all" else 0
             remark = {"note": " ".join(line.typed)} if left_over else {}
             found.append(Candidate(score, [fields | remark], fit.lacking, fit.places & ~idle))
-    return found
+    return sorted(found, key=lambda each: -each.score)
 
 
 def _fits(pattern: Pattern, mentions: Mentions) -> list[Fit]:

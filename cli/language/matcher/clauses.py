@@ -85,7 +85,7 @@ def _clauses(line: Sentence) -> Iterator[tuple[int, list[Sentence], Fields | Non
 
 
 def _begins_clause(line: Sentence, at: int) -> bool:
-    """After `and`, a comma or somebody's face, unless a list of names or a number goes on, or a result follows."""
+    """After `and`, a comma or somebody's face, unless a list or a number goes on, or a result follows."""
     if any(t.kind in ("name", "number") and t.end > at for tokens in line.content[:at] for t in tokens):
         return False
     joined = line.of(at - 1, "and") or line.typed[at - 1].endswith((",", ";"))

@@ -82,7 +82,7 @@ def things(line: Spelling, place: int) -> Iterator[Token]:
         if (
             _is_doubt(line, at)
             or line.of(at, *_NO_THING, "total_word")
-            or line.looks("manner", line.lower[at])
+            or line.looks("manner", line.words[at])
         ):
             return
         is_place = is_place or bool(line.of(at, "place_word"))

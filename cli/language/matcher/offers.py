@@ -23,8 +23,8 @@ def offers(line: Sentence, as_typed: Sequence[Sentence]) -> list[Candidate]:
             return [*_whispered(line), *_in_secret(each, wish)]
     found = _best(line)
     # A word that was taken for a typo may have been right, and a number may have been replaced by the next.
-    meant = re.sub(catalogue(line.lang, "vocabulary")["superseded"], "", " ".join(typed)).split()
-    if meant != list(typed):
+    meant = re.sub(catalogue(line.lang, "vocabulary")["superseded"], r"\2\1", " ".join(typed)).split()
+    if meant != " ".join(typed).split():
         found = [*_best(respelt(line.reworded(parted(line.reworded(meant))))), *found]
     elif not any(line.of(at, "name") for at in line.respelt) and (
         mended := {line.words[at] for at in line.respelt}

@@ -20,8 +20,6 @@ from ledger.game.secrets.wishes import wishes_secrecy
 from ledger.words import LANGUAGES
 from ledger.words.pattern_files import lines_of, subjects
 
-# A longer line is story, unless it ends in free text. This also bounds the work.
-_LONGEST = 40
 VERBS = {"gain", "regain", "suffer", "give", "deal", "hit", "lose", "remove", "heal", "rise", "fall"}
 # These take any text, so a line means them only if it is in the short form.
 _WITH_TEXT = ("note", "say", "about")
@@ -38,8 +36,6 @@ def sentences_of(world: World, words: Sequence[str], thorough: bool = False) -> 
 
     A `thorough` reading is in every language, and knows the dead creatures, who may be many.
     """
-    if len(words) > _LONGEST:
-        words = [*words[: _LONGEST - 1], " ".join(words[_LONGEST - 1 :])]
     first = Sentence(world, campaign_words(world, thorough), words, world.campaign.state["lang"], {})
     is_plain = not thorough and first.kinds & VERBS and not first.unknown()
     others = [lang for lang in LANGUAGES if lang != first.lang and not is_plain]

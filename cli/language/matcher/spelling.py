@@ -8,7 +8,9 @@ from cli.language.matcher.vocabulary import Meaning, Vocabulary, key_of, meaning
 from ledger.engine.world import World
 from ledger.words import catalogue, comparable
 
-LONGEST = 6
+# A longer line is story, unless it ends in free text. This also bounds the work.
+_MOST_WORDS = 40
+_LONGEST = 6
 SMALL = ("link", "article", "filler")
 COUNTABLE = ("item", "held_item", "item_word")
 
@@ -19,6 +21,8 @@ class Spelling:
     def __init__(
         self, world: World, own: Vocabulary, typed: Sequence[str], lang: str, respelt: Mapping[int, str]
     ) -> None:
+        if len(typed) > _MOST_WORDS:
+            typed = [*typed[: _MOST_WORDS - 1], " ".join(typed[_MOST_WORDS - 1 :])]
         self.world, self.own, self.lang, self.typed, self.respelt = world, own, lang, typed, respelt
         self.words = [word.strip("¿¡()@").rstrip(".,;:!?)") or word for word in typed]
         self.lower = [
@@ -37,7 +41,7 @@ class Spelling:
 
     def _look_up(self, place: int) -> Iterator[Token]:
         key, first = "", key_of(self.lower[place])
-        for end in range(place + 1, min(place + LONGEST, len(self.words)) + 1):
+        for end in range(place + 1, min(place + _LONGEST, len(self.words)) + 1):
             word = self.lower[end - 1]
             # A sign or a mark is never part of a longer spelling.
             if not word[:1].isalnum():

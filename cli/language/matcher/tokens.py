@@ -29,7 +29,7 @@ class Sentence(Spelling):
         # Those that do not begin with a small word.
         self.content: list[list[Token]] = [[] for _ in self.spelt]
         # The places after which nothing more is said.
-        self.ends = {len(typed)}
+        self.ends = {len(self.words)}
         for place in reversed(self.places):
             self.content[place] = [*self._content(place)]
             content = self._with_nouns(self.content[place])

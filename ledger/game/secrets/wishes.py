@@ -24,7 +24,7 @@ _WISHES = {
     f"{_SECRET_CUES} {_WARDEN_CUES}": (
         rf"^\W*(?:(?:top|a|nota|note|es|is|for|para)(?: the| el| del?)? )?(?:{_SECRET}|gm|dm|dj)\b",
         rf"(?:^|[(\[{{<*.,;/]|[-–—] ) ?{_LABEL} ?(?:$|[)\]}}>*:!]|[-–—] |\.$)",
-        rf"(?:#|--|—){_LABEL}\b",
+        rf"(?:#|--|—){_LABEL}\b|^\W*(?:ojo\W+)?esto (?:es |va )?(?:{_SECRET})\b",
         rf"\b(?:{_WARDEN})(?:'?s)?[ -](?:only|eyes|notes?|secrets?)\b",
         rf"\b(?:{_SECRET}) (?:from|a|para|de) {_PLAYERS}\b|\b(?:secretly|secretamente|[ie]n secreto?)\b",
         rf"\b(?:keep|this is|it'?s|manten\w*|esto es) (?:this |it |a |un )?{_LABEL}\W*(?:$|[:,.])",
