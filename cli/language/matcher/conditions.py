@@ -29,10 +29,8 @@ def holds(condition: str, line: Sentence, fields: Fields) -> bool:
     if not operator:
         return not line.kinds.isdisjoint(left.split("|"))
     if operator == ">":
-        return any(
-            line.of(at, *right.split("|")) or line.is_link(at, *right.split("|"))
-            for at in line.places_after(*left.split("|"))
-        )
+        places = line.places_after(*left.split("|"))
+        return any(line.of(at, *right.split("|")) or line.is_link(at, *right.split("|")) for at in places)
     texts, kinds = [fields[field] for field in left.split("|") if field in fields], set(right.split("|"))
     if operator == "~":
         return any(not right or re.fullmatch(right, text) for text in texts)
@@ -62,12 +60,10 @@ def _kinds_mistyped(line: Sentence, text: str) -> set[str]:
 
 @cache
 def _doubts(command: str, verdict: str) -> list[list[str]]:
-    rows = (
-        line.removeprefix(verdict).split(": ") for line in lines_of("doubts.txt") if line.startswith(verdict)
-    )
+    rows = (line[2:].split(": ") for line in lines_of("doubts.txt") if line[0] == verdict)
     return [expanded(row).split() for commands, row in rows if {"*", command} & {*commands.split(", ")}]
 
 
-def is_doubted(line: Sentence, fields: Fields, verdict: str = "? ") -> bool:
-    """Whether a reading rests on a guess or, with the verdict `! `, must not even be offered."""
+def is_doubted(line: Sentence, fields: Fields, verdict: str = "?") -> bool:
+    """Whether a reading rests on a guess or, with the verdict `!`, must not even be offered."""
     return any(all(holds(each, line, fields) for each in row) for row in _doubts(fields["do"], verdict))

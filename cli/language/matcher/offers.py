@@ -21,29 +21,37 @@ def offers(line: Sentence, as_typed: Sequence[Sentence]) -> list[Candidate]:
     for each in (*sorted(as_typed, key=lambda each: each.lang != line.lang), line):
         if (wish := _wish(each)) or (each is line and wishes_secrecy(" ".join(typed))):
             return [*_whispered(line), *_in_secret(each, wish)]
-    found = _best(line)
-    # A word that was taken for a typo may have been right, and a number may have been replaced by the next.
-    meant = re.sub(catalogue(line.lang, "vocabulary")["superseded"], r"\2\1", " ".join(typed)).split()
-    if meant != " ".join(typed).split():
-        found = [*_best(respelt(line.reworded(parted(line.reworded(meant))))), *found]
-    elif not any(line.of(at, "name") for at in line.respelt) and (
-        mended := {line.words[at] for at in line.respelt}
-    ):
-        literal = _best(line.reworded(parted(line.reworded(typed))))
-        found += [each for each in literal if mended & set(" ".join(each.commands[0].values()).split())]
-        found.sort(key=lambda each: -each.score)
+    found = _guesses(line, typed)
     if len(typed) < 2 or line.asks or line.kinds & {"negation", "condition_word"}:
         return found
     named = [name for name in line.values("name") if name != "all"]
     note = _note(typed, any(holds("who:hidden", line, {"who": name}) for name in named))
     if "promise" in line.kinds:
         about = {"about": named[0]} if named else {}
-        found.insert(
-            0, note._replace(commands=[{**note.commands[0], "do": "thread add", **about}], lacking=False)
-        )
+        found.insert(0, Candidate(0, [{**note.commands[0], "do": "thread add", **about}], False))
     # A long line with no verb that we know may well be story, so its note is not crowded out.
     place = 2 if found and found[0].lacking and len(typed) > 5 else len(found)
     return [*found[:place], note, *found[place:]]
+
+
+def _guesses(line: Sentence, typed: Sequence[str]) -> list[Candidate]:
+    found, text = _best(line), " ".join(typed)
+    # In `26, no wait, 62` and `12 -> 7`, one number replaces the other.
+    meant = re.sub(catalogue(line.lang, "vocabulary")["superseded"], r"\2\1", text)
+    if meant != text:
+        return [*_best(respelt(_tidied(line, meant.split()))), *found]
+    if not line.respelt or any(line.of(place, "name") for place in line.respelt):
+        return found
+    # A word that was taken for a typo may be the name of a thing, as `shiv` is no `ship`.
+    mended = {line.words[place] for place in line.respelt}
+    for literal in _best(_tidied(line, typed)):
+        if mended & set(" ".join(literal.commands[0].values()).split()):
+            found.append(literal)
+    return sorted(found, key=lambda each: -each.score)
+
+
+def _tidied(line: Sentence, words: Sequence[str]) -> Sentence:
+    return line.reworded(parted(line.reworded(words)))
 
 
 def _best(line: Sentence) -> list[Candidate]:
@@ -90,7 +98,7 @@ def _in_secret(line: Sentence, wish: range) -> list[Candidate]:
     kept = [word for place, word in enumerate(line.typed) if place >= noted and place not in wish]
     if not (words := " ".join(kept).strip("|,:-–— ").split()):
         return []
-    rest = respelt(line.reworded(parted(line.reworded(words))))
+    rest = respelt(_tidied(line, words))
     hidden = (each._replace(commands=[_hidden(rest, c) for c in each.commands]) for each in _best(rest))
     found = [each for each in hidden if all(each.commands) and not each.lacking]
     # Without a number, a roll or a move, the words are more likely story than something for a sheet.

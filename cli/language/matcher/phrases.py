@@ -71,7 +71,7 @@ def completed(line: Sentence, pattern: Pattern, fields: Fields) -> Fields | None
         if not (done := complete(line.world, fields) if complete else holds(step, line, fields) and fields):
             return None
         fields = done
-    return None if is_doubted(line, fields, "! ") else fields
+    return None if is_doubted(line, fields, "!") else fields
 
 
 def _fitting(line: Sentence, tokens: Tokens, patterns: list[Pattern]) -> Iterator[Found]:

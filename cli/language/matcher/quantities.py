@@ -32,7 +32,7 @@ _SHAPES = {
 def shapes_of(word: str) -> dict[str, str]:
     """Each kind of quantity that a word is by itself, with its value."""
     if word.isascii() and word.isdigit():
-        return dict.fromkeys(["number", "entry"] * (len(word) < 10) + ["face"] * (len(word) < 4), word)
+        return {kind: word for kind, most in (("number", 9), ("entry", 9), ("face", 3)) if len(word) <= most}
     has_digits = "d%" in word or any(map(str.isdigit, word))
     found = {kind: re.fullmatch(shape, word) for kind, shape in _SHAPES.items() if has_digits}
     return {kind: match[match.lastindex or 0] for kind, match in found.items() if match}
@@ -62,12 +62,13 @@ def quantities(line: Spelling, place: int, later: list[list[Token]]) -> Iterator
     # `wait a second` asks for no time to pass.
     counts = [("1", token.end) for token in ones if not line.of(token.end, "moment")]
     counts += [(token.value, token.end) for token in line.of(place, "number")]
-    counts += [(word, after)] * (bool(shapes) or word.lstrip("+-")[:1].isdigit())
+    if shapes or word.lstrip("+-")[:1].isdigit():
+        counts.append((word, after))
     for count, end in counts:
         for unit in (token for token in later[end] if token.kind == "unit" and token.links & {"-", "of"}):
             text = count.lstrip("+-") + (unit.value if unit.value != "cr" or count[-1].isdigit() else "")
             yield Token({"+": "more_money", "-": "less_money"}.get(count[0], "money"), text, unit.end)
-        for text in {count, " ".join([count, *line.lower[end : end + 1]])}:
+        for text in (count, " ".join([count, *line.lower[end : end + 1]])):
             with suppress(Refused):
                 kind = "rounds" if parse_duration(text.lstrip("+"))[1] == "r" else "duration"
                 yield Token("more_time" if text[0] == "+" else kind, text.lstrip("+"), end + (text != count))
