@@ -68,7 +68,9 @@ def candidates(line: Sentence) -> list[Candidate]:
 
 
 def _fits(pattern: Pattern, mentions: Mentions) -> list[Fit]:
-    if len([*islice(pattern.lacking(mentions.by_kind.keys()), 2)]) > (not pattern.implies):
+    if sum(map(mentions.by_kind.keys().isdisjoint, pattern.needs)) > (not pattern.implies):
+        return []
+    if any(slot.field and not slot.optional and not mentions.for_slot(slot) for slot in pattern.own_slots):
         return []
     usual = (len(_USUAL) - _USUAL.index(pattern.command)) / 20 if pattern.command in _USUAL else 0
     rare = pattern.command not in COMMANDS or pattern.command in ("set", "skill add", "hazard add")

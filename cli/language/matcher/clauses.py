@@ -55,6 +55,8 @@ def by_clause(line: Sentence, found: list[Candidate]) -> list[Candidate]:
 
 def group_roll(view: View, line: Sentence) -> list[Fields]:
     """One roll by several, each with their own face: `ana fear 30, bo fear 71` or `fear: ana 30, bo 71`."""
+    if len(line.places_after("digits")) < 2 or line.kinds & {"damage", "money"}:
+        return []
     rolls = [without(exact or {}, "_named") for _, _, exact in _clauses(line)]
     named = without(rolls[0], "who", "dice") if rolls and rolls[0].get("do") != "settle" else {}
     for place in (place for place, roll in enumerate(rolls) if roll.get("do") == "settle"):

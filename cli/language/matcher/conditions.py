@@ -12,7 +12,7 @@ A leading `!` negates a condition.
 
 import re
 from contextlib import suppress
-from functools import cache
+from functools import cache, lru_cache
 
 from cli.language.matcher.matching import Fields
 from cli.language.matcher.tokens import Sentence
@@ -25,7 +25,7 @@ from ledger.words.pattern_files import expanded, lines_of
 def holds(condition: str, line: Sentence, fields: Fields) -> bool:
     if condition.startswith("!"):
         return not holds(condition[1:], line, fields)
-    left, operator, right = (*re.split("([>~:?])", condition, maxsplit=1), "", "")[:3]
+    left, operator, right = _parts(condition)
     if not operator:
         return not line.kinds.isdisjoint(left.split("|"))
     if operator == ">":
@@ -37,6 +37,12 @@ def holds(condition: str, line: Sentence, fields: Fields) -> bool:
     return any(kinds & (_kinds_of if operator == ":" else _kinds_mistyped)(line, text) for text in texts)
 
 
+@cache
+def _parts(condition: str) -> tuple[str, ...]:
+    return (*re.split("([>~:?])", condition, maxsplit=1), "", "")[:3]
+
+
+@lru_cache(maxsize=32)
 def _kinds_of(line: Sentence, text: str) -> set[str]:
     words = re.split("[ ,]", text)
     kinds = {meaning.kind for word in words for meaning in line.own.get(key_of(word), ())}
@@ -50,6 +56,7 @@ def _kinds_of(line: Sentence, text: str) -> set[str]:
     return kinds
 
 
+@lru_cache(maxsize=32)
 def _kinds_mistyped(line: Sentence, text: str) -> set[str]:
     # Imported late, because few lines have a word to mend.
     from cli.language.matcher.typos import nearest

@@ -1,7 +1,7 @@
 """The words of one campaign: who is in it, what they carry, and what its rules file added."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from cli.language.matcher.vocabulary import Meaning, Vocabulary, key_of
@@ -38,10 +38,15 @@ def the_ship(world: World) -> str | None:
     return ships[0]["name"] if len(ships) == 1 else None
 
 
-def campaign_words(world: World, with_dead: bool) -> Vocabulary:
-    found: dict[str, dict[Meaning, None]] = {}
-    dead = ((key_of(name), Meaning("name")) for name in (world.gone().values() if with_dead else ()))
-    for spelling, meaning in (*dead, *_entries(world)):
+def dead_in(world: World, words: Sequence[str]) -> list[str]:
+    """The keys of the dead creatures that some words may name. A long campaign has very many others."""
+    text = key_of("".join(words))
+    return [key for key in map(key_of, world.gone().values()) if key in text]
+
+
+def campaign_words(world: World, dead: Sequence[str]) -> Vocabulary:
+    found = {key: {Meaning("name"): None} for key in dead}
+    for spelling, meaning in _entries(world):
         found.setdefault(spelling, {})[meaning] = None
     return {spelling: list(meanings) for spelling, meanings in found.items()}
 

@@ -17,7 +17,7 @@ The command's options, such as [+], a skill or the faces, need no slots: every p
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Iterator, Sequence
 from functools import cache, cached_property
 from typing import NamedTuple
 
@@ -90,17 +90,17 @@ def _slot(text: str, stage: int = _ANYWHERE) -> Slot:
 
 
 class Pattern:
-    """One line of a pattern file. Its parts are parsed only if a typed line has the words for it."""
+    """One line of a pattern file. Its parts are parsed when they are first needed."""
 
     def __init__(self, text: str) -> None:
         self.guess = text.startswith("?")
         self.command, _, rest = text.removeprefix("? ").partition(": ")
         self.text, _, self._after = rest.partition(" => ")
 
-    def lacking(self, kinds: Set[str]) -> Iterator[Slot]:
-        """The required slots that no token of these kinds can fill."""
-        slots = map(_slot, self.text.split())
-        return (slot for slot in slots if not slot.optional and kinds.isdisjoint(slot.kinds))
+    @cached_property
+    def needs(self) -> list[frozenset[str]]:
+        """The kinds for each required slot, which rule out most patterns."""
+        return [slot.kinds for slot in map(_slot, self.text.split()) if not slot.optional]
 
     @cached_property
     def steps(self) -> list[str]:
@@ -148,7 +148,7 @@ class Pattern:
 
     def fits(self, line: Tokens) -> Iterator[tuple[int, Fields]]:
         """Each way in which the whole line fits, with its cost."""
-        if any(self.lacking(line.kinds)):
+        if any(map(line.kinds.isdisjoint, self.needs)):
             return
         options = [slot._replace(stage=_LAST) if line.options_last else slot for slot in self.option_slots]
         slots = [slot for slot in self.own_slots + options if not line.kinds.isdisjoint(slot.kinds)]

@@ -40,7 +40,8 @@ def _guesses(line: Sentence, typed: Sequence[str]) -> list[Candidate]:
     meant = re.sub(catalogue(line.lang, "vocabulary")["superseded"], r"\2\1", text)
     if meant != text:
         return [*_best(respelt(_tidied(line, meant.split()))), *found]
-    if not line.respelt or any(line.of(place, "name") for place in line.respelt):
+    is_of_a_sheet = line.kinds & {"stress", "damage", "test"}
+    if not line.respelt or is_of_a_sheet or any(line.of(place, "name") for place in line.respelt):
         return found
     # A word that was taken for a typo may be the name of a thing, as `shiv` is no `ship`.
     mended = {line.words[place] for place in line.respelt}

@@ -31,13 +31,13 @@ class Found(NamedTuple):
     fields: Fields
 
 
-def sentences_of(world: World, words: Sequence[str], thorough: bool = False) -> list[Sentence]:
+def sentences_of(world: World, words: Sequence[str], dead: Sequence[str] | None = None) -> list[Sentence]:
     """The line in the campaign's language and, unless it is plainly in that one, in the others.
 
-    A `thorough` reading is in every language, and knows the dead creatures, who may be many.
+    A second reading is given the `dead` whom it may name, and is in every language.
     """
-    first = Sentence(world, campaign_words(world, thorough), words, world.campaign.state["lang"], {})
-    is_plain = not thorough and first.kinds & VERBS and not first.unknown()
+    first = Sentence(world, campaign_words(world, dead or ()), words, world.campaign.state["lang"], {})
+    is_plain = dead is None and first.kinds & VERBS and not first.unknown()
     others = [lang for lang in LANGUAGES if lang != first.lang and not is_plain]
     return [first, *(Sentence(world, first.own, words, lang, {}) for lang in others)]
 

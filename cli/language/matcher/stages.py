@@ -8,6 +8,7 @@ from cli.language.arguments import are_well_typed, look_like_a_phrase
 from cli.language.choices import Choice, Unsure
 from cli.language.matcher.amending import corrected, in_place_of_the_last
 from cli.language.matcher.grammar import written_out
+from cli.language.matcher.known_names import dead_in
 from cli.language.matcher.matching import Fields
 from cli.language.matcher.phrases import VERBS, best_of, phrase_readings, sentences_of, short_readings
 from cli.language.matcher.tokens import Sentence
@@ -19,6 +20,7 @@ from cli.language.unquoted import split_options, values_joined
 from ledger import Refused
 from ledger.errors import excerpt
 from ledger.messages import Message
+from ledger.words import LANGUAGES
 from projections.view import View
 
 _ROWS, _MOST_TRIED = 3, 14
@@ -46,8 +48,11 @@ class Stages:
         from cli.language.matcher.clauses import group_roll
         from cli.language.matcher.typos import likeliest, parted
 
-        tidied = sentences_of(self.world, parted(min(lines, key=lambda line: len(line.unknown()))), True)
-        full = self._phrase(tidied) or self._only([r for line in tidied for r in group_roll(self.view, line)])
+        tidied, words = lines, parted(min(lines, key=lambda line: len(line.unknown())))
+        if (dead := dead_in(self.world, words)) or words != self.bare or len(lines) < len(LANGUAGES):
+            tidied = sentences_of(self.world, words, dead)
+            full = self._phrase(tidied)
+        full = full or self._only([roll for line in tidied for roll in group_roll(self.view, line)])
         return full or self._answer_or_offer(likeliest(tidied), lines)
 
     def _owed_choice(self) -> list[str] | None:

@@ -132,8 +132,9 @@ class Sentence(Spelling):
                 )
                 if group := ",".join(names.handle(self.world, s["id"], s["name"]) for s in crew):
                     yield Token("name", group, rest.end)
-        for word in self.of(place, "ship_word") if the_ship(self.world) else ():
-            yield from (Token(kind, the_ship(self.world) or "", word.end) for kind in ("name", "ship"))
+        for word in self.of(place, "ship_word"):
+            if ship := the_ship(self.world):
+                yield from (Token(kind, ship, word.end) for kind in ("name", "ship"))
         if not (name := self._name(place)):
             return
         yield name
