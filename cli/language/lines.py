@@ -64,5 +64,5 @@ def _split(line: str, numbered: bool, folders: bool) -> list[str]:
 
 
 def _at(pattern: str, line: str, place: int) -> re.Match[str] | None:
-    """Patterns are compiled on use, because a line from the shell is seldom split."""
+    """Match a pattern at `place`. It is compiled only now, because most shell commands never split a line."""
     return re.compile(pattern).match(line, place)

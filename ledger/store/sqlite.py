@@ -223,7 +223,7 @@ class SQLiteStore(Store):
 
 
 def uri_of(absolute: str, mode: str) -> str:
-    """A URI with no host, which SQLite would refuse, even for a Windows network path.
+    """The URI of a file. SQLite refuses one with a host, so a Windows network path gets an empty host too.
 
     SQLite needs only `%`, `?` and `#` escaped. `pathlib` would add 3% to a quick command's time.
     """

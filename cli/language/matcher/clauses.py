@@ -45,7 +45,7 @@ def by_clause(line: Sentence, found: list[Candidate]) -> list[Candidate]:
                 commands.append(best)
     if not commands or any(fields["do"] not in COMMANDS for fields in commands):
         return found
-    # One command cannot stand for several of its kind that each have their own number or item.
+    # In `finds a rifle and a knife`, any candidate with only one command would drop an item.
     kinds = {fields["do"] if fields.keys() & {"dice", "amount", "item"} else "" for fields in commands}
     kept = [] if commands[1:] and kinds == {commands[0]["do"]} else kept
     together = Candidate(found[0].score if found else 0, [commands[0] | remark, *commands[1:]], False)
@@ -87,7 +87,10 @@ def _clauses(line: Sentence) -> Iterator[tuple[int, list[Sentence], Fields | Non
 
 
 def _begins_clause(line: Sentence, at: int) -> bool:
-    """After `and`, a comma or somebody's face, unless a list or a number goes on, or a result follows."""
+    """Whether a new clause starts here: after `and` or a comma, or at the `bo` of `ana 30 bo 71`.
+
+    None starts inside a list of names or a number in words, or at a roll's result.
+    """
     if any(t.kind in ("name", "number") and t.end > at for tokens in line.content[:at] for t in tokens):
         return False
     joined = line.of(at - 1, "and") or line.typed[at - 1].endswith((",", ";"))
@@ -97,7 +100,7 @@ def _begins_clause(line: Sentence, at: int) -> bool:
 
 
 def _completed(line: Sentence, start: int, end: int) -> list[list[str]]:
-    """A clause that names nobody is about whoever was named first, and one with no verb shares theirs."""
+    """The ways to make a clause stand alone, by lending it the first name, or that name and its verb."""
     mended = [line.respelt.get(at, word) for at, word in enumerate(line.typed)]
     words = mended[start : max(start + 1, end - bool(line.of(end - 1, "and")))]
     named = [(at, token) for at in range(end) for token in line.tokens[at] if token.kind == "name"]

@@ -34,7 +34,7 @@ class Found(NamedTuple):
 def sentences_of(world: World, words: Sequence[str], dead: Sequence[str] | None = None) -> list[Sentence]:
     """The line in the campaign's language and, unless it is plainly in that one, in the others.
 
-    A second reading is given the `dead` whom it may name, and is in every language.
+    `dead` are the names of dead creatures to recognise. Passing it also asks for every language.
     """
     first = Sentence(world, campaign_words(world, dead or ()), words, world.campaign.state["lang"], {})
     is_plain = dead is None and first.kinds & VERBS and not first.unknown()
@@ -58,10 +58,12 @@ def patterns_for(line: Sentence) -> list[Pattern]:
 
 
 def _allowed(line: Sentence, patterns: list[Pattern]) -> list[Pattern]:
-    """A question may only look something up, or be somebody's words."""
+    """For a question, only the commands that look something up or that quote it, such as `say`."""
+    if not line.asks:
+        return patterns
     looks = {name for name, kind in REQUESTS.items() if issubclass(kind, Viewing)}
     answers = {*looks, "note", "say", "whisper", "help", "recap"}
-    return [pattern for pattern in patterns if pattern.command in answers] if line.asks else patterns
+    return [pattern for pattern in patterns if pattern.command in answers]
 
 
 def completed(line: Sentence, pattern: Pattern, fields: Fields) -> Fields | None:
@@ -103,8 +105,9 @@ def phrase_readings(lines: Sequence[Sentence]) -> list[Fields]:
     if any(line.of(0, "secret_note") for line in story):
         found = [each for each in found if each.fields["do"] == "note"] or found
     # `secret: ana takes 1 stress` may be a note, or the Stress.
-    hushed = any("text" in fields and fields.keys() & {"secret", "_only"} for fields in best_of(found))
-    return [] if hushed and any(map(_changes_a_figure, lines)) else best_of(found)
+    best = best_of(found)
+    hushed = any("text" in fields and fields.keys() & {"secret", "_only"} for fields in best)
+    return [] if hushed and any(map(_changes_a_figure, lines)) else best
 
 
 def best_of(found: list[Found]) -> list[Fields]:
