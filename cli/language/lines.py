@@ -30,8 +30,8 @@ def _split(line: str, numbered: bool, folders: bool) -> list[str]:
     place = 0
     closable = True
     while (space := _at(r"\s*", line, place)) and (place := space.end()) < len(line):
-        # After a dice bot's command, `#` begins the label of the roll.
-        if line[place] == "#" and words and re.match(r"[/!]\w+$", words[0]) and line[place + 1 :][:1] == " ":
+        # After a dice bot's `/roll`, `#` begins the roll's label. Anywhere else it begins a comment.
+        if line.startswith("# ", place) and words and re.fullmatch("[/!](?:r|roll|tirar?)", words[0]):
             place += 1
             continue
         if line[place] == "#" and not (numbered and words and line[place + 1 : place + 2].strip()):

@@ -215,6 +215,12 @@ def test_a_gain_is_not_offered_as_a_loss(view, cause):
     assert [str(each.amount) for each in stress] == ["1"]
 
 
+@pytest.mark.parametrize("command", ["/note", "!say", "/nota"])
+def test_a_comment_after_a_bots_command_is_not_published(view, command):
+    [recorded] = commands(view, f"{command} the door opens # the cook is behind it")
+    assert recorded.text == "the door opens"
+
+
 def test_a_secret_note_is_offered_as_it_was_typed(view):
     [note] = commands(view, "the code is X:45 or 3d6+1, behind the screen")
     assert (note.text, note.secret) == ("the code is X:45 or 3d6+1", True)
