@@ -197,5 +197,5 @@ def called_by_job(world: World, fields: Fields) -> Fields:
     return {**fields, "name": term(world.campaign.state["lang"], "job", fields["job"]).title()}
 
 
-def only_ship(world: World, fields: Fields) -> Fields | None:
-    return {**fields, "who": ship} if (ship := the_ship(world)) else None
+def or_the_ship(world: World, fields: Fields) -> Fields | None:
+    return {**fields, "who": who} if (who := fields.get("who") or the_ship(world)) else None
