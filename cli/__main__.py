@@ -19,7 +19,7 @@ def main() -> None:
     from cli.app import run_process
 
     gc.freeze()
-    gc.set_threshold(50_000)
+    gc.set_threshold(100_000)
     gc.enable()
     status.append(run_process())
     sys.exit(status[0])

@@ -6,9 +6,10 @@ from collections.abc import Sequence
 from contextlib import nullcontext, suppress
 from importlib import import_module
 
-from cli.language.parser import Call, common_options, find_command, is_full_command, needs_reader, parse
+from cli.language.options import VERSION_FLAGS, common_options
+from cli.language.parser import Call, find_command, is_full_command, needs_reader, parse
 from cli.language.requests import Request, Viewing, WriteRecap
-from cli.language.signatures import STANDALONE, VERSION_FLAGS
+from cli.language.signatures import STANDALONE
 from cli.terminal import streams
 from cli.terminal.context import Context
 from cli.terminal.screen import Screen

@@ -10,7 +10,7 @@ import typer
 from typer.completion import shell_complete
 from typer.core import TyperCommand
 
-from cli.language.parser import common_options
+from cli.language.options import common_options
 from cli.language.requests import Completion
 from cli.language.suggest import suggest
 from cli.terminal.context import Context

@@ -7,18 +7,8 @@ from collections.abc import Sequence
 
 from cli.language.parser import find_command
 from cli.language.requests import Help
-from cli.language.signatures import (
-    COMMON,
-    all_commands,
-    described,
-    fields_of,
-    flags_of,
-    metavar,
-    placeholder,
-    usage,
-    value_type,
-)
-from cli.language.translation import line_in, prose_in
+from cli.language.signatures import COMMON, all_commands, fields_of, flags_of, value_type
+from cli.language.translation import described, line_in, metavar, placeholder, prose_in, usage
 from cli.language.verbs import ROLLED, action_in, command_in
 from cli.terminal.context import Context
 from cli.terminal.screen import Screen

@@ -4,7 +4,7 @@ from contextlib import closing
 from functools import partial
 
 from cli.commands.audience import record_asking, remind_of_kept_words
-from cli.language.signatures import spoken_usage
+from cli.language.translation import spoken_usage
 from cli.terminal.context import Context
 from cli.terminal.entries import (
     folded,

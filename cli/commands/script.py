@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 
 from cli.language.lines import split
+from cli.language.options import HELP_FLAGS
 from cli.language.parser import find_command
 from cli.language.reader import read
 from cli.language.requests import REQUESTS, Run
-from cli.language.signatures import HELP_FLAGS
 from cli.language.translation import english_name
 from cli.language.verbs import FACES, action_in, command_in
 from cli.terminal.context import Context

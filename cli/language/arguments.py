@@ -13,8 +13,8 @@ from ledger.game.core.rules.dice import parse_duration
 from ledger.game.gear.trade import Give
 from ledger.words import comparable
 
-_QUANTITY = re.compile(r"(?i)[+-]?d?[0-9%][^=]*")
-_SUM = re.compile(r"(?i)[+0-9][0-9.,dx]*(?:[kmb]?cr|k)?")
+_QUANTITY = r"(?i)[+-]?d?[0-9%][^=]*"
+_SUM = r"(?i)[+0-9][0-9.,dx]*(?:[kmb]?cr|k)?"
 _FREE = ("who", "name", "item", "place", "counter")
 
 
@@ -38,7 +38,7 @@ def _is_well_typed(world: World, holds: Holds, text: str) -> bool:
         case "amount" | "sum":
             # `5hp` is a number and a word, which the phrases take apart.
             glued = holds.kind == "amount" and re.fullmatch(r"[+-]?[0-9]+[^\W\d]{2,}", text)
-            return bool(_QUANTITY.fullmatch(text)) and not glued
+            return bool(re.fullmatch(_QUANTITY, text)) and not glued
         case "duration":
             return bool(parse_duration(text))
         case "term":
@@ -67,12 +67,11 @@ def look_like_a_phrase(world: World, value: Value) -> bool:
             continue
         # As the first argument, `an` may well be short for Ana.
         before_a_noun = place or any(later.kind == "item" for later, _ in arguments[1:])
-        if text.endswith("?" if holds.kind == "who" else ("?", ",")) or (
-            text in spelt("lead") and (holds.kind != "who" or before_a_noun)
-        ):
+        is_small = text in spelt("lead") and (holds.kind != "who" or before_a_noun)
+        if is_small or text.endswith("?" if holds.kind == "who" else ("?", ",")):
             return True
         no_item = isinstance(value, Give) and _is_no_item(text.lstrip("+-0123456789"))
-        if holds.kind == "item" and (_SUM.fullmatch(text) or no_item):
+        if holds.kind == "item" and (re.fullmatch(_SUM, text) or no_item):
             return True
     return False
 

@@ -32,8 +32,7 @@ class Choice(NamedTuple):
 
     def lines(self, lang: str = "en") -> list[str]:
         """The commands as a speaker of `lang` would type them."""
-        named = (find_command(words) for words in self.words)
-        return [typed_in(lang, [*name.split(), *rest]) for name, rest in named]
+        return [typed_in(lang, *find_command(words)) for words in self.words]
 
 
 class Unsure(Refused):

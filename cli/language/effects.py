@@ -83,10 +83,8 @@ def _text(view: View, line: str, outcome: Outcome | None, lang: str) -> str:
     for who, own in groupby(events, lambda event: event.who):
         name = teller.name(who) if who else ""
         told = ", ".join(part.text for part in teller.events(list(own)) if part.tone != "detail")
-        names.setdefault(told.replace(f"{name} · ", "", 1) if name else told, []).append(name)
-    parts = (
-        " · ".join(filter(None, (", ".join(filter(None, who)), told))) for told, who in names.items() if told
-    )
+        names.setdefault(told.replace(f"{name} · ", "", 1) if name else told, []).extend(filter(None, [name]))
+    parts = (f"{', '.join(who)} · {told}".removeprefix(" · ") for told, who in names.items() if told)
     return "; ".join(parts) or line
 
 

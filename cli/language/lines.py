@@ -57,9 +57,8 @@ def _split(line: str, numbered: bool, folders: bool) -> list[str]:
         if place < len(line) and not line[place].isspace():
             raise Refused("cli.open_quote")
         # Word processors turn -- and - into dashes.
-        words.append(
-            re.sub(r"^[–—−](?=\w)", "-", re.sub(_DASH, "--", word)) if line[start] in "–—−" else word
-        )
+        dashed = line[start] in "–—−"
+        words.append(re.sub(r"^[–—−](?=\w)", "-", re.sub(_DASH, "--", word)) if dashed else word)
     return words[1:] if words[:1] == ["mledger"] else words
 
 

@@ -1,12 +1,37 @@
 """Telling a command's arguments from its options."""
 
+from collections.abc import Sequence
+
 from cli.language.signatures import fields_of, flags_of, value_type
 from cli.language.translation import english_options
 from ledger import Refused
 from ledger.errors import excerpt
 
+# Every line is searched for these, so their Spanish names are here too, where no catalogue need be read.
+LANG_FLAGS = ("--lang", "--idioma")
+TAKE_VALUES = ("-c", "--campaign", "--campaña", "--campana", *LANG_FLAGS)
+HELP_FLAGS = ("-h", "--help", "--ayuda")
+VERSION_FLAGS = ("--version", "--versión")
 # The texts typed for each field. A flag has none.
 Typed = dict[str, list[str]]
+
+
+def common_options(words: Sequence[str]) -> dict[str, str]:
+    """The campaign and language that a line names, even if the rest of it is wrong."""
+    found = {}
+    for word, following in zip(words, [*words[1:], None], strict=False):
+        flag, equals, value = word.partition("=")
+        if flag in TAKE_VALUES and (equals or following is not None):
+            found["lang" if flag in LANG_FLAGS else "campaign"] = value if equals else following or ""
+    return found
+
+
+def after_options(words: Sequence[str]) -> int:
+    """The place of the first word that is neither an option nor the value of a common one."""
+    place = 0
+    while place < len(words) and words[place].startswith("-"):
+        place += 2 if words[place] in TAKE_VALUES else 1
+    return place
 
 
 def read_options(name: str, words: list[str]) -> Typed:

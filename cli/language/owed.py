@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from itertools import zip_longest
 
-from cli.language.verbs import FACES, spoken
+from cli.language.verbs import spoken
 from ledger import Refused
 from ledger.engine import names
 from ledger.errors import excerpt
@@ -58,7 +58,9 @@ def _settled(view: View, fields: Fields) -> list[Fields]:
     if "type" in fields:
         return [_settling(due, fields) for due in rolls if lacks_wound_type(due.step)][: 1 if who else None]
     if not rolls and owed:
-        raise Refused("play.no_roll_but", commands=_commands_for(owed))
+        more = "\n  …" * (len(owed) > 8)
+        lines = Spoken(lambda lang: "".join(f"\n  {settling(due, lang)}" for due in owed[:8]) + more)
+        raise Refused("play.no_roll_but", commands=lines)
     if not rolls:
         crew = (quoted(names.handle(view.world, s["id"], s["name"])) for s in view.world.crew())
         typed = excerpt(fields.get("dice") or fields.get("total"))
@@ -141,19 +143,13 @@ def _faces_for(due: Due, fields: Fields) -> str:
 def choices_made(view: View, who: str, words: Sequence[str]) -> list[Fields]:
     """The readings of the words after a name as an owed choice, such as the Save to improve."""
     sheets = [party for party in view.parties(who) if is_character(party)]
-    if not any(sheet["owed"] for sheet in sheets):
-        return []
-    owed = list({due.who: due for due in reversed(view.dues(who)) if due.kind == "choice"}.values())
+    owed = list({due.who: due for due in reversed(view.dues_of(sheets)) if due.kind == "choice"}.values())
     choice = _choice(owed[0], words) if owed and words else None
     improves = bool(owed) and owed[0].step["do"] == "improve"
     # `all fear` calls for a Save, even if one of them has a Save to improve.
     if not choice or (improves and len(owed) < len(sheets)):
         return []
-    settle = {"do": "settle", "who": ",".join(due.handle for due in reversed(owed)), "choice": choice}
-    # `fear 2` may give two points to Fear, or be a Save that came up 2.
-    if improves and re.fullmatch(r"[^,]+:[0-9]+", choice) and FACES.fullmatch(words[-1]):
-        return [settle, {"do": "save", "who": who, "stat": choice.partition(":")[0], "dice": words[-1]}]
-    return [settle]
+    return [{"do": "settle", "who": ",".join(due.handle for due in reversed(owed)), "choice": choice}]
 
 
 def _choice(due: Due, words: Sequence[str]) -> str | None:
@@ -175,25 +171,14 @@ def short_line(lang: str, due: Due, owed: Sequence[Due]) -> str:
     """The fewest words that settle one of the rolls in `owed`, or nothing if it needs its full command."""
     rolls = [other for other in owed if other.who == due.who and other.kind not in _NOT_FACES]
     wounds = [other for other in rolls if other.step["do"] == "wound_roll"]
+    is_named = (due.first and due.kind in RULING_KINDS) or wounds[:1] == [due]
     if due.kind == "death_save":
         action = "vitals"
     elif "expr" in due.roll and len(due.dice) > 1 and len(rolls) == 1:
         return f"{quoted(due.handle)} <total>"
-    elif due.options or not 0 < len(due.dice) <= 4:
+    elif due.options or not 0 < len(due.dice) <= 4 or (rolls[1:] and not is_named):
         return ""
-    elif len(rolls) == 1:
-        action = ""
-    elif due.first and due.kind in RULING_KINDS:
-        action = stat_of(due.step) or "panic"
-    elif wounds[:1] == [due]:
-        action = "wound"
     else:
-        return ""
+        action = "" if len(rolls) == 1 else "wound" if due in wounds else stat_of(due.step) or "panic"
     words = (quoted(due.handle), action and spoken(lang, action), *(f"<d{sides}>" for sides in due.dice))
     return " ".join(filter(None, words))
-
-
-def _commands_for(owed: Sequence[Due]) -> Spoken:
-    return Spoken(
-        lambda lang: "".join(f"\n  {settling(due, lang)}" for due in owed[:8]) + "\n  …" * (len(owed) > 8)
-    )

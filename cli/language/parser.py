@@ -4,20 +4,9 @@ import re
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from cli.language.options import Typed, read_options
-from cli.language.signatures import (
-    HELP_FLAGS,
-    LANG_FLAGS,
-    STANDALONE,
-    TAKE_VALUES,
-    all_commands,
-    fields_of,
-    spoken_field,
-    spoken_name,
-    spoken_usage,
-    value_type,
-)
-from cli.language.translation import english_name
+from cli.language.options import HELP_FLAGS, Typed, after_options, read_options
+from cli.language.signatures import STANDALONE, all_commands, fields_of, value_type
+from cli.language.translation import english_name, spoken_field, spoken_name, spoken_usage, subcommands
 from ledger import Refused
 from ledger.engine.command import Command
 from ledger.engine.value import Value
@@ -31,8 +20,6 @@ from projections.telling.command_lines import flags_in, name_in
 
 # Reads a file of house rules, given its name and encoding. Only a front end that has files has one.
 RulesReader = Callable[[str, str | None], LoadRules]
-
-
 # What a group's name means alone.
 _BY_DEFAULT = {"rules": "rules show", "seats": "seats list"}
 
@@ -52,56 +39,28 @@ class Call(NamedTuple):
     dry_run: bool = False
 
 
-def common_options(words: Sequence[str]) -> dict[str, str]:
-    """The campaign and language that a line names, even if the rest of it is wrong."""
-    found = {}
-    for word, following in zip(words, [*words[1:], None], strict=False):
-        flag, equals, value = word.partition("=")
-        if flag in TAKE_VALUES and (equals or following is not None):
-            found["lang" if flag in LANG_FLAGS else "campaign"] = value if equals else following or ""
-    return found
-
-
 def find_command(words: Sequence[str]) -> tuple[str, list[str]]:
     """The command's English name (empty if none is given, or a group's if help is asked), and the rest."""
-    rest = list(words)
-    name = as_typed = ""
-    place = 0
-    while place < len(rest):
-        if rest[place].startswith("-"):
-            place += 2 if rest[place] in TAKE_VALUES else 1
-            continue
-        longer = f"{name} {rest[place].lower()}".strip()
-        if longer not in all_commands() and not _subcommands(longer):
-            longer = english_name(name, rest[place]) or longer
-        if longer in all_commands():
-            return longer, rest[:place] + rest[place + 1 :]
-        if name in _BY_DEFAULT and place:
-            break
-        if name or not _subcommands(longer):
+    rest, name, as_typed = list(words), "", ""
+    while name not in all_commands() and (place := after_options(rest)) < len(rest):
+        if not (longer := english_name(name, rest[place])):
+            if name in _BY_DEFAULT and place:
+                break
             raise _unknown(f"{as_typed} {rest[place]}".strip().lower())
         name, as_typed = longer, rest.pop(place)
-    if name and not set(HELP_FLAGS) & set(rest):
-        if name not in _BY_DEFAULT:
-            group = _subcommands(name)
-            raise Refused(
-                "cli.needs_subcommand",
-                command=Spoken(lambda lang: name_in(lang, group[0]).split()[0]),
-                options=Spoken(lambda lang: ", ".join(name_in(lang, sub).split()[1] for sub in group)),
-            )
-        name = _BY_DEFAULT[name]
-    return name, rest
+    if not (group := subcommands(name)) or set(HELP_FLAGS) & set(rest):
+        return name, rest
+    if name in _BY_DEFAULT:
+        return _BY_DEFAULT[name], rest
+    command = Spoken(lambda lang: name_in(lang, group[0]).split()[0])
+    options = Spoken(lambda lang: ", ".join(name_in(lang, sub).split()[1] for sub in group))
+    raise Refused("cli.needs_subcommand", command=command, options=options)
 
 
 def is_full_command(words: Sequence[str]) -> bool:
     """Whether the line begins as a full command in English does, or has only options."""
-    pairs = zip(["", *words], words, strict=False)
-    first = next((word for before, word in pairs if word[:1] != "-" and before not in TAKE_VALUES), "help")
-    return first in all_commands() or bool(_subcommands(first))
-
-
-def _subcommands(group: str) -> list[str]:
-    return [name for name in all_commands() if name.startswith(f"{group} ")]
+    first = next(iter(words[after_options(words) :]), "help")
+    return first in all_commands() or bool(subcommands(first))
 
 
 def _unknown(typed: str) -> Refused:

@@ -12,11 +12,11 @@ from copy import copy
 from cli.language.arguments import abbreviates_a_name, are_well_typed, look_like_a_phrase
 from cli.language.choices import Choice, Reading, Unsure
 from cli.language.lines import split
-from cli.language.options import is_campaign_file, read_options
+from cli.language.options import after_options, is_campaign_file, read_options
 from cli.language.parser import parse
 from cli.language.requests import REQUESTS
-from cli.language.signatures import TAKE_VALUES, all_commands, takes_value
-from cli.language.translation import english_name, english_options
+from cli.language.signatures import takes_value
+from cli.language.translation import english_name
 from cli.language.trial import refusal_of, works
 from cli.language.unquoted import amend_quoted, name_apart, split_options, values_joined
 from cli.language.verbs import FACES, command_in, is_called, is_option
@@ -53,22 +53,11 @@ def read(view: View, words: Sequence[str], can_ask: bool = True) -> Reading:
 
 def _options_last(words: Sequence[str]) -> list[str]:
     """`--json ana fear` as `ana fear --json`."""
-    start = 0
-    while start < len(words) and is_option(words[start]) and "--" not in words:
-        start += 2 if words[start] in TAKE_VALUES else 1
+    start = after_options(words) if words and is_option(words[0]) and "--" not in words else 0
     leading, rest = words[:start], list(words[start:])
     # An option that lacks its value stays last, or it would take the first leading option for one.
-    end = -1 if leading and _lacks_last_value(rest) else len(rest)
-    return [*rest[:end], *leading, *rest[end:]]
-
-
-def _lacks_last_value(words: list[str]) -> bool:
-    if not words or not is_option(words[-1]):
-        return False
-    name = found[0] if (found := command_in(words)) and found[0] in all_commands() else "check"
-    *_, before, last = ["", *english_options(name, words)]
-    flags = takes_value(name)
-    return bool(flags.get(last)) and not flags.get(before)
+    end = -1 if rest and is_option(rest[-1]) and split_options([*rest, "value"])[1][-1] == "value" else None
+    return [*rest[:end], *leading, *rest[end:]] if end else [*rest, *leading]
 
 
 def _full_command(view: View, words: list[str]) -> list[str]:
@@ -81,21 +70,18 @@ def _full_command(view: View, words: list[str]) -> list[str]:
         rest = ["at" if word == "-t" else word for word in words[1:]]
         words = ["initiative" if words[0][1:] == "init" else words[0][1:], *rest]
     bare, options = split_options(words)
-    if not bare or "--" in words:
+    name, rest = command_in(bare) or ("", [])
+    # Only a front end that has files can load rules, so here that is refused.
+    if not bare or "--" in words or name == LoadRules.words:
         parse(words)
         return words
-    name, rest = command_in(bare) or ("", [])
-    # Only a front end that has files can read this one, so here it is refused.
-    if name == LoadRules.words:
-        parse(words)
     # A wrong option is no reason to take `play --bott` for a phrase. `crew takes 1 stress --secret` is one.
     if name in REQUESTS and all(map(is_campaign_file, rest)) and not is_called(view.world, bare[0]):
         read_options(name, [*rest, *options])
     words = _with_replacement_read(view, name_apart(words))
     # A Spanish word for a command may be somebody's name, and the short form weighs both.
-    if (first := english_name("", bare[0])) and (
-        first == bare[0].lower() or not is_called(view.world, bare[0])
-    ):
+    first = english_name("", bare[0])
+    if first and (first == bare[0].lower() or not is_called(view.world, bare[0])):
         with suppress(Refused):
             if _is_exact(view, parse(words).value):
                 return words
@@ -142,9 +128,7 @@ def _with_replacement_read(view: View, words: list[str]) -> list[str]:
     """The command inside `amend` may be any line, with or without quotes."""
     if (command_in(words) or ("",))[0] != "amend":
         return words
-    words = values_joined(words)
-    words = amend_quoted(words, say(view.lang, "play.said")) or words
-    flags = takes_value("amend")
+    words, flags = amend_quoted(values_joined(words), say(view.lang, "play.said")), takes_value("amend")
     places = [n for n in range(1, len(words)) if not (is_option(words[n]) or flags.get(words[n - 1]))]
     inner = split(words[places[1]]) if len(places) == 2 else []
     # Faces alone do not say which roll they are for.

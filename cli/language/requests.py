@@ -7,8 +7,6 @@ from dataclasses import KW_ONLY
 from typing import Annotated, ClassVar
 
 from ledger.engine.fields import (
-    SAVE_TERMS,
-    STAT_TERMS,
     Encoding,
     EntryNumber,
     FilePath,
@@ -16,6 +14,7 @@ from ledger.engine.fields import (
     Key,
     NewName,
     Prose,
+    RollName,
     SkillName,
     Url,
     When,
@@ -25,6 +24,7 @@ from ledger.engine.value import Value
 
 # By the words that name them on the command line. Declaring a class enters it here.
 REQUESTS: dict[str, type[Request]] = {}
+_CHATS = ("discord", "markdown", "bbcode")
 
 
 class Request(Value):
@@ -38,13 +38,12 @@ class Request(Value):
             REQUESTS[words], cls.handler = cls, handler
 
     def reads_at_once(self) -> bool:
-        """Whether it only reads the campaign and waits for nobody, so that one transaction can hold it."""
-        return False
+        """Whether one read transaction can hold all of it."""
+        return isinstance(self, Lookup)
 
 
 class Lookup(Request):
-    def reads_at_once(self) -> bool:
-        return True
+    """It only reads the campaign, and waits for nobody."""
 
 
 class Viewing(Lookup):
@@ -91,25 +90,23 @@ class ShowCrew(Viewing, words="crew", handler="sheets.show_crew"):
     all: bool = False
     ships: bool = False
     fight: bool = False
-    format: Annotated[str, Holds("word", words=("discord", "markdown", "bbcode"))] = "text"
+    format: Annotated[str, Holds("word", words=_CHATS)] = "text"
 
 
 class ShowOwed(Viewing, words="owed", handler="sheets.show_owed"):
     who: Who | None = None
     _: KW_ONLY
-    format: Annotated[str, Holds("word", words=("discord", "markdown", "bbcode"))] = "text"
+    format: Annotated[str, Holds("word", words=_CHATS)] = "text"
 
 
 class ShowAccounts(Viewing, words="accounts", handler="accounts.show_accounts"):
     who: Who | None = None
 
 
-class ShowCounters(Viewing, words="counter list", handler="sheets.show_counters"):
-    pass
+class ShowCounters(Viewing, words="counter list", handler="sheets.show_counters"): ...
 
 
-class ShowRules(Viewing, words="rules show", handler="sheets.show_rules"):
-    pass
+class ShowRules(Viewing, words="rules show", handler="sheets.show_rules"): ...
 
 
 class ShowLog(Viewing, words="log", handler="log.show_log"):
@@ -147,7 +144,7 @@ class ShowStats(Viewing, words="stats", handler="statistics.show_stats"):
 
 class ShowOdds(Viewing, words="odds", handler="statistics.show_odds"):
     who: Who
-    stat: Annotated[str, Holds("term", terms=(*STAT_TERMS, "field.instinct", *SAVE_TERMS, "field.loyalty"))]
+    stat: RollName
     _: KW_ONLY
     skill: SkillName | None = None
     adv: bool = False
@@ -188,12 +185,10 @@ class Verify(Request, words="verify", handler="trust.run_verify"):
     extends: FilePath | None = None
 
 
-class ShowCheckpoint(Lookup, words="checkpoint", handler="trust.show_checkpoint"):
-    pass
+class ShowCheckpoint(Lookup, words="checkpoint", handler="trust.show_checkpoint"): ...
 
 
-class WriteVerifier(Writing, words="verifier", handler="files.write_verifier"):
-    pass
+class WriteVerifier(Writing, words="verifier", handler="files.write_verifier"): ...
 
 
 class Export(Writing, words="export", handler="files.write_export"):
@@ -210,9 +205,7 @@ class WriteRecap(Lookup, Writing, words="recap", handler="recap.write_recap"):
     who: Who | None = None
     _: KW_ONLY
     session: int | None = None
-    format: (
-        Annotated[str, Holds("word", words=("discord", "markdown", "bbcode", "obsidian", "html"))] | None
-    ) = None
+    format: Annotated[str, Holds("word", words=(*_CHATS, "obsidian", "html"))] | None = None
     output: FilePath | None = None
     full: bool = False
     warden: bool = False
@@ -227,8 +220,7 @@ class Post(Request, words="post", handler="post.post"):
     session: int | None = None
 
 
-class RunBot(Request, words="bot", handler="bot.run_bot"):
-    pass
+class RunBot(Request, words="bot", handler="bot.run_bot"): ...
 
 
 class Backup(Request, words="backup", handler="files.backup"):
@@ -247,8 +239,7 @@ class Merge(Request, words="merge", handler="merge.merge_copy"):
     accept: bool = False
 
 
-class Rebuild(Request, words="rebuild", handler="files.rebuild"):
-    pass
+class Rebuild(Request, words="rebuild", handler="files.rebuild"): ...
 
 
 class Import(Batch, words="import", handler="importing.import_characters"):
@@ -289,12 +280,10 @@ class Play(Listening, words="play", handler="play.play"):
     bot: bool = False
 
 
-class Serve(Listening, words="serve", handler="serve.serve"):
-    pass
+class Serve(Listening, words="serve", handler="serve.serve"): ...
 
 
-class ListSeats(Request, words="seats list", handler="serve.list_seats"):
-    pass
+class ListSeats(Request, words="seats list", handler="serve.list_seats"): ...
 
 
 class FreeSeat(Request, words="seats free", handler="serve.free_seat"):
@@ -309,5 +298,4 @@ class Decline(Request, words="seats decline", handler="newcomers.decline"):
     name: NewName | None = None
 
 
-class ResetSeats(Request, words="seats reset", handler="serve.reset_seats"):
-    pass
+class ResetSeats(Request, words="seats reset", handler="serve.reset_seats"): ...

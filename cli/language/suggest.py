@@ -3,57 +3,45 @@
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 
-from cli.language.signatures import (
-    COMMON,
-    LANG_FLAGS,
-    TAKE_VALUES,
-    all_commands,
-    fields_of,
-    flags_of,
-    takes_value,
-    value_type,
-)
-from cli.language.translation import english_name, english_options
+from cli.language.options import LANG_FLAGS, TAKE_VALUES, after_options
+from cli.language.signatures import COMMON, all_commands, fields_of, flags_of, takes_value, value_type
+from cli.language.translation import english_name, english_options, subcommands
 from cli.language.verbs import PERSONAL, ROLLED, TERM_OPTIONS, action_in, command_in, is_option, spoken
 from ledger import LedgerError
 from ledger.engine import names
 from ledger.engine.command import COMMANDS
 from ledger.engine.fields import Kind
 from ledger.game.campaign.rules.options import CHOICES, OPTIONS, added_rows
-from ledger.game.core.model.character import Sheet
 from ledger.game.core.rules import terms
 from ledger.words import LANGUAGES, comparable, term
 from projections.telling.command_lines import flag_of, flags_in, name_in
 from projections.view import View
 
 
-def suggest(
-    view: View | None, lang: str, before: Sequence[str], begun: str, shorthand: bool = False
-) -> list[str]:
+def suggest(view: View | None, lang: str, before: Sequence[str], begun: str) -> list[str]:
     """The words that may follow `before` and begin with `begun`, whatever its case and accents."""
     earlier, comma, last = begun.rpartition(",")
-    options = dict.fromkeys(_Suggester(view, lang, shorthand).after(list(before), begun))
+    options = dict.fromkeys(_Suggester(view, lang).after(list(before), begun))
     return [earlier + comma + word for word in options if comparable(word).startswith(comparable(last))]
 
 
 class _Suggester:
-    def __init__(self, view: View | None, lang: str, shorthand: bool) -> None:
-        self.world = view.world if view else None
-        self.lang = lang
-        self.shorthand = shorthand
+    def __init__(self, view: View | None, lang: str) -> None:
+        self.world, self.lang = view.world if view else None, lang
+        # A hidden creature is never offered: a menu is easily seen across the table.
+        self.sheets = [sheet for sheet in view.world.sheets() if not sheet["hidden"]] if view else []
+        self.added = added_rows(view.world.rules) if view else {}
 
     def after(self, words: list[str], begun: str) -> Iterable[str]:
         if words and words[-1] in TAKE_VALUES:
             return LANGUAGES if words[-1] in LANG_FLAGS else ()
-        while words and is_option(words[0]):
-            words = words[2 if words[0] in TAKE_VALUES else 1 :]
-        if not words:
+        if not (words := words[after_options(words) :]):
             if begun.startswith("-"):
                 return self.flags(begun, "", [*COMMON, "version"])
             return [*self.names(), *self.own_first(begun, self.commands)]
         if found := command_in(words):
             return self.within(*found, begun)
-        if group := [name for name in all_commands() if name.startswith(f"{english_name('', words[0])} ")]:
+        if group := subcommands(english_name("", words[0]) or ""):
             lang = "en" if group[0].startswith(f"{words[0]} ") else self.lang
             return [name_in(lang, name).split()[1] for name in group] if len(words) == 1 else ()
         if found := action_in(words[1:]):
@@ -99,7 +87,7 @@ class _Suggester:
         if own and holds.held:
             return held
         listed = [word for source in holds.terms for word in self.terms(*source.split("."))]
-        added = self.words(holds.added, self.added(holds.added))
+        added = self.words(holds.added, self.added.get(holds.added, ()))
         return [*self.of_kind(holds.kind, bare), *held, *listed, *added, *holds.words]
 
     def of_kind(self, kind: Kind, bare: list[str]) -> Iterable[str]:
@@ -107,7 +95,7 @@ class _Suggester:
             case "who":
                 return self.names()
             case "place":
-                return [sheet["place"] for sheet in self.sheets() if sheet["place"]]
+                return [sheet["place"] for sheet in self.sheets if sheet["place"]]
             case "command":
                 return self.commands(self.lang)
             case "option":
@@ -118,33 +106,24 @@ class _Suggester:
         return ()
 
     def terms(self, kind: str, id: str | None = None) -> list[str]:
-        return self.words(kind, [id] if id else [*terms.spellings(kind).values(), *self.added(kind)])
-
-    def added(self, kind: str) -> list[str]:
-        return added_rows(self.world.rules).get(kind, []) if self.world else []
+        return self.words(kind, [id] if id else [*terms.spellings(kind).values(), *self.added.get(kind, ())])
 
     def words(self, kind: str, ids: Iterable[str]) -> list[str]:
         """Terms in the reader's language, hyphenated so that they need no quotes."""
         return [comparable(term(self.lang, kind, id)).replace(" ", "-") for id in ids]
 
-    def sheets(self) -> list[Sheet]:
-        """A hidden creature is never offered: a menu is easily seen across the table."""
-        return [sheet for sheet in self.world.sheets() if not sheet["hidden"]] if self.world else []
-
     def names(self) -> list[str]:
-        if not self.world or not (sheets := self.sheets()):
+        if not self.world or not self.sheets:
             return []
-        parties = (*sheets, *(ship for ship in self.world.ships() if not ship["hidden"]))
-        return [
-            *(names.handle(self.world, p["id"], p["name"]) for p in parties),
-            names.EVERYONE[self.lang == "es"],
-        ]
+        parties = (*self.sheets, *(ship for ship in self.world.ships() if not ship["hidden"]))
+        everyone = names.EVERYONE[self.lang == "es"]
+        return [*(names.handle(self.world, party["id"], party["name"]) for party in parties), everyone]
 
     def held(self, kind: str, bare: list[str]) -> list[str]:
         ids: list[str] = []
         with suppress(LedgerError):
             ids = names.resolve_group(self.world, bare[0]) if self.world and bare else []
-        sheets = [sheet for sheet in self.sheets() if sheet["id"] in ids]
+        sheets = [sheet for sheet in self.sheets if sheet["id"] in ids]
         if kind == "condition":
             return [condition["id"] for sheet in sheets for condition in sheet["conditions"].values()]
         return [id for sheet in sheets for id in (sheet["skills"] if kind == "skill" else sheet["weapons"])]

@@ -1,16 +1,19 @@
-"""The names of commands and options in other languages, to and from the English ones."""
+"""How commands and their options are written in each language, to and from the English names."""
 
 import re
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 
-from cli.language.signatures import all_commands, fields_of, placeholder, takes_value, value_type
+from cli.language.signatures import COMMON, all_commands, fields_of, takes_value, value_type
+from ledger.engine.command import Command
 from ledger.game.core.rules.terms import plain
+from ledger.messages import Spoken
 from ledger.words import LANGUAGES, catalogue, term
 from projections.telling.command_lines import flag_of, flags_in, name_in, quoted
 
-# The kind of term that a field holds, if the field is not named for it.
+# The kind of term that a field holds.
 _TERMS = {"stat": "field", "value": "status", "type": "wound", "choice": "field", "ruled": "outcome"}
+_TERMS |= {kind: kind for kind in ("skill", "weapon", "condition")}
 
 
 @cache
@@ -28,9 +31,14 @@ def _names() -> dict[tuple[str, str], str]:
     return found
 
 
+@lru_cache(maxsize=256)
+def subcommands(group: str) -> list[str]:
+    return [name for name in all_commands() if name.startswith(f"{group} ")]
+
+
 def english_name(group: str, word: str) -> str | None:
     """The command or group that a word names, within `group` if that is not empty."""
-    if (english := f"{group} {word.lower()}".strip()) in all_commands():
+    if (english := f"{group} {word.lower()}".strip()) in all_commands() or subcommands(english):
         return english
     return _names().get((group, plain(word))) if word[:1].isalpha() else None
 
@@ -42,11 +50,6 @@ def other_flags(name: str) -> dict[str, str]:
     return {flag: flag_of(f) for lang in LANGUAGES[1:] for f in options for flag in flags_in(lang, name, f)}
 
 
-@cache
-def _unaccented_flags(name: str) -> dict[str, str]:
-    return {plain(flag): english for flag, english in other_flags(name).items()}
-
-
 def english_options(name: str, words: Sequence[str]) -> list[str]:
     """The words after a command's name, with its flags in English. Their values are left alone."""
     flags, found = takes_value(name), list(words)
@@ -56,14 +59,10 @@ def english_options(name: str, words: Sequence[str]) -> list[str]:
             break
         flag, equals, value = word.partition("=")
         if not is_value and flag.startswith("--") and flag not in flags and " " not in flag:
-            found[place] = _unaccented_flags(name).get(plain(flag), flag) + equals + value
+            alike = (english for other, english in other_flags(name).items() if plain(other) == plain(flag))
+            found[place] = next(alike, flag) + equals + value
         is_value = not is_value and flags.get(found[place], False)
     return found
-
-
-@cache
-def _english_lines() -> re.Pattern[str]:
-    return re.compile(rf"(mledger )?({'|'.join(sorted(all_commands(), key=len, reverse=True))})(?= |$)")
 
 
 def flags_put_in(lang: str, name: str, text: str) -> str:
@@ -79,7 +78,7 @@ def flags_put_in(lang: str, name: str, text: str) -> str:
 
 def line_in(lang: str, line: str) -> str:
     """One of our own command lines, with its command and flags in a language."""
-    if lang == "en" or not (found := _english_lines().match(line)):
+    if lang == "en" or not (found := re.match(rf"(mledger )?({'|'.join(all_commands())})(?= |$)", line)):
         return flags_put_in(lang, "", line)
     name, rest = found[2], line[found.end() :]
     if name in ("help", "amend"):
@@ -89,33 +88,70 @@ def line_in(lang: str, line: str) -> str:
 
 def prose_in(lang: str, text: str, name: str = "") -> str:
     """Our own prose about the command `name`, with the commands and flags that it cites in a language."""
-    if lang == "en":
-        return text
     parts = text.split("`")
     parts[1::2] = [line_in(lang, part) for part in parts[1::2]]
     parts[::2] = [flags_put_in(lang, name, part) for part in parts[::2]]
     return re.sub(r"\b[A-Z]{3,}\b", lambda word: placeholder(word[0], lang), "`".join(parts))
 
 
-def typed_in(lang: str, words: Sequence[str]) -> str:
-    """A full command in English words, as a speaker of `lang` would type it."""
-    count = 2 if " ".join(words[:2]) in all_commands() else 1
-    name = " ".join(words[:count])
+def typed_in(lang: str, name: str, words: Sequence[str]) -> str:
+    """A command and the English words after its name, as a speaker of `lang` would type them."""
     if name not in all_commands():
-        return " ".join(map(quoted, words))
+        return " ".join(map(quoted, [*name.split(), *words]))
     fields = {flag_of(field): field for field in fields_of(name)}
     arguments = iter(value_type(name).positional)
     typed, field = [name_in(lang, name)], ""
-    for word in words[count:]:
+    for word in words:
         if not field and (word in fields or word == "-d"):
             option = fields.get(word, "dice")
             typed.append("-d" if option == "dice" else flags_in(lang, name, option)[0])
             field = option if takes_value(name).get(word) else ""
             continue
         kind = _TERMS.get(field := field or next(arguments, ""), field)
-        known = kind in (*_TERMS.values(), "skill", "weapon", "condition") and f"{kind}.{word}" in catalogue(
-            lang, "term"
-        )
+        known = kind in _TERMS.values() and f"{kind}.{word}" in catalogue(lang, "term")
         typed.append(quoted(term(lang, kind, word).lower() if known else word))
         field = ""
     return " ".join(typed)
+
+
+def described(name: str, field: str, lang: str = "en") -> str:
+    """What the help says of this command's field, or else of every field of that name."""
+    entries = catalogue(lang, "help")
+    return entries.get(f"option.{name}.{field}") or entries.get(f"option.{field}", "")
+
+
+def metavar(name: str, field: str, lang: str = "en") -> str:
+    """The word that stands for a field's value in the help. With no `name`, the field is a common one."""
+    kind = (fields_of(name) if name else COMMON | Command.fields)[field]
+    is_argument = name and field in value_type(name).positional
+    label = "N" if kind.is_number and not is_argument else kind.holds.label or field.strip("_").upper()
+    return placeholder(label, lang)
+
+
+def placeholder(word: str, lang: str) -> str:
+    """A word that stands for a value, such as WHO, in a language."""
+    return word if lang == "en" else catalogue(lang, "names").get(f"value.{word}", word)
+
+
+def usage(name: str, lang: str = "en") -> str:
+    """The command with its arguments and required options."""
+    kind = value_type(name)
+    words = [("[{}]" if hasattr(kind, f) else "{}").format(metavar(name, f, lang)) for f in kind.positional]
+    required = [field for field in kind.fields if field not in kind.positional and not hasattr(kind, field)]
+    options = (f"{flags_in(lang, name, f)[0]} {metavar(name, f, lang)}" for f in required)
+    return " ".join([name_in(lang, name), *words, *options])
+
+
+def spoken_name(name: str) -> Spoken:
+    return Spoken(lambda lang: name_in(lang, name))
+
+
+def spoken_usage(name: str) -> Spoken:
+    return Spoken(lambda lang: usage(name, lang))
+
+
+def spoken_field(name: str, field: str) -> Spoken:
+    """An argument as the usage names it, or an option's flag."""
+    if field in value_type(name).positional:
+        return Spoken(lambda lang: metavar(name, field, lang))
+    return Spoken(lambda lang: flags_in(lang, name, field)[0])

@@ -3,15 +3,17 @@
 import re
 from itertools import takewhile
 
-from cli.language.signatures import TAKE_VALUES, all_commands, takes_value
+from cli.language.options import TAKE_VALUES
+from cli.language.signatures import takes_value
 from cli.language.translation import english_options
-from cli.language.verbs import FACES, action_in, command_in, is_option
+from cli.language.verbs import FACES, command_in, is_option
 from ledger.game.core.rules import terms
 from ledger.words import LANGUAGES
 from projections.telling.command_lines import flags_in, quoted
 
 _TEXTS = "reason note played_at place player as_ to grep trinket patch bio for_"
 _TERMS = "skill weapon armor item ruled choice"
+_KINDS = ("skill", "belonging", "outcome")
 _WITHOUT_FACES = ("void", "amend", "set", "undo", "waive", "character add", "log")
 _LONGEST_TERM = 12
 _OF_AMEND = ("--reason", "--accept", "--dry-run", "--json", "--key", *TAKE_VALUES)
@@ -25,18 +27,12 @@ def split_options(words: list[str]) -> tuple[list[str], list[str]]:
     """The bare words, and the options with their values, wherever they stand."""
     if not any(map(is_option, words)):
         return words, []
-    named = (
-        command_in(words[at : at + 2]) or action_in(words[at : at + 2]) for at in range(min(6, len(words)))
-    )
-    name = next((found[0] for found in named if found and found[0] in all_commands()), "check")
-    flags = takes_value("check") | takes_value(name)
-    bare: list[str] = []
-    options: list[str] = []
-    english = english_options(name, words)
+    pairs = (words[at : at + 2] for at in range(min(6, len(words))))
+    name = next((found[0] for pair in pairs if (found := command_in(pair))), "check")
+    bare, options, english = list[str](), list[str](), english_options(name, words)
     for place, (before, word) in enumerate(zip(["", *english], words, strict=False)):
-        if is_option(word) or (
-            is_option(before) and flags.get(before, before[:2] == "--" and "=" not in before)
-        ):
+        known = (flags[before] for flags in map(takes_value, (name, "check")) if before in flags)
+        if is_option(word) or (is_option(before) and next(known, before[:2] == "--" and "=" not in before)):
             options.append(word)
         elif FACES.fullmatch(word) and {"-d", "--dice"} & set(english[:place]):
             # Faces keep the order in which they were typed.
@@ -54,11 +50,8 @@ def values_joined(words: list[str]) -> list[str]:
         flag, following = terms.plain(words[place]), words[place + 1 :] if words[place][:2] == "--" else []
         value = list(takewhile(lambda word: not is_option(word), following))
         if value and flag in _flags(_TERMS):
-            value = value[:_LONGEST_TERM]
-            while value and not any(
-                terms.known(k, " ".join(value)) for k in ("skill", "belonging", "outcome")
-            ):
-                value.pop()
+            terms_begun = (value[:end] for end in range(min(len(value), _LONGEST_TERM), 0, -1))
+            value = next((w for w in terms_begun if any(terms.known(k, " ".join(w)) for k in _KINDS)), [])
         elif value and (flag not in _flags(_TEXTS) or (takes_faces and FACES.fullmatch(value[-1]))):
             value = []
         joined += [words[place], " ".join(value)] if value else [words[place]]
@@ -66,12 +59,11 @@ def values_joined(words: list[str]) -> list[str]:
     return joined
 
 
-def amend_quoted(words: list[str], reason: str) -> list[str] | None:
+def amend_quoted(words: list[str], reason: str) -> list[str]:
     """`amend 16 rook fear 35` with its replacement as one word, and `reason` if it gives none."""
-    found = command_in(words)
-    if not found or found[0] != "amend" or len(found[1]) < 3 or is_option(found[1][1]) or " " in found[1][1]:
-        return None
-    entry, *rest = english_options("amend", found[1])
+    if len(words) < 4 or is_option(words[2]) or " " in words[2]:
+        return words
+    entry, *rest = english_options("amend", words[1:])
     end = next((place for place, word in enumerate(rest) if word.partition("=")[0] in _OF_AMEND), len(rest))
     given = any(word.partition("=")[0] == "--reason" for word in rest[end:])
     replacement = " ".join(map(quoted, rest[:end]))

@@ -58,7 +58,7 @@ class _Words(Completer):
         begun = re.split(r"\s", line)[-1]
         with suppress(LedgerError):
             before = split(line.removesuffix(begun), numbered=True)
-            for word in suggest(self._ctx.view_if_any(), self._ctx.lang, before, begun, shorthand=True):
+            for word in suggest(self._ctx.view_if_any(), self._ctx.lang, before, begun):
                 if harmless(word) == word:
                     yield Completion(quoted(word), -len(begun))
 

@@ -133,6 +133,7 @@ _OUTCOMES = some("outcome", "critical_failure failure success critical_success")
 Stat = Annotated[str, Holds("term", terms=STAT_TERMS)]
 Saves = Annotated[str, Holds("term", "SAVES", SAVE_TERMS)]
 StatOrSaveName = Annotated[str, Holds("term", "STAT", STAT_TERMS + SAVE_TERMS)]
+RollName = Annotated[str, Holds("term", terms=(*STAT_TERMS, "field.instinct", *SAVE_TERMS, "field.loyalty"))]
 OutcomeName = Annotated[str, Holds("term", "OUTCOME", _OUTCOMES)]
 ClassWord = Annotated[str, Holds("term", terms=("class",), added="class")]
 SkillName = Annotated[str, Holds("term", terms=("skill",), held="skill")]

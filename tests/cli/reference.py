@@ -3,7 +3,8 @@
 import re
 
 from cli.commands.help import RECORDING, about, examples, groups, label, own_fields
-from cli.language.signatures import COMMON, described, usage
+from cli.language.signatures import COMMON
+from cli.language.translation import described, usage
 from ledger.words import catalogue
 from tests.support import REPOSITORY
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from cli.language.matcher.matching import Fields
 from cli.language.verbs import FACES
 from ledger import Entry, Refused
 from ledger.game.core.rules.dice import parse_faces
@@ -13,34 +14,32 @@ from projections.view import View
 _RECENT = 20
 _AMOUNTS = ("damage", "stress", "heal")
 _RETYPED = (*_AMOUNTS, "check", "save", "panic", "attack", "wound", "pay", "charge", "give", "buy")
-# In place of an entry's number.
-LAST = "last"
 
 
-def corrected(view: View, named: str, right: str, of: str) -> list[str]:
-    """The entry that is meant, and its command with the mistake put right."""
-    if named != LAST:
-        return [named, _with_other_faces(view, named, right)]
-    entry = _last(view)
-    if not entry or not entry.command or not (change := _mistake_in(entry, right, of)):
-        raise Refused("play.correct_how", entry=view.at)
-    return [str(view.at), command_line({**entry.command, **change, "key": None})]
+def corrected(view: View, fields: Fields) -> Fields:
+    """A reading whose `command` is only the right number or name, with the entry's command put right."""
+    named, history = fields["entry"], view.history
+    number = view.at if named == "last" else int(named.lstrip("#"))
+    # `change 54 to 45` may be about the roll that came up 54, and not about entry 54.
+    recent = history.entries(max(1, history.last - _RECENT), history.last)
+    if named.isdigit() and any(number in _typed_faces(entry) for entry in recent):
+        raise Refused("play.entry_or_face", entry=number)
+    entry = history.corrected(history.entry(number))
+    right = entry and _put_right(entry, fields["command"], fields.get("_of"))
+    if not entry or not entry.command or not right or (named != "last" and "dice" not in right):
+        raise Refused("play.correct_how", entry=number)
+    return {**fields, "entry": str(number), "command": command_line({**entry.command, **right, "key": None})}
 
 
 def in_place_of_the_last(view: View, words: list[str]) -> list[str] | None:
     """`wrong person, Bo takes 5 damage` as an amendment, if the last entry is of its kind and stands."""
-    entry = _last(view)
+    entry = view.history.corrected(view.history.entry(view.at))
     if words[0] not in _RETYPED or not entry or not entry.command or entry.command["do"] != words[0]:
         return None
     return ["amend", str(view.at), " ".join(map(quoted, words)), "--reason", say(view.lang, "play.said")]
 
 
-def _last(view: View) -> Entry | None:
-    """The last entry as it now stands, unless it has been struck."""
-    return view.history.corrected(view.history.entry(view.at))
-
-
-def _mistake_in(entry: Entry, number: str, of: str) -> dict[str, object] | None:
+def _put_right(entry: Entry, number: str, of: str | None) -> dict[str, object] | None:
     """The one field of the entry's command that these words can be meant for."""
     command: Mapping[str, object] = entry.command or {}
     if not FACES.fullmatch(number):
@@ -52,19 +51,6 @@ def _mistake_in(entry: Entry, number: str, of: str) -> dict[str, object] | None:
         # Beside faces, a bare number may be either.
         return {"amount": number} if number.isdigit() and (of == command["do"] or not (of or typed)) else None
     return {"dice": faces} if len(faces) == len(typed) and not of else None
-
-
-def _with_other_faces(view: View, named: str, faces: str) -> str:
-    """The command of the entry `named`, with as many faces in place of those that were typed."""
-    number, history = int(named.lstrip("#")), view.history
-    # `change 54 to 45` may be about the roll that came up 54, and not about entry 54.
-    recent = history.entries(max(1, history.last - _RECENT), history.last)
-    if named.isdigit() and any(number in _typed_faces(entry) for entry in recent):
-        raise Refused("play.entry_or_face", entry=number)
-    entry, new = history.corrected(history.entry(number)), list(parse_faces(faces))
-    if not entry or not entry.command or len(_typed_faces(entry)) != len(new):
-        raise Refused("play.amend_in_full", entry=number)
-    return command_line({**entry.command, "dice": new, "key": None})
 
 
 def _typed_faces(entry: Entry) -> list[int]:

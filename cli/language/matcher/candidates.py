@@ -46,7 +46,7 @@ class Candidate(NamedTuple):
 
 
 def candidates(line: Sentence) -> list[Candidate]:
-    """Best first. Each uses every number, and keeps the line as a remark if it has no place for a name."""
+    """Best first. One that has no place for a name or a number of the story keeps the line as a remark."""
     mentions, found = Mentions(line), []
     least = _ENOUGH * sum(mentions.weights)
     idle = mentions.names | mentions.places_of("link", "article", "filler")
@@ -55,10 +55,10 @@ def candidates(line: Sentence) -> list[Candidate]:
     fits = (fit for pattern in patterns_for(line) for fit in _fits(pattern, mentions) if fit.score >= least)
     whole = (fit for fit in fits if not mentions.numbers & ~fit.places and not _is_denied(fit, mentions))
     for fit in sorted(whole, key=lambda fit: -fit.score)[:_MOST]:
-        left_over = bool(mentions.names & ~fit.places)
+        left_over = bool((mentions.names | mentions.story) & ~fit.places)
         with suppress(Refused):
             fields = completed(line, fit.pattern, fit.pattern.fields([(s, m.token) for s, m in fit.taken]))
-            if not fields or (left_over and fields["do"] not in COMMANDS):
+            if not fields or (left_over and (fields["do"] not in COMMANDS or fields["do"] == "settle")):
                 continue
             score = fit.score - _LEFT_OVER * left_over - _GUESSED * is_doubted(line, fields)
             score -= _LACKING if only_some and fields.get("who") == "all" else 0
@@ -68,7 +68,7 @@ def candidates(line: Sentence) -> list[Candidate]:
 
 
 def _fits(pattern: Pattern, mentions: Mentions) -> list[Fit]:
-    if sum(map(mentions.by_kind.keys().isdisjoint, pattern.needs)) > (not pattern.implies):
+    if sum(map(mentions.kinds.isdisjoint, pattern.needs)) > 1:
         return []
     if any(slot.field and not slot.optional and not mentions.for_slot(slot) for slot in pattern.own_slots):
         return []
@@ -78,7 +78,7 @@ def _fits(pattern: Pattern, mentions: Mentions) -> list[Fit]:
     for slot in pattern.own_slots:
         grown = [longer for fit in beam for longer in _with_slot(fit, slot, mentions)]
         beam = sorted(grown, key=lambda fit: -fit.score)[:_BEAM]
-    return [_with_options(fit, mentions) for fit in islice(filter(_says_enough, beam), 4)]
+    return [each for fit in islice(filter(_says_enough, beam), 4) for each in _with_options(fit, mentions)]
 
 
 def _with_slot(fit: Fit, slot: Slot, mentions: Mentions) -> Iterator[Fit]:
@@ -90,33 +90,32 @@ def _with_slot(fit: Fit, slot: Slot, mentions: Mentions) -> Iterator[Fit]:
             yield _taking(fit, slot, mention, mention.gain - _OUT_OF_ORDER * (mention.start < earlier))
     if slot.optional:
         yield fit
-    elif not slot.field and not fit.lacking and not fit.pattern.implies:
+    # A word that says what a field is, as `kills` does, cannot be done without.
+    elif not slot.field and not fit.lacking and all("{" in text for text in fit.pattern.fixed.values()):
         yield fit._replace(score=fit.score - _LACKING, lacking=True)
 
 
 def _taking(fit: Fit, slot: Slot, mention: Mention, gain: float) -> Fit:
-    return Fit(
-        fit.pattern, (*fit.taken, (slot, mention)), fit.places | mention.places, fit.score + gain, fit.lacking
-    )
+    taken = (*fit.taken, (slot, mention))
+    return Fit(fit.pattern, taken, fit.places | mention.places, fit.score + gain, fit.lacking)
 
 
 def _says_enough(fit: Fit) -> bool:
     """Without its verb, a pattern needs more than names, and cannot take any words for an item or a place."""
     kinds = {mention.token.kind for _, mention in fit.taken}
-    enough = kinds - {"name", "ship", "be", "become", "have", "everyone", "they"} and not kinds & (
-        FREE_TEXT - {"object"}
-    )
-    return not fit.lacking or (bool(enough) and fit.pattern.command in COMMANDS)
+    enough = kinds - {"name", "ship", "be", "become", "have", "everyone", "they"}
+    is_free = kinds & (FREE_TEXT - {"object"})
+    return not fit.lacking or (bool(enough) and not is_free and fit.pattern.command in COMMANDS)
 
 
-def _with_options(fit: Fit, mentions: Mentions) -> Fit:
-    slots = (slot for slot in fit.pattern.option_slots if not mentions.by_kind.keys().isdisjoint(slot.kinds))
-    # A number is a face only if no other option takes it.
-    for slot in sorted(slots, key=lambda slot: (slot.field == "dice", "more_faces" in slot.kinds)):
+def _with_options(fit: Fit, mentions: Mentions) -> Iterator[Fit]:
+    # A number is a face only if no other option takes it, and one of the story may be none.
+    for slot in fit.pattern.option_slots(mentions.kinds):
         if mention := next((each for each in mentions.for_slot(slot) if not each.places & fit.places), None):
+            if mention.places & mentions.story:
+                yield fit
             fit = _taking(fit, slot, mention, mention.gain * 0.85)
-    skipped = f"{fit.places:b}".strip("0").count("0")
-    return fit._replace(score=fit.score - _SKIPPED * skipped)
+    yield fit._replace(score=fit.score - _SKIPPED * f"{fit.places:b}".strip("0").count("0"))
 
 
 def _is_denied(fit: Fit, mentions: Mentions) -> bool:

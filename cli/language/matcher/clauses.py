@@ -4,23 +4,17 @@ Each clause is read alone, so that no number goes to the wrong person.
 """
 
 from collections.abc import Iterator
-from contextlib import suppress
 from itertools import pairwise
 
 from cli.language.matcher.candidates import Candidate, candidates
-from cli.language.matcher.grammar import written_out
 from cli.language.matcher.matching import Fields, without
+from cli.language.matcher.mentions import Mentions
 from cli.language.matcher.phrases import phrase_readings
 from cli.language.matcher.tokens import Sentence
-from cli.language.owed import given_what_is_owed
-from cli.language.trial import works
-from ledger import Refused
-from ledger.engine import names
 from ledger.engine.command import COMMANDS
 from ledger.words import catalogue
-from projections.view import View
 
-_MOST, _ROLLS = 12, ("check", "save", "panic", "rest")
+_MOST, _ROLLS = 12, ("check", "save", "panic", "rest", "settle")
 # A clause with one of these says for itself what happens.
 _TELLING = {"gauge", "damage", "stat", "counter", "item", "money", "plus", "minus", "lose", "heal", "strike"}
 
@@ -35,7 +29,7 @@ def by_clause(line: Sentence, found: list[Candidate]) -> list[Candidate]:
             # In `naps, Rest Save 21`, both clauses tell of one command.
             commands = [*(each for each in commands if not each.items() <= own.items()), own]
             kept = [each for each in kept if each.places & places or each.commands[0]["do"] == own["do"]]
-        elif _numbers(ways[0]) or ways[0].kinds >= {"stat", "test"}:
+        elif Mentions(ways[0]).numbers or ways[0].kinds >= {"stat", "test"}:
             guesses = (each for way in ways for each in candidates(way) if "note" not in each.commands[0])
             best = next((each.commands[0] for each in guesses if not each.lacking), {"do": "settle"})
             if best["do"] == "settle":
@@ -53,24 +47,14 @@ def by_clause(line: Sentence, found: list[Candidate]) -> list[Candidate]:
     return [together, *kept] if is_better else [*kept, together]
 
 
-def group_roll(view: View, line: Sentence) -> list[Fields]:
-    """One roll by several, each with their own face: `ana fear 30, bo fear 71` or `fear: ana 30, bo 71`."""
-    if len(line.places_after("digits")) < 2 or line.kinds & {"damage", "money"}:
-        return []
-    rolls = [without(exact or {}, "_named") for _, _, exact in _clauses(line)]
-    named = without(rolls[0], "who", "dice") if rolls and rolls[0].get("do") != "settle" else {}
-    for place in (place for place, roll in enumerate(rolls) if roll.get("do") == "settle"):
-        with suppress(Refused, ValueError):
-            [rolls[place]] = [rolls[place] | named] if named else given_what_is_owed(view, rolls[place])
-    alike = len({(roll.get("do"), roll.get("stat")) for roll in rolls}) == 1 and rolls[0].get("do") in _ROLLS
-    if not alike or any(roll.keys() - {"stat"} != {"do", "who", "dice"} for roll in rolls):
-        return []
-    who = [id for roll in rolls for id in names.resolve_group(view.world, roll["who"])]
-    # Someone with [+] would take the next one's face, so each must be a whole roll alone.
-    whole = (works(view, written_out(view.world, roll)) for roll in rolls)
-    if not len(set(who)) == len(who) == len(rolls) or not all(whole):
-        return []
-    return [rolls[0] | {field: ",".join(roll[field] for roll in rolls) for field in ("who", "dice")}]
+def rolls_in_turn(line: Sentence) -> list[Fields]:
+    """Each one's part in one roll: `ana fear 30, bo fear 71`, `fear: ana 30, bo 71` or `ana 30 bo 71`."""
+    may_be = len(line.places_after("digits")) > 1 and not line.kinds & {"damage", "money"}
+    rolls = [without(exact or {}, "_named") for _, _, exact in (_clauses(line) if may_be else ())]
+    same = {field: text for roll in rolls[:1] for field, text in roll.items() if field in ("do", "stat")}
+    rolls = [roll | same if roll.get("do") == "settle" else roll for roll in rolls]
+    alike = all(without(roll, "who", "dice") == same and len(roll) == len(same) + 2 for roll in rolls)
+    return rolls if alike and same.get("do") in _ROLLS else []
 
 
 def _clauses(line: Sentence) -> Iterator[tuple[int, list[Sentence], Fields | None]]:
@@ -101,8 +85,7 @@ def _begins_clause(line: Sentence, at: int) -> bool:
 
 def _completed(line: Sentence, start: int, end: int) -> list[list[str]]:
     """The ways to make a clause stand alone, by lending it the first name, or that name and its verb."""
-    mended = [line.respelt.get(at, word) for at, word in enumerate(line.typed)]
-    words = mended[start : max(start + 1, end - bool(line.of(end - 1, "and")))]
+    words = line.mended[start : max(start + 1, end - bool(line.of(end - 1, "and")))]
     named = [(at, token) for at in range(end) for token in line.tokens[at] if token.kind == "name"]
     of_a_counter = any(token.kind in ("counter", "similar_counter") for token in line.tokens[start])
     if not named or named[-1][0] >= start or of_a_counter:
@@ -112,20 +95,15 @@ def _completed(line: Sentence, start: int, end: int) -> list[list[str]]:
     if "".join(words[1:2]) in catalogue(line.lang, "vocabulary")["pronouns"].split("|"):
         return [[words[0], who.value, *words[2:]], words]
     verb = max((token.end for token in line.spelt[who.end]), default=0)
-    return [[who.value, *words], [words[0], who.value, *words[1:]], words, [*mended[:verb], *words]]
-
-
-def _numbers(line: Sentence) -> list[str]:
-    spelt = {at: token.value for at in line.places for token in line.of(at, "number")}
-    digits = {at: word for at, word in enumerate(line.lower) if any(map(str.isdigit, word))}
-    return [number for at, number in (spelt | digits).items() if not line.of(at, "name")]
+    return [[who.value, *words], [words[0], who.value, *words[1:]], words, [*line.mended[:verb], *words]]
 
 
 def _repeated(clause: Sentence, before: Fields) -> Fields | None:
     """`Bo 2` and `Bo takes 2` are for the same command as the clause before."""
-    numbers, field = _numbers(clause), "amount" if "amount" in before else "dice"
-    brief = 0 < clause.subject_end >= len(clause.words) - 2 and not clause.kinds & {*_TELLING, "negation"}
-    if not brief or len(numbers) != 1 or not before.keys() >= {field, "who"}:
+    numbers = [token.value for token in clause.content[-2] if token.kind in ("number", "dice")]
+    field = "amount" if "amount" in before else "dice"
+    brief = 0 < len(clause.words) - clause.subject_end < 3 and not clause.kinds & {*_TELLING, "negation"}
+    if not brief or not numbers or not clause.subject_end or not before.keys() >= {field, "who"}:
         return None
     sign = "-" if before[field].startswith("-") else ""
     return {**before, "who": clause.of(0, "subject")[0].value, field: sign + numbers[0]}

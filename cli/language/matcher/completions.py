@@ -6,28 +6,19 @@ Each completes the fields from the campaign, or returns None if the reading make
 import re
 from contextlib import suppress
 
-from cli.language.matcher.known_names import the_ship, weapons_called, words_for
+from cli.language.matcher.known_names import sheets_of, the_ship, weapons_called, words_for
 from cli.language.matcher.matching import Fields, without
-from cli.language.matcher.vocabulary import key_of
+from cli.language.matcher.vocabulary import key_of, meanings_anywhere
 from cli.language.secrecy import may_be_secret
 from cli.language.verbs import ROLLED
 from ledger import Refused
 from ledger.engine import names
 from ledger.engine.world import World
-from ledger.game.core.model.character import Sheet
 from ledger.game.core.model.owed import stat_of
 from ledger.game.core.rules import terms
 from ledger.words import LANGUAGES, catalogue, say, term
 
 _SHIFTING = (*terms.ROLLABLE, "min_stress", "max_health", "bleeding", "hull")
-_STAT_FOR = {
-    **dict.fromkeys(("firearms", "hand_to_hand_combat", "military_training"), "combat"),
-    **dict.fromkeys(("athletics", "zero_g"), "speed"),
-}
-
-
-def _sheets(world: World, who: str) -> list[Sheet]:
-    return list(filter(None, map(world.find, names.resolve_group(world, who))))
 
 
 def _figure(world: World, who: str, field: str) -> int | None:
@@ -47,7 +38,7 @@ def rolled(world: World, fields: Fields) -> Fields:
 
 def off_health(world: World, fields: Fields) -> Fields:
     """`loses 3 Health` is what is left after the armor, which must not take it off again."""
-    armored = any(sheet["ap"] or sheet["dr"] for sheet in _sheets(world, fields["who"]))
+    armored = any(sheet["ap"] or sheet["dr"] for sheet in sheets_of(world, fields["who"]))
     return {**fields, "amount": fields["amount"].lstrip("+-"), **({"direct": ""} if armored else {})}
 
 
@@ -63,10 +54,6 @@ def marked(world: World, fields: Fields) -> Fields:
     return {**fields, mark: "", "condition": say(world.campaign.state["lang"], f"play.lasting.{mark}")}
 
 
-def likely_stat(world: World, fields: Fields) -> Fields:
-    return {**fields, "stat": _STAT_FOR.get(fields["skill"], "intellect")}
-
-
 def at_the_only_foe(world: World, fields: Fields) -> Fields | None:
     """`it` and `the thing` can only be the one creature in sight."""
     seen = (sheet for sheet in world.sheets() if sheet["status"] == "active" and not sheet["hidden"])
@@ -75,8 +62,10 @@ def at_the_only_foe(world: World, fields: Fields) -> Fields | None:
 
 
 def armed(world: World, fields: Fields) -> Fields | None:
-    """The verb chooses the weapon: nobody stabs with a rifle, or shoots a crowbar."""
-    verb, sheets = fields["_how"], _sheets(world, fields["who"])
+    """The verb chooses the weapon: nobody stabs with a rifle. Their own weapon can do for the verb."""
+    verb, sheets = fields.get("_how"), sheets_of(world, fields["who"])
+    if verb is None:
+        return fields if len(sheets) == 1 and weapons_called(sheets[0], fields["weapon"]) else None
     if len(sheets) != 1 or "weapon" in fields or "damage" in fields or verb == "any":
         return fields
     [sheet] = sheets
@@ -90,12 +79,6 @@ def armed(world: World, fields: Fields) -> Fields | None:
     return fields if fit or (verb != "shoot" and not sheet["weapons"]) else None
 
 
-def carried(world: World, fields: Fields) -> Fields | None:
-    """A weapon can do for the verb, as in `ana rifle crawler 27`, if it is their own."""
-    sheets = _sheets(world, fields["who"])
-    return fields if len(sheets) == 1 and weapons_called(sheets[0], fields["weapon"]) else None
-
-
 def shifted(world: World, fields: Fields) -> Fields | None:
     """`loses 5 strength`, as the number that it leaves."""
     now = _figure(world, fields["who"], fields["field"])
@@ -106,7 +89,7 @@ def shifted(world: World, fields: Fields) -> Fields | None:
 
 def to_full(world: World, fields: Fields) -> Fields | None:
     """As much as the worst hurt of them lacks."""
-    lacking = [(sheet["max_health"] or 0) - (sheet["health"] or 0) for sheet in _sheets(world, fields["who"])]
+    lacking = [(s["max_health"] or 0) - (s["health"] or 0) for s in sheets_of(world, fields["who"])]
     return {**fields, "amount": str(max(lacking))} if any(lacking) else None
 
 
@@ -134,7 +117,7 @@ def ruled(world: World, fields: Fields) -> Fields | None:
 
 def of_what_is_owed(world: World, fields: Fields) -> Fields | None:
     """`they all failed` rules on the Check or Save that they owe."""
-    owed = [(sheet, each) for sheet in _sheets(world, fields["who"]) for each in sheet["owed"].values()]
+    owed = [(sheet, each) for sheet in sheets_of(world, fields["who"]) for each in sheet["owed"].values()]
     owed = [(sheet, each) for sheet, each in owed if each["kind"] in ("check", "save")]
     if len(stats := {stat_of(each["step"]) for _, each in owed}) != 1:
         return None
@@ -162,19 +145,22 @@ def last_session(world: World, fields: Fields) -> Fields | None:
 
 
 def wounds_in_figures(world: World, fields: Fields) -> Fields:
-    """`2 wounds of 15` in a stat line, as `W:2(15)`."""
+    """`two wounds of 15` in a stat line, as `W:2(15)`."""
+
+    def figures(found: re.Match[str]) -> str:
+        spelt = (value or "1" for kind, value in meanings_anywhere(found[1]) if kind in ("number", "one"))
+        return f" W:{next(spelt, found[1])}" + (f"({found[2]})" if found[2] else "")
+
     line = fields["line"]
     for lang in LANGUAGES:
-        line = re.sub(catalogue(lang, "vocabulary")["wounds_of"], r" W:\1(\2)", line).replace("()", "")
+        line = re.sub(catalogue(lang, "vocabulary")["wounds_of"], figures, line)
     return {**fields, "line": line}
 
 
 def nobody_has(world: World, fields: Fields) -> Fields | None:
     """`takes the rifle` must not make a second one while somebody holds the first."""
-    stocks = (stock for party in world.parties() for stock in party.get("items", {}).items())
-    held = [id for id, stock in stocks if stock["count"]] + [
-        id for s in world.sheets() for id in s["weapons"]
-    ]
+    held = [id for party in world.parties() for id, stock in party.get("items", {}).items() if stock["count"]]
+    held += [id for sheet in world.sheets() for id in sheet["weapons"]]
     return None if any(key_of(fields["item"]) in words_for(*terms.item_term(id)) for id in held) else fields
 
 

@@ -19,7 +19,7 @@ from cli.language.matcher.tokens import Sentence
 from cli.language.matcher.vocabulary import key_of, meanings_anywhere
 from ledger import Refused
 from ledger.engine import names
-from ledger.words.pattern_files import expanded, lines_of
+from ledger.words.pattern_files import lines_of
 
 
 def holds(condition: str, line: Sentence, fields: Fields) -> bool:
@@ -68,7 +68,7 @@ def _kinds_mistyped(line: Sentence, text: str) -> set[str]:
 @cache
 def _doubts(command: str, verdict: str) -> list[list[str]]:
     rows = (line[2:].split(": ") for line in lines_of("doubts.txt") if line[0] == verdict)
-    return [expanded(row).split() for commands, row in rows if {"*", command} & {*commands.split(", ")}]
+    return [row.split() for commands, row in rows if {"*", command} & {*commands.split(", ")}]
 
 
 def is_doubted(line: Sentence, fields: Fields, verdict: str = "?") -> bool:

@@ -50,10 +50,9 @@ def texts(line: Spelling, place: int) -> Iterator[Token]:
 
 def _is_doubt(line: Spelling, place: int) -> bool:
     """Free text stops at a doubt in either language, since the other would take it for a name."""
-    foreign = (
-        meanings_anywhere(line.words[place]) if line.words[place].islower() and not line.spelt[place] else []
-    )
-    return any(each[0] in _DOUBTS for each in (*line.spelt[place], *foreign))
+    is_foreign = line.words[place].islower() and not line.spelt[place]
+    meanings = meanings_anywhere(line.words[place]) if is_foreign else line.spelt[place]
+    return any(meaning.kind in _DOUBTS for meaning in meanings)
 
 
 def _begins_stat_line(line: Spelling, place: int) -> bool:
@@ -77,13 +76,9 @@ def things(line: Spelling, place: int) -> Iterator[Token]:
         # `500 credits of bonus` are no things, and in `2 grenades from the armory` the place is not one.
         is_sum = line.of(at, "unit") or (line.lower[at][:1].isdigit() and not line.lower[at].isdigit())
         is_source = at > place + 2 and line.of(at, "place_word") and line.of(place, "item_word")
-        if small or is_source or (is_sum and not line.of(at + 1, "item_word")):
+        if small or is_source or (is_sum and not line.of(at + 1, "item_word")) or line.of(at, "total_word"):
             return
-        if (
-            _is_doubt(line, at)
-            or line.of(at, *_NO_THING, "total_word")
-            or line.looks("manner", line.words[at])
-        ):
+        if _is_doubt(line, at) or line.of(at, *_NO_THING) or line.looks("manner", line.words[at]):
             return
         is_place = is_place or bool(line.of(at, "place_word"))
         head = at if catalogue(line.lang, "vocabulary")["main_word"] == "last" else place

@@ -1,13 +1,13 @@
 """The patterns that a command's fields give it, and the full command for a reading."""
 
+from contextlib import suppress
 from functools import cache
 
-from cli.language.matcher.known_names import weapons_called
+from cli.language.matcher.known_names import sheets_of, weapons_called
 from cli.language.matcher.matching import Fields, Pattern
 from cli.language.signatures import value_type
 from cli.language.verbs import PERSONAL, verb_kind
 from ledger import Refused
-from ledger.engine import names
 from ledger.engine.fields import Holds
 from ledger.engine.world import World
 from ledger.game.core.rules import terms
@@ -64,20 +64,13 @@ def written_out(world: World, fields: Fields) -> list[str]:
     if given.get("reason") == "":
         # The line itself is not used as the reason, because it may name something hidden.
         given["reason"] = say(world.campaign.state["lang"], "play.said")
-    if "weapon" in given and "who" in given:
-        given["weapon"] = _weapon(world, given["who"], given["weapon"])
+    if word := "who" in given and given.get("weapon"):
+        # The one that they carry, if the word is enough for it.
+        with suppress(Refused):
+            carried = {id for sheet in sheets_of(world, given["who"]) for id in weapons_called(sheet, word)}
+            given["weapon"] = carried.pop() if len(carried) == 1 else terms.known("weapon", word) or word
     words = [*command.split(), *(given.pop(field) for field in kind.positional if field in given)]
     for field, text in sorted(given.items()):
         if (field, text) != ("count", "1"):
             words += [flag_of(field)] if kind.fields[field].is_flag else [flag_of(field), text]
     return words
-
-
-def _weapon(world: World, who: str, word: str) -> str:
-    """The one that they carry, if the word is enough for it."""
-    try:
-        sheets = filter(None, map(world.find, names.resolve_group(world, who)))
-    except Refused:
-        return word
-    carried = {id for sheet in sheets for id in weapons_called(sheet, word)}
-    return carried.pop() if len(carried) == 1 else terms.known("weapon", word) or word

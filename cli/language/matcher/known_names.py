@@ -3,8 +3,10 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import chain
 
-from cli.language.matcher.vocabulary import Meaning, Vocabulary, key_of
+from cli.language.matcher.vocabulary import Meaning, Vocabulary, key_of, vocabulary_of
+from ledger.engine import names
 from ledger.engine.world import World
 from ledger.game.campaign.rules.options import added_rows
 from ledger.game.core.model.character import Sheet
@@ -21,8 +23,12 @@ def _runs(name: str) -> Iterator[str]:
 @lru_cache(maxsize=1024)
 def words_for(kind: str, id: str) -> frozenset[str]:
     """What is enough for something that a character has, as `rifle` is for a pulse rifle."""
-    names = [id, *(term(lang, kind, id) for lang in LANGUAGES)]
-    return frozenset((*map(key_of, names), *(run for name in names for run in _runs(name) if len(run) > 3)))
+    called = [id, *(term(lang, kind, id) for lang in LANGUAGES)]
+    return frozenset((*map(key_of, called), *(run for each in called for run in _runs(each) if run[3:])))
+
+
+def sheets_of(world: World, who: str) -> list[Sheet]:
+    return list(filter(None, map(world.find, names.resolve_group(world, who))))
 
 
 def weapons_called(sheet: Sheet, word: str) -> list[str]:
@@ -45,10 +51,7 @@ def dead_in(world: World, words: Sequence[str]) -> list[str]:
 
 
 def campaign_words(world: World, dead: Sequence[str]) -> Vocabulary:
-    found = {key: {Meaning("name"): None} for key in dead}
-    for spelling, meaning in _entries(world):
-        found.setdefault(spelling, {})[meaning] = None
-    return {spelling: list(meanings) for spelling, meanings in found.items()}
+    return vocabulary_of(chain(((key, Meaning("name")) for key in dead), _entries(world)))
 
 
 def _entries(world: World) -> Iterator[tuple[str, Meaning]]:

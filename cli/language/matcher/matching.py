@@ -16,13 +16,13 @@ offered. Words in capitals are from `shared.txt`, and each language's words are 
 The command's options, such as [+], a skill or the faces, need no slots: every pattern takes them.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from typing import NamedTuple
 
 from cli.language.signatures import value_type
-from ledger.words.pattern_files import expanded
 
 # The text for each field of a command, with its name under `do`. A flag's is empty.
 Fields = dict[str, str]
@@ -45,7 +45,7 @@ class Tokens(NamedTuple):
     """A line's tokens by the place where they begin, their kinds, and the places where the line may end."""
 
     at: list[list[Token]]
-    kinds: set[str]
+    kinds: frozenset[str]
     ends: set[int]
     # Whether the options must follow the command's arguments.
     options_last: bool = False
@@ -69,6 +69,7 @@ _REMARKS = {
     "circumstance": "stress,check,save,panic,rest,wait,reload,counter change,ship burn,ship travel",
 }
 _ANYWHERE, _LAST = -1, -2
+_REQUIRED_WORD = re.compile(r" ([a-z_|]+) ")
 
 
 class Slot(NamedTuple):
@@ -81,39 +82,26 @@ class Slot(NamedTuple):
 
 @cache
 def _slot(text: str, stage: int = _ANYWHERE) -> Slot:
-    """It is empty for the marks between slots."""
-    whole = expanded(text) if text.strip(">;") else "?"
-    field, _, rest = whole.removesuffix("?").rpartition("=")
+    field, _, rest = text.removesuffix("?").rpartition("=")
     kinds, _, links = rest.partition("@")
     links = links or ("-" if field else "-,of")
-    return Slot(field, frozenset(kinds.split("|")), frozenset(links.split(",")), whole[-1] == "?", stage)
+    return Slot(field, frozenset(kinds.split("|")), frozenset(links.split(",")), text[-1] == "?", stage)
 
 
 class Pattern:
-    """One line of a pattern file. Its parts are parsed when they are first needed."""
+    """One line of a pattern file. Its slots are parsed when they are first needed."""
 
     def __init__(self, text: str) -> None:
         self.guess = text.startswith("?")
         self.command, _, rest = text.removeprefix("? ").partition(": ")
-        self.text, _, self._after = rest.partition(" => ")
-
-    @cached_property
-    def needs(self) -> list[frozenset[str]]:
-        """The kinds for each required slot, which rule out most patterns."""
-        return [slot.kinds for slot in map(_slot, self.text.split()) if not slot.optional]
-
-    @cached_property
-    def steps(self) -> list[str]:
-        return expanded(self._after).split()
+        self.text, _, after = rest.partition(" => ")
+        self.steps = after.split()
+        # The kinds for the first bare word that it requires, which rule out most patterns.
+        self._cue = cue[1].split("|") if (cue := _REQUIRED_WORD.search(f" {self.text} ")) else []
 
     @cached_property
     def fixed(self) -> Fields:
         return dict(step.split("=") for step in self.steps if "=" in step)
-
-    @cached_property
-    def implies(self) -> bool:
-        """Whether its words say what a field is, as `kills` does."""
-        return any("{" not in text for text in self.fixed.values())
 
     @cached_property
     def own_slots(self) -> list[Slot]:
@@ -122,37 +110,22 @@ class Pattern:
         return slots + [_slot(text) for text in free.split()]
 
     @cached_property
-    def option_slots(self) -> list[Slot]:
-        """A slot for each of the command's options that the pattern does not mention."""
-        kind, taken = value_type(self.command), {*self.fixed, *(slot.field for slot in self.own_slots)}
-        remarks = "|".join(name for name, commands in _REMARKS.items() if self.command in commands.split(","))
-        # The short form's faces may have options between them: `55 adv 23`.
-        slots = [_slot("dice=more_faces?", _LAST)] if "dice" in kind.fields else []
+    def needs(self) -> list[frozenset[str]]:
+        return [slot.kinds for slot in self.own_slots if not slot.optional]
+
+    def option_slots(self, kinds: frozenset[str]) -> list[Slot]:
+        """A slot for each option that the line's tokens can give, unless the pattern mentions it."""
         # `stress at 9` is no view of entry 9.
-        for field in (
-            field for field in kind.fields if field not in (*taken, *kind.positional, "keep", "at")
-        ):
-            declared = kind.fields[field]
-            if declared.holds.kind == "faces" or field == "note":
-                # A number that comes earlier is a count: `rook takes 2 wounds`.
-                slots.append(
-                    _slot(f"{field}={remarks if field == 'note' else 'faces@-,with,result'}?", _LAST)
-                )
-            elif declared.is_flag:
-                slots.append(_slot(f"{field}=flag_{field}@-,with,at,on,as,and?"))
-            elif field in _MODIFIERS:
-                slots.append(_slot(f"{field}={_MODIFIERS[field]}?"))
-            elif declared.is_number or declared.holds.kind == "totals":
-                slots.append(_slot(f"{field}=set_{field}@-,with,of,for?"))
-        return slots
+        taken = {*self.fixed, *(slot.field for slot in self.own_slots), "keep", "at"}
+        # The short form's faces may have options between them: `55 adv 23`.
+        return [s for s in _options(self.command, kinds) if s.field not in taken or "more_faces" in s.kinds]
 
     def fits(self, line: Tokens) -> Iterator[tuple[int, Fields]]:
         """Each way in which the whole line fits, with its cost."""
-        if any(map(line.kinds.isdisjoint, self.needs)):
+        if (self._cue and line.kinds.isdisjoint(self._cue)) or any(map(line.kinds.isdisjoint, self.needs)):
             return
-        options = [slot._replace(stage=_LAST) if line.options_last else slot for slot in self.option_slots]
-        slots = [slot for slot in self.own_slots + options if not line.kinds.isdisjoint(slot.kinds)]
-        for taken in _fill(line, 0, slots, 0):
+        options = [s._replace(stage=_LAST) if line.options_last else s for s in self.option_slots(line.kinds)]
+        for taken in _fill(line, 0, self.own_slots + options, 0):
             yield sum(token.cost for _, token in taken), self.fields(taken)
 
     def fields(self, taken: Sequence[tuple[Slot, Token]]) -> Fields:
@@ -161,6 +134,23 @@ class Pattern:
             fields[slot.field] = ",".join(filter(None, (fields.get(slot.field), token.value)))
         unsigned = defaultdict(lambda: "1", {field: text.lstrip("+-") for field, text in fields.items()})
         return fields | {field: text.format_map(unsigned) for field, text in self.fixed.items()}
+
+
+@lru_cache(maxsize=256)
+def _options(name: str, kinds: frozenset[str]) -> list[Slot]:
+    """A command's `fields` are slow to load, so they are consulted only for a token that needs them."""
+    command, slots = value_type(name), [_slot(f"{field}={text}?") for field, text in _MODIFIERS.items()]
+    slots = [slot for slot in slots if slot.kinds & kinds and slot.field in command.fields]
+    for prefix, _, field in (kind.partition("_") for kind in sorted(kinds) if kind[:4] in ("flag", "set_")):
+        if prefix == "flag" and getattr(command, field, None) is False:
+            slots.append(_slot(f"{field}=flag_{field}@-,with,at,on,as,and?"))
+        elif prefix == "set" and field not in _MODIFIERS and (declared := command.fields.get(field)):
+            slots += [_slot(f"{field}=set_{field}@-,with,of,for?")] * (declared.is_number or field == "total")
+    note = "|".join(kind for kind, commands in _REMARKS.items() if name in commands.split(","))
+    # A number that comes earlier is a count: `rook takes 2 wounds`.
+    last = (_slot(text, _LAST) for text in (f"note={note}?", "dice=faces@-,with,result?", "dice=more_faces?"))
+    slots += [slot for slot in last if slot.kinds & kinds and hasattr(command, slot.field)]
+    return [slot for slot in slots if slot.field not in command.positional]
 
 
 def without(fields: Fields, *left_out: str) -> Fields:

@@ -43,24 +43,25 @@ class Mentions:
         self.by_kind: dict[str, list[Mention]] = {}
         for start in line.places:
             for token in self._tokens(start):
-                mention = Mention(token, start, (1 << token.end) - (1 << start), self._gain(start, token))
+                mention = Mention(token, start, _span(start, token.end), self._gain(start, token))
                 self.by_kind.setdefault(token.kind, []).append(mention)
+        self.kinds = frozenset(self.by_kind)
         named = reduce(or_, (mention.places for mention in self.by_kind.get("name", ())), 0)
         self.names = self.places_of("name", "short_name", "name_start") & named & ~self.places_of("article")
-        self.numbers, self.doubts = self._numbers(), list(self._doubts())
+        self.story = self.places_of("story_number") & ~named
+        self.numbers, self.doubts = self._numbers() & ~self.story, list(self._doubts())
         self._for_slot: dict[tuple[frozenset[str], frozenset[str]], list[Mention]] = {}
 
     def _tokens(self, start: int) -> Iterator[Token]:
-        for token in (token for token in self.line.tokens[start] if self._counts(token)):
+        line = self.line
+        for token in filter(self._counts, line.tokens[start]):
             if token.kind in ("they", "all_of", "each"):
                 yield token._replace(kind="name", value="all")
             if token.kind in _STANDS_FOR:
                 yield token._replace(kind=_STANDS_FOR[token.kind])
             yield token
             # The group of `damage ana bo 4` has nothing between its names.
-            while token.kind == "name" and (
-                more := [t for t in self.line.names_at(token.end) if "-" in t.links]
-            ):
+            while token.kind == "name" and (more := [t for t in line.names_at(token.end) if "-" in t.links]):
                 yield (token := token._replace(value=f"{token.value},{more[-1].value}", end=more[-1].end))
 
     def _counts(self, token: Token) -> bool:
@@ -92,7 +93,7 @@ class Mentions:
         if any(map(str.isdigit, line.lower[place])) or kinds & _TERMS:
             # Beside a result or a Stat, `1d100` only says what was thrown.
             is_dice = any(token.kind == "dice" for token in line.content[place])
-            weight = 0.9 if is_dice and line.kinds & {"face", "stat"} else 3.0
+            weight = 0.9 if is_dice and line.kinds & {"face", "stat"} else 3 - 0.8 * ("story_number" in kinds)
         elif kinds & {"link", "article", "filler"}:
             weight = 0.3 if "link" in kinds else 0
         elif kinds & _DETAILS or any(token.kind == "name" for token in line.tokens[place]):
@@ -103,8 +104,7 @@ class Mentions:
 
     def places_of(self, *kinds: str) -> int:
         """Where words of these kinds are spelt."""
-        spans = (range(at, token.end) for at in self.line.places for token in self.line.of(at, *kinds))
-        return sum({1 << place for span in spans for place in span})
+        return reduce(or_, (_span(at, t.end) for at in self.line.places for t in self.line.of(at, *kinds)), 0)
 
     def _numbers(self) -> int:
         """Dice that only label a result, as in `1d100 = 58`, need no place in the command."""
@@ -126,15 +126,16 @@ class Mentions:
                     yield 1 << at, -1
                 # `to Bo, not Ana` denies only her.
                 elif named := at and line.of(at, "negation") and line.names_at(at + 1):
-                    yield 1 << at, (1 << named[0].end) - (1 << at)
+                    yield 1 << at, _span(at, named[0].end)
                 elif line.of(at, "negation"):
-                    yield 1 << at, ((1 << end) - (1 << start)) & ~self.names
+                    yield 1 << at, _span(at if line.of(at, "without") else start, end) & ~self.names
 
     def for_slot(self, slot: Slot) -> list[Mention]:
         """The few mentions that suit a slot best."""
         if (key := (slot.kinds, slot.links)) not in self._for_slot:
-            found = (each for kind in sorted(slot.kinds) for each in self.by_kind.get(kind, ()))
-            ranked = sorted(filter(None, (self._in(slot, each) for each in found)), key=_rank)
+            found = (self._in(slot, m) for kind in sorted(slot.kinds) for m in self.by_kind.get(kind, ()))
+            # Of two that explain as much, the one with its article is the better.
+            ranked = sorted(filter(None, found), key=lambda mention: (mention.gain, -mention.start))
             best = {(m.token.value, m.token.end, "-" in m.token.links): m for m in ranked}
             self._for_slot[key] = sorted(best.values(), key=lambda mention: -mention.gain)[:_MOST]
         return self._for_slot[key]
@@ -149,6 +150,5 @@ class Mentions:
         return mention._replace(gain=mention.gain - _WRONG_LINK * wrong)
 
 
-def _rank(mention: Mention) -> tuple[float, int]:
-    """Of two that explain as much, the one with its article is the better."""
-    return mention.gain, -mention.start
+def _span(start: int, end: int) -> int:
+    return (1 << end) - (1 << start)

@@ -1,7 +1,7 @@
 """The choices to offer for a line that needs a guess."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from cli.language.matcher.candidates import Candidate, candidates
 from cli.language.matcher.clauses import by_clause
@@ -19,8 +19,10 @@ def offers(line: Sentence, as_typed: Sequence[Sentence]) -> list[Candidate]:
     """Best first, for a line with its typos mended. A wish for secrecy gets only secret ones."""
     typed = as_typed[0].typed
     for each in (*sorted(as_typed, key=lambda each: each.lang != line.lang), line):
-        if (wish := _wish(each)) or (each is line and wishes_secrecy(" ".join(typed))):
+        if wish := _wish(each):
             return [*_whispered(line), *_in_secret(each, wish)]
+    if wishes_secrecy(" ".join(typed)) or wishes_secrecy(" ".join(line.mended)):
+        return [*_whispered(line), *_in_secret(line, range(0))]
     found = _guesses(line, typed)
     if len(typed) < 2 or line.asks or line.kinds & {"negation", "condition_word"}:
         return found
@@ -56,15 +58,13 @@ def _tidied(line: Sentence, words: Sequence[str]) -> Sentence:
 
 
 def _best(line: Sentence) -> list[Candidate]:
-    found = candidates(line)
-    return by_clause(line, [each for each in found if _is_close(found[0], each)])
-
-
-def _is_close(best: Candidate, other: Candidate) -> bool:
-    """Whether it explains enough, beside the best, to be worth a row. `takes 1` is not -1."""
-    amounts = {each.commands[0].get("amount", "") for each in (best, other)}
-    is_opposite = not best.lacking and f"-{max(amounts)}" in amounts
-    return best.score - other.score <= (0.8 if is_opposite else 3.2)
+    """Those that explain enough, beside the best, to be worth a row. `takes 1` is not -1."""
+    found, close = candidates(line), []
+    for other in found:
+        amounts = {each.commands[0].get("amount", "") for each in (found[0], other)}
+        is_opposite = not found[0].lacking and f"-{max(amounts)}" in amounts
+        close += [other] if found[0].score - other.score <= (0.8 if is_opposite else 3.2) else []
+    return by_clause(line, close)
 
 
 def _note(words: Sequence[str], secret: bool) -> Candidate:
@@ -82,14 +82,15 @@ def _wish(line: Sentence) -> range:
     return range(wish.start, next(stops, wish.stop)) if wish and wish.start < 2 else wish
 
 
-def _whispered(line: Sentence) -> list[Candidate]:
-    """`tell Ana privately that it lives`, or a whisper to a mistyped name."""
-    named = (
-        t for verb in line.of(0, "whisper_word", "tell") for t in line.tokens[verb.end] if t.kind == "name"
-    )
-    opening = catalogue(line.lang, "vocabulary")["before_message"]
-    texts = ((name.value, re.sub(opening, "", " ".join(line.typed[name.end :]))) for name in named)
-    return [Candidate(0, [{"do": "whisper", "who": who, "text": text}], False) for who, text in texts if text]
+def _whispered(line: Sentence) -> Iterator[Candidate]:
+    """`tell Ana privately that it lives`, `only Ana: it lives`, or a whisper to a mistyped name."""
+    wish = _wish(line)
+    starts = [verb.end for at in {0, wish.stop} for verb in line.of(at, "whisper_word", "tell")]
+    starts += wish if any(line.of(at, "only_word") or line.is_link(at, "among") for at in wish) else ()
+    for name in (token for at in starts for token in line.names_at(at)):
+        words = line.typed[max(name.end, wish.stop if wish.start <= name.end else 0) :]
+        if text := re.sub(catalogue(line.lang, "vocabulary")["before_message"], "", " ".join(words)):
+            yield Candidate(0, [{"do": "whisper", "who": name.value, "text": text}], False)
 
 
 def _in_secret(line: Sentence, wish: range) -> list[Candidate]:

@@ -23,6 +23,9 @@ from ledger.words.pattern_files import lines_of, subjects
 VERBS = {"gain", "regain", "suffer", "give", "deal", "hit", "lose", "remove", "heal", "rise", "fall"}
 # These take any text, so a line means them only if it is in the short form.
 _WITH_TEXT = ("note", "say", "about")
+# A question can only look something up, or be quoted.
+_FOR_QUESTIONS = {name for name, kind in REQUESTS.items() if issubclass(kind, Viewing)}
+_FOR_QUESTIONS |= {"note", "say", "whisper", "help", "recap"}
 
 
 class Found(NamedTuple):
@@ -47,23 +50,13 @@ def written_patterns(*names: str) -> list[Pattern]:
     return [Pattern(line) for name in names or subjects() for line in lines_of(name)]
 
 
-def _named(kinds: set[str], *left_out: str) -> Iterator[Pattern]:
-    """The generated patterns of each command that the line names."""
-    named = (name for name in all_commands() if verb_kind(name) in kinds)
-    return (pattern for name in named if name not in (*STANDALONE, *left_out) for pattern in generated(name))
-
-
-def patterns_for(line: Sentence) -> list[Pattern]:
-    return _allowed(line, [*written_patterns(), *_named(line.kinds, *_WITH_TEXT)])
-
-
-def _allowed(line: Sentence, patterns: list[Pattern]) -> list[Pattern]:
-    """For a question, only the commands that look something up or that quote it, such as `say`."""
-    if not line.asks:
-        return patterns
-    looks = {name for name, kind in REQUESTS.items() if issubclass(kind, Viewing)}
-    answers = {*looks, "note", "say", "whisper", "help", "recap"}
-    return [pattern for pattern in patterns if pattern.command in answers]
+def patterns_for(line: Sentence, short: Tokens | None = None) -> list[Pattern]:
+    """The phrases or the `short` form's patterns, with the generated ones of each command that is named."""
+    kinds, left_out = (short.kinds, STANDALONE) if short else (line.kinds, STANDALONE + _WITH_TEXT)
+    named = (name for name in all_commands() if verb_kind(name) in kinds and name not in left_out)
+    patterns = written_patterns("short.txt") if short else written_patterns()
+    patterns = [*patterns, *(pattern for name in named for pattern in generated(name))]
+    return [pattern for pattern in patterns if pattern.command in _FOR_QUESTIONS] if line.asks else patterns
 
 
 def completed(line: Sentence, pattern: Pattern, fields: Fields) -> Fields | None:
@@ -87,8 +80,8 @@ def short_readings(lines: Sequence[Sentence]) -> Iterator[Found]:
     """Each way to read the line in the short form. Its arguments may not be of their types."""
     line = min(lines, key=lambda line: len(line.unknown()))
     starts = [list(dict.fromkeys(short_tokens(lines, place))) for place in line.places]
-    tokens = Tokens([*starts, []], {token.kind for each in starts for token in each}, {len(starts)}, True)
-    return _fitting(line, tokens, _allowed(line, [*written_patterns("short.txt"), *_named(tokens.kinds)]))
+    tokens = Tokens([*starts, []], frozenset(t.kind for each in starts for t in each), {len(starts)}, True)
+    return _fitting(line, tokens, patterns_for(line, tokens))
 
 
 def phrase_readings(lines: Sequence[Sentence]) -> list[Fields]:

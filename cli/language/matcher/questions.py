@@ -2,7 +2,7 @@
 
 from cli.language.matcher.conditions import holds
 from cli.language.matcher.tokens import Sentence
-from ledger.words.pattern_files import expanded, lines_of
+from ledger.words.pattern_files import lines_of
 
 _THINGS = ("item", "held_item", "condition", "item_word")
 
@@ -11,11 +11,11 @@ def looked_up(line: Sentence) -> list[str] | None:
     """The command of the first row of `questions.txt` whose conditions hold."""
     first = {token.kind for token in line.tokens[0]}
     # `Ana dead?` asks about her sheet, but `Ana takes 3?` asks whether to record it.
-    brief = "name" in first and len(line.words) < 5 and line.kinds.isdisjoint(("face", "test", "roll"))
-    marked = line.asks and (brief or first & {"ask", "why", "recall", "be", "have", "still", "auxiliary"})
+    asks, of_a_roll = first & {"ask", "why", "recall"}, line.kinds & {"face", "test", "roll"}
+    about = not of_a_roll and line.kinds & {"name", "counter", "similar_counter"}
+    marked = line.asks and (asks or about or first & {"be", "have", "still", "auxiliary"})
     # Without a question mark, `que no lo vean` and `como Lin le ayuda, tira 55` ask nothing.
-    plain = not line.kinds & {"negation", "face", "test", "roll"} and "," not in "".join(line.typed[1:])
-    if not marked and not (plain and first & {"ask", "why", "recall"}):
+    if not marked and (not asks or of_a_roll or "negation" in line.kinds or "," in "".join(line.typed[1:])):
         return None
     mentioned = {
         "who": [name for name in line.values("name") if name != "all"],
@@ -26,7 +26,7 @@ def looked_up(line: Sentence) -> list[str] | None:
     }
     fields = {field: texts[0] for field, texts in mentioned.items() if texts}
     for command, conditions in (row.split(": ") for row in lines_of("questions.txt")):
-        if all(holds(each, line, fields) for each in expanded(conditions).split()):
+        if all(holds(each, line, fields) for each in conditions.split()):
             words = (fields.get(word[1:]) if word[0] == "$" else word for word in command.split())
             return list(filter(None, words))
     return None

@@ -13,22 +13,19 @@ _MOST_WORDS = 40
 _LONGEST = 6
 SMALL = ("link", "article", "filler")
 COUNTABLE = ("item", "held_item", "item_word")
+# By place, the words to read instead of mistyped ones.
+Slips = Mapping[int, str]
 
 
 class Spelling:
-    """`respelt` gives, by place, the words to read instead of mistyped ones."""
-
-    def __init__(
-        self, world: World, own: Vocabulary, typed: Sequence[str], lang: str, respelt: Mapping[int, str]
-    ) -> None:
+    def __init__(self, world: World, own: Vocabulary, typed: Sequence[str], lang: str, slips: Slips) -> None:
         if len(typed) > _MOST_WORDS:
             typed = [*typed[: _MOST_WORDS - 1], " ".join(typed[_MOST_WORDS - 1 :])]
-        self.world, self.own, self.lang, self.typed, self.respelt = world, own, lang, typed, respelt
+        self.world, self.own, self.lang, self.typed, self.respelt = world, own, lang, typed, slips
         self.words = [word.strip("¿¡()@").rstrip(".,;:!?)") or word for word in typed]
-        self.lower = [
-            respelt.get(place) or comparable(word).replace("−", "-").replace("–", "-")
-            for place, word in enumerate(self.words)
-        ]
+        self.mended = [slips.get(place, word) for place, word in enumerate(typed)]
+        plain = (comparable(word).replace("−", "-").replace("–", "-") for word in self.words)
+        self.lower = [slips.get(place, word) for place, word in enumerate(plain)]
         self.places = range(len(typed))
         self.spelt = [[*self._look_up(place)] for place in self.places] + [[]]
         for place in self.places:
@@ -62,6 +59,11 @@ class Spelling:
         elif not self.spelt[place] and len(self.lower[place]) > 2 and self.words[place].isalpha():
             begun = meanings_begun(self.lang, self.own, self.lower[place])
             yield from (Token("name_start", "", place + 1) for each in begun if each.kind == "name")
+        # `corridor 9` and `12 bodies`.
+        strange = (at for at in (place - 1, place + 1) if at in self.places and not self.spelt[at])
+        is_story = self.of(place - 1, "place_word") or any(self.lower[at].isalpha() for at in strange)
+        if is_story and (self.lower[place].isdigit() or self.of(place, "number")):
+            yield Token("story_number", "", place + 1)
         # `two hundred and fifty`.
         for first in (token for token in self.of(place, "number") if int(token.value) >= 100):
             for rest in self.of(first.end + bool(self.of(first.end, "and")), "number"):

@@ -39,32 +39,21 @@ class Stages:
     def full_command(self) -> list[str]:
         """The one command that the line surely means. Otherwise it raises `Unsure`, or another refusal."""
         lines = sentences_of(self.world, self.bare)
-        if full := self._owed_choice() or self._short_form(lines) or self._phrase(lines):
+        if full := self._short_form(lines) or self._phrase(lines):
             return full
         # The rules know more than the types do, such as a skill's first letters.
         if taken := next(self._working(self.doubtful), None):
             return list(taken.words[0])
         # The rest is imported late, because most lines need none of it.
-        from cli.language.matcher.clauses import group_roll
+        from cli.language.matcher.clauses import rolls_in_turn
         from cli.language.matcher.typos import likeliest, parted
 
         tidied, words = lines, parted(min(lines, key=lambda line: len(line.unknown())))
         if (dead := dead_in(self.world, words)) or words != self.bare or len(lines) < len(LANGUAGES):
             tidied = sentences_of(self.world, words, dead)
             full = self._phrase(tidied)
-        full = full or self._only([roll for line in tidied for roll in group_roll(self.view, line)])
+        full = full or self._group_roll(max(map(rolls_in_turn, tidied), key=len))
         return full or self._answer_or_offer(likeliest(tidied), lines)
-
-    def _owed_choice(self) -> list[str] | None:
-        owed = {each["kind"] for sheet in self.world.sheets() for each in sheet["owed"].values()}
-        rolls = {"-d", "--dice", "--roll", "--dados", "--tirar"} & set(self.options)
-        for count in range(1, min(4, len(self.bare))) if "choice" in owed and not rolls else ():
-            found = []
-            with suppress(Refused):
-                found = choices_made(self.view, " ".join(self.bare[:count]), self.bare[count:])
-            if found:
-                return self._only(found)
-        return None
 
     def _short_form(self, lines: Sequence[Sentence]) -> list[str] | None:
         found = sorted(short_readings(lines), key=lambda each: each.cost)
@@ -74,6 +63,9 @@ class Stages:
         if fields["do"] == "settle" and "who" not in fields:
             return True
         try:
+            if fields["do"] == "settle" and "choice" in fields:
+                rolls = {"-d", "--dice", "--roll", "--dados", "--tirar"} & set(self.options)
+                return not rolls and bool(choices_made(self.view, fields["who"], fields["choice"].split()))
             value = parse(full := self._written(fields)).value
         except Refused as refusal:
             self.why = self.why or refusal
@@ -99,6 +91,13 @@ class Stages:
         has_verb = any(here & VERBS and not here & {"damage", "wound_word", "score"} for here in kinds)
         return self._given_what_is_owed(found, has_verb)
 
+    def _group_roll(self, rolls: list[Fields]) -> list[str] | None:
+        """Someone with [+] would take the next one's face, so each must be a whole roll alone."""
+        whole = [roll for roll in rolls if len([*self._working(self._choices([roll]))]) == 1]
+        group = {field: ",".join(roll[field] for roll in rolls) for field in ("who", "dice")}
+        is_whole = whole and len(whole) == len(rolls) == len(self.view.parties(group["who"]))
+        return self._given_what_is_owed([rolls[0] | group]) if is_whole else None
+
     def _keeps_the_words(self, fields: Fields) -> bool:
         """Free text is recorded as it was typed, and never as it was tidied."""
         free = ("text", "title", "name") if fields["do"] == "npc add" else ("text", "title")
@@ -116,8 +115,7 @@ class Stages:
 
     def _meanings(self, fields: Fields, has_verb: bool) -> list[Fields]:
         if fields["do"] == "amend" and "_named" not in fields:
-            entry, command = corrected(self.view, fields["entry"], fields["command"], fields.get("_of", ""))
-            return [{**fields, "entry": entry, "command": command}]
+            return [corrected(self.view, fields)]
         if fields["do"] == "settle" and "choice" in fields:
             return choices_made(self.view, fields["who"], fields["choice"].split()) or [fields]
         if fields["do"] == "save" and fields.keys() == {"do", "who", "stat"} and not self.options:
@@ -125,12 +123,8 @@ class Stages:
         # In `ana attack crawler 27 18`, one number is left for several dice.
         amount, faces = fields.get("amount", fields.get("expr", "")), fields.get("dice", "")
         sums = faces and "total" not in fields and ("d" in amount or ("target" in fields and "," in faces))
-        if (
-            sums
-            and not works(self.view, self._written(fields))
-            and works(self.view, self._written(as_total(fields)))
-        ):
-            fields = as_total(fields)
+        if sums and not works(self.view, self._written(fields)):
+            fields = as_total(fields) if works(self.view, self._written(as_total(fields))) else fields
         return given_what_is_owed(self.view, fields, has_verb)
 
     def _only(self, readings: list[Fields], always_ask: bool = False) -> list[str] | None:

@@ -1,12 +1,12 @@
 """Everything that the words at each place in a line could mean."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 
 from cli.language.matcher.free_text import remarks, texts, things
 from cli.language.matcher.known_names import the_ship
 from cli.language.matcher.matching import Token
 from cli.language.matcher.quantities import quantities
-from cli.language.matcher.spelling import COUNTABLE, SMALL, Spelling
+from cli.language.matcher.spelling import COUNTABLE, SMALL, Slips, Spelling
 from cli.language.matcher.vocabulary import Meaning, Vocabulary, key_of, meanings_anywhere
 from ledger import Refused
 from ledger.engine import names
@@ -19,10 +19,8 @@ _DEFINITE = {"item": "the_item", "object": "the_object", "thing": "spot"}
 class Sentence(Spelling):
     """A line, as read in one language."""
 
-    def __init__(
-        self, world: World, own: Vocabulary, typed: Sequence[str], lang: str, respelt: Mapping[int, str]
-    ) -> None:
-        super().__init__(world, own, typed, lang, respelt)
+    def __init__(self, world: World, own: Vocabulary, typed: Sequence[str], lang: str, slips: Slips) -> None:
+        super().__init__(world, own, typed, lang, slips)
         # Why a word that is somebody's name named nobody.
         self.unclear_name: Refused | None = None
         self.tokens: list[list[Token]] = [[] for _ in self.spelt]
@@ -44,11 +42,10 @@ class Sentence(Spelling):
         active = self.of(end, "hit", "strike") and self.looks("active", self.lower[end])
         if self.of(end, "deal") or (active and not self.of(end, "wound_word", "damage", "ammo")):
             self.spelt[end].append(Token("attacks", "", end + 1))
-        self.kinds = {token.kind for tokens in self.tokens for token in tokens}
-        self.kinds |= {"question_mark"} if self.asks else set()
+        self.kinds = frozenset([t.kind for each in self.tokens for t in each] + ["question_mark"] * self.asks)
 
-    def reworded(self, words: Sequence[str], respelt: Mapping[int, str] | None = None) -> "Sentence":
-        return Sentence(self.world, self.own, words, self.lang, respelt or {})
+    def reworded(self, words: Sequence[str], slips: Slips | None = None) -> "Sentence":
+        return Sentence(self.world, self.own, words, self.lang, slips or {})
 
     def values(self, *kinds: str) -> list[str]:
         """Those of the line's tokens of these kinds, in order."""
@@ -119,26 +116,22 @@ class Sentence(Spelling):
         return Token("name", text, end)
 
     def _names(self, place: int) -> Iterator[Token]:
-        owners = [] if self.of(place, "name") else self.of(place, "owner")
+        world, owners = self.world, [] if self.of(place, "name") else self.of(place, "owner")
         yield from (Token("name", owner.value, owner.end, frozenset(("of", "own"))) for owner in owners)
         for everyone in self.of(place, "everyone"):
             yield Token("name", "all", everyone.end)
             for rest in (name for but in self.of(everyone.end, "except") for name in self.names_at(but.end)):
-                left_out = names.resolve_group(self.world, rest.value)
-                crew = (
-                    s
-                    for s in self.world.present_crew()
-                    if s["status"] == "active" and s["id"] not in left_out
-                )
-                if group := ",".join(names.handle(self.world, s["id"], s["name"]) for s in crew):
+                left_out = names.resolve_group(world, rest.value)
+                others = (id for id in names.active(world) if id not in left_out)
+                if group := ",".join(names.handle(world, id, world.name_of(id) or id) for id in others):
                     yield Token("name", group, rest.end)
         for word in self.of(place, "ship_word"):
-            if ship := the_ship(self.world):
+            if ship := the_ship(world):
                 yield from (Token(kind, ship, word.end) for kind in ("name", "ship"))
         if not (name := self._name(place)):
             return
         yield name
-        if names.resolve_group(self.world, name.value)[0] in [ship["id"] for ship in self.world.ships()]:
+        if names.resolve_group(world, name.value)[0] in [ship["id"] for ship in world.ships()]:
             yield name._replace(kind="ship")
         joined = [token.end for token in self.of(name.end, "and", "sign") if token.value != "-"]
         for at in joined or ([name.end] if self.typed[name.end - 1].endswith(",") else []):
@@ -146,10 +139,8 @@ class Sentence(Spelling):
         # `los otros tres` and `tres ganan`, when someone is called Tres.
         if self.of(place, "number"):
             verb = next((self.lower[at] for at in self.places[name.end :] if not self.of(at, "filler")), "")
-            in_list = self.of(place - 1, "and") or self.typed[place - 1].endswith(",")
-            if self.of(place - 1, "article", "more_word") or (
-                not in_list and self.looks("plural_verb", verb)
-            ):
+            listed = self.of(place - 1, "and") or self.typed[place - 1].endswith(",")
+            if self.of(place - 1, "article", "more_word") or (self.looks("plural_verb", verb) and not listed):
                 yield name._replace(kind="count_or_name")
 
     def names_at(self, place: int) -> list[Token]:
@@ -167,9 +158,7 @@ class Sentence(Spelling):
             links = frozenset(value for kind, value in here if kind == "link")
             definite = ("article", "the") in here
             # `its` is spelt as `it's` is.
-            is_article = (definite or ("article", "a") in here) and (
-                not links or (definite and "result" in links)
-            )
+            is_article = definite and "result" in links if links else definite or ("article", "a") in here
             for token in self.tokens[end]:
                 if ("quality", "") in here and token.kind in ("thing", "place", "object", "name"):
                     continue

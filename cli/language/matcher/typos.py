@@ -9,7 +9,7 @@ from cli.language.matcher.vocabulary import every_key, key_of
 from ledger.words import comparable
 
 _BOT_HABITS = {
-    r"(?<!\S)(?:[!/@](?=\w)|[/–—🎲](?: |$))|(?<!\S)\+(?=[^\W\d]{3})": "",
+    r"(?<!\S)(?:[!/@](?=\w)|#(?=[^\W\d])|[/–—🎲](?: |$))|(?<!\S)\+(?=[^\W\d]{3})": "",
     # `Ana.stress -= 1`.
     r"([+-])= ?|(?<=[^\W\d]{2})\.(?=[^\W\d]{2})": r" \1",
     r"&&": "&",
@@ -38,10 +38,8 @@ def parted(line: Sentence) -> list[str]:
         whole = line.meanings(key_of(word)) or shapes_of(word) or re.fullmatch(r"\+?[0-9]+[a-z]|.{31,}", word)
         # Slash commands name their values, as in `target:Crawler`.
         label, _, value = typed.partition(":")
-        is_label = (
-            value and len(label) > 2 and (not line.meanings(key_of(label)) or (words and value[0].isalpha()))
-        )
-        *pieces, last = re.findall(_PIECES, value if is_label else typed) or [typed]
+        may_label = not line.meanings(key_of(label)) or (words and value[:1].isalpha())
+        *pieces, last = re.findall(_PIECES, value if value and label[2:] and may_label else typed) or [typed]
         parts = not whole and re.search(r"[0-9+=]|\w[:,]\w", word)
         words += [*pieces, last + "," * typed.endswith((",", ";"))] if parts else [typed]
     # Parting would take the mark from a question, and the colons from a stat line.
@@ -132,10 +130,7 @@ def _meant(line: Sentence, place: int) -> list[str]:
     # The slip may be in the first word of a term, as in `millitary training`.
     term = nearest(line, key + following) if len(key) > 4 and len(following) > 3 else ""
     slip = term.removesuffix(following) if term.endswith(following) and term else nearest(line, key)
-    cuts = (
-        range(2, min(len(key), _LONGEST) - 1)
-        if len(line.words) <= _STORY and len(slip) < len(key) - 1
-        else ()
-    )
+    is_two = len(line.words) <= _STORY and len(slip) < len(key) - 1
+    cuts = range(2 - key.startswith("a"), min(len(key), _LONGEST) - 1) if is_two else ()
     halves = ([key[:cut], key[cut:]] for cut in cuts if line.meanings(key[:cut]) and line.meanings(key[cut:]))
     return next(halves, slip.split())

@@ -1,9 +1,11 @@
 """What words can mean in one language, from the `say.` entries of its vocabulary and the terms."""
 
 import re
+from collections.abc import Iterable
 from functools import cache, lru_cache
 from itertools import product
 from typing import NamedTuple
+from unicodedata import normalize
 
 from cli.language.signatures import all_commands
 from cli.language.verbs import TERM_OPTIONS, verb_kind
@@ -63,8 +65,8 @@ def _entries(lang: str) -> list[tuple[str, tuple[str, ...]]]:
             found.append((spellings, (verb_kind(name),)))
     for (tens, word), unit in product(enumerate(entries["tens"].split("|"), 2), range(1, 10)):
         found.append((word + entries[f"say.number.{unit}"].partition("|")[0], ("number", f"{tens}{unit}")))
-    # A space or a mark after the first letter would hide how a spelling's key begins.
-    text = re.sub(r"(?<=\|\w)[^\w|~\0]", "", comparable("".join(f"\0|{spellings}" for spellings, _ in found)))
+    # A space or an accent after the first letter would hide how a spelling's key begins.
+    text = re.sub(r"(\|\w)[^\w|~\0]+", r"\1", normalize("NFD", "".join(f"\0|{words}" for words, _ in found)))
     return list(zip(text.split("\0")[1:], (meaning for _, meaning in found), strict=True))
 
 
@@ -87,15 +89,15 @@ def _terms(start: str) -> list[tuple[str, Meaning]]:
 def _beginning_with(lang: str, start: str) -> Vocabulary:
     """Only the words with these first two letters, so that a line does not wait for every verb's endings."""
     mark = f"|{start}"
-    entries = (
-        (words.split("|")[1:], Meaning(*meaning)) for words, meaning in _entries(lang) if mark in words
-    )
-    own = [(spelling, meaning) for words, meaning in entries for spelling in words if spelling[:2] == start]
+    entries = ((words.split("|")[1:], meaning) for words, meaning in _entries(lang) if mark in words)
+    own = [(word, Meaning(*meaning)) for words, meaning in entries for word in words if word[:2] == start]
+    return vocabulary_of((key, meaning) for word, meaning in own + _terms(start) for key in _keys(word, lang))
+
+
+def vocabulary_of(entries: Iterable[tuple[str, Meaning]]) -> Vocabulary:
     found: Vocabulary = {}
-    for spelling, meaning in (*own, *_terms(start)):
-        for key in _keys(spelling, lang):
-            if meaning not in (meanings := found.setdefault(key, [])):
-                meanings.append(meaning)
+    for key, meaning in dict.fromkeys(entries):
+        found.setdefault(key, []).append(meaning)
     return found
 
 

@@ -9,7 +9,7 @@ from cli.language.matcher.phrases import written_patterns
 from cli.language.matcher.vocabulary import every_key, meanings_in
 from cli.language.signatures import all_commands, value_type
 from ledger.words import LANGUAGES
-from ledger.words.pattern_files import expanded, lines_of
+from ledger.words.pattern_files import lines_of
 
 # These come from the campaign, or from the shape or the place of a word.
 NOT_IN_A_VOCABULARY = {
@@ -41,7 +41,7 @@ def doubts():
 def conditions():
     rows = [row for _, row in doubts()] + [row.split(": ")[1] for row in lines_of("questions.txt")]
     steps = [step for pattern in written_patterns() for step in pattern.steps if "=" not in step]
-    return [*expanded(" ".join(rows)).split(), *(step for step in steps if not hasattr(completions, step))]
+    return [*" ".join(rows).split(), *(step for step in steps if not hasattr(completions, step))]
 
 
 def test_every_doubt_is_about_commands_that_exist():

@@ -241,7 +241,7 @@ def test_a_number_that_was_lately_a_face_names_an_entry_only_with_its_sign(copy)
     number = copy.json("rook fear 54 --key first")["entry"]
     copy.do(f"mags body {number}")
     assert "put # before" in copy.refuse(f"change {number} to 12")
-    assert "one for one" in copy.refuse(["fix", f"#{number}", "it", "was", "12,13"])
+    assert "not clear what to change" in copy.refuse(["fix", f"#{number}", "it", "was", "12,13"])
     copy.do(["fix", f"#{number}", "it", "was", "12"])
     # The Save is now a success, so Rook is back at the 3 Stress that his missed shot left.
     assert copy.sheet("rook")["stress"] == 3

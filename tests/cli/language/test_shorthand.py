@@ -203,7 +203,7 @@ def test_suggestions_follow_the_line(crew, ctx):
     crew.do('npc add Ambusher "C:30 I:30 W:1" --hidden', "condition add bo nightmares")
 
     def after(line, begun=""):
-        return suggest(View(ctx.ledger), ctx.lang, line.split(), begun, shorthand=True)
+        return suggest(View(ctx.ledger), ctx.lang, line.split(), begun)
 
     assert after("sheet", "A") == ["ana", "all"]
     assert after("save", "ana,b") == ["ana,bo"]
@@ -305,7 +305,7 @@ def test_any_line_gives_a_result_or_a_clear_error(crew, ctx, seed):
             ]
             line = " ".join([*start, *rest])
             before = ctx.ledger.last()
-            suggest(View(ctx.ledger), ctx.lang, line.split(), chance.choice(["", "a", "-"]), shorthand=True)
+            suggest(View(ctx.ledger), ctx.lang, line.split(), chance.choice(["", "a", "-"]))
             try:
                 carry_out(ctx, split(line, numbered=True))
             except Refused as refused:

@@ -6,16 +6,9 @@ from pathlib import Path
 import pytest
 
 from cli.language.lines import split
+from cli.language.options import HELP_FLAGS, TAKE_VALUES, VERSION_FLAGS
 from cli.language.parser import find_command, parse
-from cli.language.signatures import (
-    COMMON,
-    HELP_FLAGS,
-    TAKE_VALUES,
-    VERSION_FLAGS,
-    all_commands,
-    fields_of,
-    value_type,
-)
+from cli.language.signatures import COMMON, all_commands, fields_of, value_type
 from cli.language.suggest import suggest
 from cli.language.translation import english_options
 from cli.language.verbs import command_in
