@@ -135,7 +135,7 @@ def _new_day(ctx: Context, teller: EntryTeller, receipt: Receipt) -> list[LogLin
 
 
 def _hint(ctx: Context, view: View, command: Command, entry: Entry) -> None:
-    from cli.language.hints import UNNOTICED, damage_still_owed, forgotten_session, renumbered, skill_left_out
+    from cli.commands.hints import UNNOTICED, damage_still_owed, forgotten_session, renumbered, skill_left_out
 
     if isinstance(command, Attack) and command.skill is None and (skill := skill_left_out(view, entry)):
         word = term(ctx.lang, "skill", skill).lower()

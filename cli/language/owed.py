@@ -38,9 +38,8 @@ def given_what_is_owed(view: View, fields: Fields, has_verb: bool = False) -> li
     if command == "wound":
         return _wound_or_its_roll(view, fields)
     if command in _LOOKALIKES and not fields.keys() - {"do", "who", "amount", "dice", "_named"}:
-        owed = (due for due in view.dues(fields["who"]) if due.step["do"] in _LOOKALIKES[command])
-        for due in owed:
-            if faces := _faces_for(due, fields):
+        for due in view.dues(fields["who"]):
+            if due.step["do"] in _LOOKALIKES[command] and (faces := _faces_for(due, fields)):
                 return [*_faces_or_total(due, {"dice": faces}), fields]
     return [fields]
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from cli.language.options import HELP_FLAGS, Typed, after_options, read_options
 from cli.language.signatures import STANDALONE, all_commands, fields_of, value_type
-from cli.language.translation import english_name, spoken_field, spoken_name, spoken_usage, subcommands
+from cli.language.translation import english_name, spoken_field, spoken_usage, subcommands
 from ledger import Refused
 from ledger.engine.command import Command
 from ledger.engine.value import Value
@@ -16,7 +16,7 @@ from ledger.game.core.rules import terms
 from ledger.game.core.rules.dice import parse_faces, parse_totals
 from ledger.messages import Spoken
 from ledger.words import LANGUAGES, Cited
-from projections.telling.command_lines import flags_in, name_in
+from projections.telling.command_lines import flag_of, name_in
 
 # Reads a file of house rules, given its name and encoding. Only a front end that has files has one.
 RulesReader = Callable[[str, str | None], LoadRules]
@@ -69,7 +69,7 @@ def _unknown(typed: str) -> Refused:
     known = {name_in(lang, name): name for lang in LANGUAGES for name in all_commands()}
     near = dict.fromkeys(known[word] for word in get_close_matches(typed[:40], known, 3, 0.6))
     key = "cli.nearest_command" if near else "cli.unknown_command"
-    return Refused(key, text=excerpt(typed), options=list(map(spoken_name, near)))
+    return Refused(key, text=excerpt(typed), options=list(map(Cited, near)))
 
 
 def parse(words: Sequence[str], read_rules: RulesReader | None = None) -> Call:
@@ -84,7 +84,7 @@ def parse(words: Sequence[str], read_rules: RulesReader | None = None) -> Call:
     if missing := [field for field in kind.fields if field not in values and not hasattr(kind, field)]:
         what = [spoken_field(name, field) for field in missing]
         error = Refused if set(missing) & set(kind.positional) else MissingOption
-        raise error("cli.missing", command=spoken_name(name), what=what, usage=spoken_usage(name))
+        raise error("cli.missing", command=Cited(name), what=what, usage=spoken_usage(name))
     return Call(name, kind(**values), _once(typed, "campaign"), "json" in typed, lang, "dry_run" in typed)
 
 
@@ -104,7 +104,7 @@ def needs_reader(call: Call, words: Sequence[str]) -> bool:
 
 def _once(typed: Typed, field: str) -> str | None:
     if len(set(typed.get(field, ()))) > 1:
-        raise Refused("cli.option_twice", option=Spoken(lambda lang: flags_in(lang, "", field)[0]))
+        raise Refused("cli.option_twice", option=Cited(flag_of(field)))
     return next(iter(typed.get(field, ())), None)
 
 

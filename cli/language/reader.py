@@ -17,12 +17,11 @@ from cli.language.parser import parse
 from cli.language.requests import REQUESTS
 from cli.language.signatures import takes_value
 from cli.language.translation import english_name
-from cli.language.trial import refusal_of, works
+from cli.language.trial import refusal_of
 from cli.language.unquoted import amend_quoted, name_apart, split_options, values_joined
 from cli.language.verbs import FACES, command_in, is_called, is_option
 from ledger import Refused
 from ledger.engine.command import Command
-from ledger.engine.value import Value
 from ledger.errors import NeedsDice
 from ledger.game.campaign.decide import LoadRules
 from ledger.game.combat.rounds import Round
@@ -83,7 +82,7 @@ def _full_command(view: View, words: list[str]) -> list[str]:
     first = english_name("", bare[0])
     if first and (first == bare[0].lower() or not is_called(view.world, bare[0])):
         with suppress(Refused):
-            if _is_exact(view, parse(words).value):
+            if _is_exact(view, words):
                 return words
     # Imported late, so that a full command does not load the matcher.
     from cli.language.matcher.stages import Stages
@@ -91,17 +90,17 @@ def _full_command(view: View, words: list[str]) -> list[str]:
     full = Stages(view, words).full_command()
     value = parse(full).value
     if isinstance(value, Command) and abbreviates_a_name(view.world, value):
-        raise refusal_of(view, value) or Unsure([Choice.of(full)])
+        raise refusal_of(view, full) or Unsure([Choice.of(full)])
     return full
 
 
-def _is_exact(view: View, value: Value | None) -> bool:
+def _is_exact(view: View, words: list[str]) -> bool:
     """Whether a line that parses means what it parses as. `stress 2 ana` and `buy a revolver` do not."""
-    if value is None or look_like_a_phrase(view.world, value):
+    if (value := parse(words).value) is None or look_like_a_phrase(view.world, value):
         return value is None
     if are_well_typed(view.world, value):
         return True
-    return isinstance(value, Command) and isinstance(refusal_of(view, value), NeedsDice | None)
+    return isinstance(value, Command) and isinstance(refusal_of(view, words), NeedsDice | None)
 
 
 def _check_no_doubt(view: View, typed: list[str], full: list[str]) -> None:
@@ -109,19 +108,18 @@ def _check_no_doubt(view: View, typed: list[str], full: list[str]) -> None:
     if isinstance(value, Round) and value.count > 1 and bare[1:] == [str(value.count)]:
         choices = [Choice.of(["round", *options]), Choice.of(full)]
         raise Unsure(choices, Message("reader.which_round", count=value.count))
-    if isinstance(value, Roll) and not value.dice and isinstance(why := refusal_of(view, value), NeedsDice):
+    if isinstance(value, Roll) and not value.dice and isinstance(why := refusal_of(view, full), NeedsDice):
         raise Unsure([Choice.of([*full, "--roll"])], why)
-    if isinstance(value, Command) and "reason" in value.fields and (why := refusal_of(view, value)):
+    if isinstance(value, Command) and "reason" in value.fields and (why := refusal_of(view, full)):
         reasoned = [*full, "--reason", say(view.lang, "play.said")]
-        if why.key.endswith("needs_reason") and works(view, reasoned):
+        if why.key.endswith("needs_reason") and not refusal_of(view, reasoned):
             raise Unsure([Choice.of(reasoned)], why)
     # With no verb and no sign, a number above the usual gains of 1 to 3 may say what the Stress now is.
     if isinstance(value, Stress) and bare[len(value.who.split()) + 1 :] == [amount := str(value.amount)]:
         total = ["set", value.who, "stress", amount, "--reason", say(view.lang, "play.said"), *options]
-        if bare[0] != value.words and amount.isdecimal() and works(view, total):
-            now = min(sheet["stress"] or 0 for sheet in view.named(value.who))
-            if int(amount) > max(now, 3):
-                raise Unsure([Choice.of(full), Choice.of(total)], Message("reader.several"))
+        may_be_total = bare[0] != value.words and amount.isdecimal() and not refusal_of(view, total)
+        if may_be_total and any(int(amount) > max(s["stress"] or 0, 3) for s in view.named(value.who)):
+            raise Unsure([Choice.of(full), Choice.of(total)], Message("reader.several"))
 
 
 def _with_replacement_read(view: View, words: list[str]) -> list[str]:

@@ -142,10 +142,6 @@ def usage(name: str, lang: str = "en") -> str:
     return " ".join([name_in(lang, name), *words, *options])
 
 
-def spoken_name(name: str) -> Spoken:
-    return Spoken(lambda lang: name_in(lang, name))
-
-
 def spoken_usage(name: str) -> Spoken:
     return Spoken(lambda lang: usage(name, lang))
 

@@ -58,19 +58,10 @@ def consequences(view: View, values: Sequence[Value | None]) -> object:
     return found
 
 
-def refusal_of(view: View, command: Command) -> Refused | None:
-    """What the rules would say against a command."""
+def refusal_of(view: View, words: Sequence[str]) -> Refused | None:
+    """What the parser or the rules would say against a full command."""
     try:
-        outcomes(view, [command])
+        outcomes(view, [parse(words).value])
     except Refused as refusal:
         return refusal
     return None
-
-
-def works(view: View, words: Sequence[str]) -> bool:
-    """Whether a full command can be suggested."""
-    try:
-        value = parse(words).value
-    except Refused:
-        return False
-    return not isinstance(value, Command) or refusal_of(view, value) is None

@@ -1,25 +1,25 @@
 """The Typer command that tells a command's arguments from its options, generated from its type."""
 
 import difflib
+import re
 from functools import cache
 from inspect import Parameter, Signature
 
 import typer
 
 from cli.language.signatures import fields_of, flags_of, takes_value, value_type
-from cli.language.translation import other_flags, spoken_name, spoken_usage
-from cli.language.verbs import is_option
+from cli.language.translation import other_flags, spoken_usage
 from ledger import Refused
 from ledger.errors import excerpt
 from ledger.words import Cited
 
-# Put before each word that is no option, since some start with a dash: -2, or `- the lights fail`.
+# Put before a word that starts with a dash but is no option, such as -2 or `- the lights fail`.
 _MASK = "\0"
 
 
 def read_with_typer(name: str, words: list[str]) -> dict[str, list[str]]:
     """The texts typed for each field. `words` follow the command's name, and have their flags in English."""
-    masked = [word if is_option(word) or word == "--" else _MASK + word for word in words]
+    masked = [_MASK + word if re.match(r"-(?:\d|d%$|[^=]*\s)", word) else word for word in words]
     context = _context(name)
     try:
         # Only Typer's parser is run. To validate values, Typer 0.29 loads pydantic and doubles start-up.
@@ -28,7 +28,7 @@ def read_with_typer(name: str, words: list[str]) -> dict[str, list[str]]:
         raise _bad_option(name, error) from None
     if extra:
         text = excerpt(" ".join(extra).replace(_MASK, ""))
-        raise Refused("cli.extra", command=spoken_name(name), text=text, usage=spoken_usage(name))
+        raise Refused("cli.extra", command=Cited(name), text=text, usage=spoken_usage(name))
     given = {field: [v] if isinstance(v, str) else v for field, v in typed.items() if v or v == ""}
     return {field: [] if v is True else [t.removeprefix(_MASK) for t in v] for field, v in given.items()}
 
@@ -60,4 +60,4 @@ def _bad_option(name: str, error: Exception) -> Refused:
     alike = [flag for flag in difflib.get_close_matches(option[:40], known, 4, 0.7) if flag != option]
     near = list({known[flag]: flag for flag in reversed(alike)}.values())[::-1][:2]
     key = "cli.nearest_option" if near else "cli.unknown_option"
-    return Refused(key, command=spoken_name(name), option=excerpt(option), options=near)
+    return Refused(key, command=Cited(name), option=excerpt(option), options=near)

@@ -13,9 +13,8 @@ from projections.telling.command_lines import flags_in, quoted
 
 _TEXTS = "reason note played_at place player as_ to grep trinket patch bio for_"
 _TERMS = "skill weapon armor item ruled choice"
-_KINDS = ("skill", "belonging", "outcome")
+_KINDS, _LONGEST_TERM = ("skill", "belonging", "outcome"), 12
 _WITHOUT_FACES = ("void", "amend", "set", "undo", "waive", "character add", "log")
-_LONGEST_TERM = 12
 _OF_AMEND = ("--reason", "--accept", "--dry-run", "--json", "--key", *TAKE_VALUES)
 
 

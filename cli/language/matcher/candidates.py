@@ -50,8 +50,6 @@ def candidates(line: Sentence) -> list[Candidate]:
     mentions, found = Mentions(line), []
     least = _ENOUGH * sum(mentions.weights)
     idle = mentions.names | mentions.places_of("link", "article", "filler")
-    # In `Ana and Bo take 5 each`, `each` is not the whole crew.
-    only_some = mentions.names and not mentions.places_of("everyone") & ~mentions.places_of("each")
     fits = (fit for pattern in patterns_for(line) for fit in _fits(pattern, mentions) if fit.score >= least)
     whole = (fit for fit in fits if not mentions.numbers & ~fit.places and not _is_denied(fit, mentions))
     for fit in sorted(whole, key=lambda fit: -fit.score)[:_MOST]:
@@ -61,7 +59,8 @@ def candidates(line: Sentence) -> list[Candidate]:
             if not fields or (left_over and (fields["do"] not in COMMANDS or fields["do"] == "settle")):
                 continue
             score = fit.score - _LEFT_OVER * left_over - _GUESSED * is_doubted(line, fields)
-            score -= _LACKING if only_some and fields.get("who") == "all" else 0
+            # In `Ana and Bo take 5 each`, `each` is not the whole crew.
+            score -= _LACKING if mentions.names and fields.get("who") == "all" else 0
             remark = {"note": " ".join(line.typed)} if left_over else {}
             found.append(Candidate(score, [fields | remark], fit.lacking, fit.places & ~idle))
     return sorted(found, key=lambda each: -each.score)

@@ -88,9 +88,11 @@ def _completed(line: Sentence, start: int, end: int) -> list[list[str]]:
     words = line.mended[start : max(start + 1, end - bool(line.of(end - 1, "and")))]
     named = [(at, token) for at in range(end) for token in line.tokens[at] if token.kind == "name"]
     of_a_counter = any(token.kind in ("counter", "similar_counter") for token in line.tokens[start])
-    if not named or named[-1][0] >= start or of_a_counter:
+    if not named or named[0][0] >= start or of_a_counter:
         return [words]
     who = named[0][1]
+    if named[-1][0] >= start:
+        return [words, [who.value, *words]]
     # `and give her 1 Stress`.
     if "".join(words[1:2]) in catalogue(line.lang, "vocabulary")["pronouns"].split("|"):
         return [[words[0], who.value, *words[2:]], words]

@@ -18,11 +18,10 @@ from ledger.words import catalogue
 def offers(line: Sentence, as_typed: Sequence[Sentence]) -> list[Candidate]:
     """Best first, for a line with its typos mended. A wish for secrecy gets only secret ones."""
     typed = as_typed[0].typed
-    for each in (*sorted(as_typed, key=lambda each: each.lang != line.lang), line):
-        if wish := _wish(each):
-            return [*_whispered(line), *_in_secret(each, wish)]
-    if wishes_secrecy(" ".join(typed)) or wishes_secrecy(" ".join(line.mended)):
-        return [*_whispered(line), *_in_secret(line, range(0))]
+    lines = (*sorted(as_typed, key=lambda each: each.lang != line.lang), line)
+    wishing = next(filter(_wish, lines), None)
+    if wishing or wishes_secrecy(" ".join(typed)) or wishes_secrecy(" ".join(line.mended)):
+        return [*_whispered(line), *_in_secret(wishing or line)]
     found = _guesses(line, typed)
     if len(typed) < 2 or line.asks or line.kinds & {"negation", "condition_word"}:
         return found
@@ -47,9 +46,8 @@ def _guesses(line: Sentence, typed: Sequence[str]) -> list[Candidate]:
         return found
     # A word that was taken for a typo may be the name of a thing, as `shiv` is no `ship`.
     mended = {line.words[place] for place in line.respelt}
-    for literal in _best(_tidied(line, typed)):
-        if mended & set(" ".join(literal.commands[0].values()).split()):
-            found.append(literal)
+    literal = _best(_tidied(line, typed))
+    found += [each for each in literal if mended & set(" ".join(each.commands[0].values()).split())]
     return sorted(found, key=lambda each: -each.score)
 
 
@@ -77,26 +75,26 @@ def _wish(line: Sentence) -> range:
     opening = max((token.end for token in line.of(0, "secret_note")), default=0)
     flags = (range(at, t.end) for at in range(last) for t in line.tokens[at] if t.kind == "flag_secret")
     final = range(last - 1, last) if may_be_secret(line.typed) else range(0)
-    wish = wish_in(line.typed) or range(opening) or next(flags, final)
+    wish = wish_in(line.mended) or range(opening) or next(flags, final)
     stops = (at + 1 for at in line.places[wish.stop - 1 : -1][:3] if line.typed[at][-1:] in ",:")
     return range(wish.start, next(stops, wish.stop)) if wish and wish.start < 2 else wish
 
 
 def _whispered(line: Sentence) -> Iterator[Candidate]:
     """`tell Ana privately that it lives`, `only Ana: it lives`, or a whisper to a mistyped name."""
-    wish = _wish(line)
+    wish, own = _wish(line), wish_in(line.mended)
     starts = [verb.end for at in {0, wish.stop} for verb in line.of(at, "whisper_word", "tell")]
-    starts += wish if any(line.of(at, "only_word") or line.is_link(at, "among") for at in wish) else ()
+    starts += own if any(line.of(at, "only_word") or line.is_link(at, "among") for at in own) else ()
     for name in (token for at in starts for token in line.names_at(at)):
         words = line.typed[max(name.end, wish.stop if wish.start <= name.end else 0) :]
         if text := re.sub(catalogue(line.lang, "vocabulary")["before_message"], "", " ".join(words)):
             yield Candidate(0, [{"do": "whisper", "who": name.value, "text": text}], False)
 
 
-def _in_secret(line: Sentence, wish: range) -> list[Candidate]:
+def _in_secret(line: Sentence) -> list[Candidate]:
     noted = max((token.end for token in line.of(0, "note", "secret_note")), default=0)
     # A spoiler's bars enclose the secret itself.
-    wish = range(0) if "||" in line.typed[wish.start] else wish
+    wish = range(0) if "||" in line.typed[(wish := _wish(line)).start] else wish
     kept = [word for place, word in enumerate(line.typed) if place >= noted and place not in wish]
     if not (words := " ".join(kept).strip("|,:-–— ").split()):
         return []

@@ -60,14 +60,15 @@ class Spelling:
             begun = meanings_begun(self.lang, self.own, self.lower[place])
             yield from (Token("name_start", "", place + 1) for each in begun if each.kind == "name")
         # `corridor 9` and `12 bodies`.
-        strange = (at for at in (place - 1, place + 1) if at in self.places and not self.spelt[at])
+        beside = (at for at in (place - 1, place + 1) if at in self.places)
+        strange = (at for at in beside if at in self.respelt or not self.spelt[at])
         is_story = self.of(place - 1, "place_word") or any(self.lower[at].isalpha() for at in strange)
         if is_story and (self.lower[place].isdigit() or self.of(place, "number")):
             yield Token("story_number", "", place + 1)
         # `two hundred and fifty`.
         for first in (token for token in self.of(place, "number") if int(token.value) >= 100):
             for rest in self.of(first.end + bool(self.of(first.end, "and")), "number"):
-                if int(rest.value) < 100:
+                if len(rest.value) < len(first.value):
                     yield rest._replace(value=str(int(first.value) + int(rest.value)))
         # `I need` is idle only at the start, and `vuelve a` only before a verb.
         idle = {0}

@@ -15,7 +15,7 @@ from cli.language.matcher.tokens import Sentence
 from cli.language.owed import as_total, choices_made, given_what_is_owed
 from cli.language.parser import MissingOption, parse
 from cli.language.translation import english_name
-from cli.language.trial import consequences, works
+from cli.language.trial import consequences, refusal_of
 from cli.language.unquoted import split_options, values_joined
 from ledger import Refused
 from ledger.errors import excerpt
@@ -123,8 +123,8 @@ class Stages:
         # In `ana attack crawler 27 18`, one number is left for several dice.
         amount, faces = fields.get("amount", fields.get("expr", "")), fields.get("dice", "")
         sums = faces and "total" not in fields and ("d" in amount or ("target" in fields and "," in faces))
-        if sums and not works(self.view, self._written(fields)):
-            fields = as_total(fields) if works(self.view, self._written(as_total(fields))) else fields
+        if sums and refusal_of(self.view, self._written(fields)):
+            fields = fields if refusal_of(self.view, self._written(as_total(fields))) else as_total(fields)
         return given_what_is_owed(self.view, fields, has_verb)
 
     def _only(self, readings: list[Fields], always_ask: bool = False) -> list[str] | None:

@@ -9,7 +9,7 @@ from cli.language.matcher.vocabulary import every_key, key_of
 from ledger.words import comparable
 
 _BOT_HABITS = {
-    r"(?<!\S)(?:[!/@](?=\w)|#(?=[^\W\d])|[/–—🎲](?: |$))|(?<!\S)\+(?=[^\W\d]{3})": "",
+    r"(?<!\S)(?:[!/@](?=\w)|[/–—🎲](?: |$))|(?<!\S)\+(?=[^\W\d]{3})": "",
     # `Ana.stress -= 1`.
     r"([+-])= ?|(?<=[^\W\d]{2})\.(?=[^\W\d]{2})": r" \1",
     r"&&": "&",
@@ -130,7 +130,7 @@ def _meant(line: Sentence, place: int) -> list[str]:
     # The slip may be in the first word of a term, as in `millitary training`.
     term = nearest(line, key + following) if len(key) > 4 and len(following) > 3 else ""
     slip = term.removesuffix(following) if term.endswith(following) and term else nearest(line, key)
-    is_two = len(line.words) <= _STORY and len(slip) < len(key) - 1
+    is_two = len(line.words) <= _STORY and abs(len(slip) - len(key)) > 1
     cuts = range(2 - key.startswith("a"), min(len(key), _LONGEST) - 1) if is_two else ()
     halves = ([key[:cut], key[cut:]] for cut in cuts if line.meanings(key[:cut]) and line.meanings(key[cut:]))
     return next(halves, slip.split())

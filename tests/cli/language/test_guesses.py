@@ -76,6 +76,21 @@ def commands(view, line):
             "Here comes the Orderly, with Combat 50, Instinct 40 and 3 Wounds",
             'npc add Orderly "C:50 I:40 W:3"',
         ),
+        ("Okonkwo sees all 12 bodies on deck 5 and gains 2 Stress", "stress okonkwo 2"),
+        ("Prisoner 88 headbutts Vasquez for 3 damage", "damage vasquez 3"),
+        ("tres takes 4 damage from the panel in corridor 9", "damage tres 4"),
+        ("lin cae como cuatro metros, anotale 6 de daño", "damage lin 6"),
+        ("lin stress 4 -> 7", "set lin stress 7 --reason x"),
+        ("lin feels better, so take 2 off her stress", "stress lin -2"),
+        ("please roll a speed check for lin, she has no dice", "check lin speed --roll"),
+        ("vasquez se inyecta un stimpak sin pensárselo", "stimpak vasquez"),
+        ("okonkwo goes to teh airlock", "move okonkwo airlock"),
+        ("lin leaves the bridge", "away lin"),
+        ("deuda Lin +1500 Helix", "debt add lin 1500 --to Helix"),
+        ("tres gets 300 from vasquez", "pay tres 300 --from vasquez"),
+        ("Lin only: the sample moved", 'whisper lin "the sample moved"'),
+        ("Just between me and Tres, the voice is his own", 'whisper tres "the voice is his own"'),
+        ("Solo a Vasquez: alguien te sigue", 'whisper vasquez "alguien te sigue"'),
         ("lin says I saw it", 'say "I saw it" --who lin'),
     ],
 )
@@ -108,6 +123,8 @@ def test_a_guess_is_offered(view, line, meant):
         ("/pay 250 Okonkwo <- Tres", "pay okonkwo 250 --from tres"),
         ("new creature called Driller, with C:45 I:30 W:2(20)", 'npc add Driller "C:45 I:30 W:2(20)"'),
         ("vasquez munición -1", "fire vasquez"),
+        ("okonkwo paga mil doscientos créditos", "charge okonkwo 1200"),
+        ("add Larva with Combat 30, Instinct 40 and one Wound of 10", 'npc add Larva "C:30 I:40 W:1(10)"'),
         (".stress lin 2", "stress lin 2"),
     ],
 )
@@ -148,6 +165,8 @@ def test_story_is_not_taken_for_a_name(view, line):
         "/tiradaoculta miedo Tres 74",
         "/blindroll Okonkwo sanity save",
         "Esto solo lo sabe Okonkwo: el guardia miente",
+        "solo a Okonkwo: alguien respira detrás de ti",
+        "Just between me and Tres, he knows the voice",
         "lin takes 1 stress, keep it quiet",
         "on the quiet, lin gains 1 stress",
         "Entre nosotros, Okonkwo se guarda el chip",
@@ -207,6 +226,41 @@ def test_tidying_a_line_never_drops_its_doubt(view, line):
 def test_no_row_gives_one_character_the_face_of_another(view):
     """Tres is an android, so Lin has [-] and needs two faces."""
     assert [command.words for command in commands(view, "lin fear 30, tres fear 71")] == ["note"]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "only for me about Lin: she is infected",
+        "secret about Lin: she is infected",
+        "unbeknownst to Lin, the cook lies",
+        "don't tell Lin: the cook lies",
+        "solo para mí, Lin está infectada",
+    ],
+)
+def test_a_secret_is_not_offered_as_a_whisper_to_its_subject(view, line):
+    assert "whisper" not in [command.words for command in commands(view, line)]
+
+
+def test_a_number_of_the_story_stays_with_the_entry(view):
+    [choice, *_] = read(view, split("Prisoner 88 headbutts Vasquez for 3 damage")).choices
+    assert "Prisoner 88" in choice.commands[0].note
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "okonkwo 2000 owes company",
+        "lin gets 2 for drinking",
+        "toma un stimpak vasquez",
+        "bump counter 2",
+        "lin se pone 500 de deuda",
+        "lin runs the reactor",
+        "lin is cold",
+    ],
+)
+def test_words_in_an_unusual_order_or_role_are_not_recorded_at_once(view, line):
+    assert grade(view, line, [])[0] == "sure"
 
 
 @pytest.mark.parametrize("cause", ["because she is secretly infected", "because of that awful smell there"])

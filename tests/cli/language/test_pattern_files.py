@@ -16,7 +16,7 @@ NOT_IN_A_VOCABULARY = {
     *("name", "owner", "subject", "player_name", "count_or_name", "creditor", "ship", "stash"),
     *("player", "creature", "hidden", "contract", "counter", "similar_counter", "known_place"),
     *("held_item", "held_weapon", "the_item", "plural", "setting", "attacks", "question_mark"),
-    *("digits", "money", "less_health", "rounds"),
+    *("digits", "money", "less_health", "rounds", "plus", "minus", "set_last"),
 }
 
 
@@ -31,7 +31,7 @@ def test_every_pattern_is_for_a_command_and_has_words_in_both_languages(meanings
     assert english == spanish
     for pattern in written_patterns():
         keywords = [slot.kinds for slot in pattern.own_slots if not slot.field]
-        assert all(slot <= english for slot in keywords), keywords
+        assert all(slot <= english | NOT_IN_A_VOCABULARY for slot in keywords), keywords
 
 
 def doubts():
