@@ -87,8 +87,7 @@ def _faces_or_total(due: Due, fields: Fields) -> list[Fields]:
 def as_total(fields: Fields) -> Fields:
     """The same reading, with its last face taken for a total."""
     faces, _, total = fields["dice"].rpartition(",")
-    others = {field: text for field, text in fields.items() if field != "dice"}
-    return {**others, **({"dice": faces} if faces else {}), "total": total}
+    return {f: text for f, text in (fields | {"dice": faces, "total": total}).items() if text or f != "dice"}
 
 
 def _together(view: View, rolls: list[Due], fields: Fields) -> Fields:

@@ -110,10 +110,8 @@ def _once(typed: Typed, field: str) -> str | None:
 
 def _convert(name: str, field: str, typed: Typed, read_rules: RulesReader | None) -> object:
     kind = fields_of(name)[field]
-    if kind.holds.kind == "faces":
-        return parse_faces(",".join(typed[field]))
-    if kind.holds.kind == "totals":
-        return parse_totals(",".join(typed[field]))
+    if numbers := {"faces": parse_faces, "totals": parse_totals}.get(kind.holds.kind):
+        return numbers(",".join(typed[field]))
     if kind.many:
         return typed[field]
     if (text := _once(typed, field)) is None:

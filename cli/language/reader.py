@@ -17,11 +17,11 @@ from cli.language.parser import parse
 from cli.language.requests import REQUESTS
 from cli.language.signatures import takes_value
 from cli.language.translation import english_name
-from cli.language.trial import refusal_of
+from cli.language.trial import consequences, refusal_of
 from cli.language.unquoted import amend_quoted, name_apart, split_options, values_joined
 from cli.language.verbs import FACES, command_in, is_called, is_option
 from ledger import Refused
-from ledger.engine.command import Command
+from ledger.engine.command import Command, Rolling
 from ledger.errors import NeedsDice
 from ledger.game.campaign.decide import LoadRules
 from ledger.game.combat.rounds import Round
@@ -36,7 +36,7 @@ from projections.view import View
 def read(view: View, words: Sequence[str], can_ask: bool = True) -> Reading:
     """What a line means to the view's reader. It records and rolls nothing, and raises no refusal.
 
-    A front end that `can_ask` is also asked about `round 3`, `ana stress 6` and `roll 1d10`.
+    A front end that `can_ask` is also asked about `round 3`, `ana stress 6`, and who is to roll.
     """
     words = _options_last(words)
     try:
@@ -108,8 +108,13 @@ def _check_no_doubt(view: View, typed: list[str], full: list[str]) -> None:
     if isinstance(value, Round) and value.count > 1 and bare[1:] == [str(value.count)]:
         choices = [Choice.of(["round", *options]), Choice.of(full)]
         raise Unsure(choices, Message("reader.which_round", count=value.count))
-    if isinstance(value, Roll) and not value.dice and isinstance(why := refusal_of(view, full), NeedsDice):
-        raise Unsure([Choice.of([*full, "--roll"])], why)
+    # A dice bot would roll `!save ana fear`, where we only call for the table's dice.
+    if isinstance(value, Rolling) and not value.dice and (isinstance(value, Roll) or typed[0][:1] in "!/"):
+        why, rolled = refusal_of(view, full), Choice.of([*full, "--roll"])
+        if isinstance(why, NeedsDice):
+            raise Unsure([rolled], why)
+        if not (why or value.total) and consequences(view, [value]) != consequences(view, rolled.commands):
+            raise Unsure([Choice.of(full), rolled], Message("reader.several"))
     if isinstance(value, Command) and "reason" in value.fields and (why := refusal_of(view, full)):
         reasoned = [*full, "--reason", say(view.lang, "play.said")]
         if why.key.endswith("needs_reason") and not refusal_of(view, reasoned):

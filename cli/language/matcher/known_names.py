@@ -69,13 +69,11 @@ def _entries(world: World) -> Iterator[tuple[str, Meaning]]:
             yield from ((word, Meaning("creditor", creditor)) for word in words_for("creditor", creditor))
         for condition in party["conditions"].values():
             yield key_of(condition["id"]), Meaning("held_condition", condition["id"])
-        for id in party.get("items", ()):
-            yield from _held(id)
+        yield from chain.from_iterable(map(_held, party.get("items", ())))
     for kind, ids in added_rows(world.rules).items() if world.house_rules else ():
         meant = "item" if kind in ("gear", "weapon", "armor") else kind
         yield from ((key_of(id), Meaning(meant, id)) for id in ids)
-    for counter in world.counters():
-        yield key_of(counter["name"]), Meaning("counter", counter["name"])
+    yield from ((key_of(each["name"]), Meaning("counter", each["name"])) for each in world.counters())
     for sheet in world.sheets():
         for run in _runs(sheet["player"] or ""):
             yield from ((run, Meaning(kind)) for kind in ("name", "player_name"))

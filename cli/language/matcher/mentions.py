@@ -15,7 +15,7 @@ from cli.language.matcher.vocabulary import key_of
 
 NAMELESS = ("text", "title", "thing", "spot")
 FREE_TEXT = frozenset((*NAMELESS, "place", "object", "the_object", "stock"))
-_COUNTED = {"stress", "damage", "health", "wound_word", "fuel", "counter", "ammo"}
+_COUNTED = {"stress", "damage", "health", "wound_word", "fuel", "hull_word", "counter", "ammo"}
 _TERMS = {
     *("name", "number", "stat", "ship_stat", "megadamage", "condition", "hazard", "unit", "supply"),
     *("leave", "vitals", "session", "time_unit", *_COUNTED),
@@ -45,10 +45,9 @@ class Mentions:
             for token in self._tokens(start):
                 mention = Mention(token, start, _span(start, token.end), self._gain(start, token))
                 self.by_kind.setdefault(token.kind, []).append(mention)
-        self.kinds = frozenset(self.by_kind)
         named = reduce(or_, (mention.places for mention in self.by_kind.get("name", ())), 0)
         self.names = self.places_of("name", "short_name", "name_start") & named & ~self.places_of("article")
-        self.story = self.places_of("story_number") & ~named
+        self.kinds, self.story = frozenset(self.by_kind), self.places_of("story_number") & ~named
         self.numbers, self.doubts = self._numbers() & ~self.story, list(self._doubts())
         self._for_slot: dict[tuple[frozenset[str], frozenset[str]], list[Mention]] = {}
 

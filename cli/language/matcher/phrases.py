@@ -86,9 +86,8 @@ def short_readings(lines: Sequence[Sentence]) -> Iterator[Found]:
 
 def phrase_readings(lines: Sequence[Sentence]) -> list[Fields]:
     """The readings that understand the most of the line, without those that rest on a guess."""
-    found: list[Found] = []
-    for line in lines:
-        found += _fitting(line, Tokens(line.tokens, line.kinds, line.ends), patterns_for(line))
+    fits = (_fitting(line, Tokens(line.tokens, line.kinds, line.ends), patterns_for(line)) for line in lines)
+    found = [each for fit in fits for each in fit]
     # Looking for a wish is slow. A reading with no cost has no free text in which one could hide.
     typed = lines[0].typed
     if wishes_secrecy(" ".join(typed)) or (all(each.cost for each in found) and wish_in(typed)):

@@ -59,9 +59,10 @@ class Sentence(Spelling):
 
     def _content(self, place: int) -> Iterator[Token]:
         word, after = self.lower[place], place + 1
-        # `grabs mags` is said of Mags, and `grabs 2 mags` of magazines.
+        # `grabs mags` is said of Mags, and `grabs 2 mags` of magazines. A capital makes `Tres` a name.
         counted = self.of(place - 1, "digits", "number")
-        others = ("name", "flag", *(COUNTABLE if self.of(place, "whole_name") and not counted else ()))
+        named = [*COUNTABLE * (not counted), *["number"] * (place > 0 and self.words[place].istitle())]
+        others = ("name", "flag", *(named if self.of(place, "whole_name") else ()))
         yield from (token for token in self.spelt[place] if token.kind not in others)
         if (port := word.removesuffix("-class")) in ("a", "b", "c", "s", "x"):
             yield Token("port", port, after)

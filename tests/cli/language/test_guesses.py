@@ -91,6 +91,10 @@ def commands(view, line):
         ("Lin only: the sample moved", 'whisper lin "the sample moved"'),
         ("Just between me and Tres, the voice is his own", 'whisper tres "the voice is his own"'),
         ("Solo a Vasquez: alguien te sigue", 'whisper vasquez "alguien te sigue"'),
+        ("give vasq 1 strss", "stress vasquez 1"),
+        ("give vasquez condtion deflated", "condition add vasquez deflated"),
+        ("/r panic @Lin", "panic lin --roll"),
+        ("debris hits the Petrel and she loses a point of hull", "set petrel hull 1 --reason x"),
         ("lin says I saw it", 'say "I saw it" --who lin'),
     ],
 )
@@ -125,6 +129,10 @@ def test_a_guess_is_offered(view, line, meant):
         ("vasquez munición -1", "fire vasquez"),
         ("okonkwo paga mil doscientos créditos", "charge okonkwo 1200"),
         ("add Larva with Combat 30, Instinct 40 and one Wound of 10", 'npc add Larva "C:30 I:40 W:1(10)"'),
+        ("tres one less stress", "stress tres -1"),
+        ("!check lin speed 30", "check lin speed -d 30"),
+        ("!damage lin 3", "damage lin 3"),
+        ("!damage lin 2d10 --total 7", "damage lin 2d10 --total 7"),
         (".stress lin 2", "stress lin 2"),
     ],
 )
@@ -242,6 +250,20 @@ def test_a_secret_is_not_offered_as_a_whisper_to_its_subject(view, line):
     assert "whisper" not in [command.words for command in commands(view, line)]
 
 
+@pytest.mark.parametrize("line", ["!check lin speed", "/daño lin 2d10", "!stress lin +1d5", "/panic lin"])
+def test_a_dice_bots_line_asks_who_rolls_but_a_script_calls_for_the_roll(view, line):
+    assert [command.roll for command in commands(view, line)] == [False, True]
+    reading = read(view, split(line), can_ask=False)
+    assert reading.sure and not reading.choices[0].commands[0].roll
+
+
+def test_nobody_is_asked_who_rolls_where_the_ledger_always_does(tmp_path):
+    table = set_scene(tmp_path / "campaign.mledger")
+    table.do("dice app")
+    with Ledger.open(table.where) as ledger:
+        assert read(View(ledger), split("!check lin speed")).sure
+
+
 def test_a_number_of_the_story_stays_with_the_entry(view):
     [choice, *_] = read(view, split("Prisoner 88 headbutts Vasquez for 3 damage")).choices
     assert "Prisoner 88" in choice.commands[0].note
@@ -254,6 +276,7 @@ def test_a_number_of_the_story_stays_with_the_entry(view):
         "lin gets 2 for drinking",
         "toma un stimpak vasquez",
         "bump counter 2",
+        "/dar Okonkwo revólver @Tres",
         "lin se pone 500 de deuda",
         "lin runs the reactor",
         "lin is cold",

@@ -62,7 +62,7 @@ def offered(ledger, line):
         ("'lin takes 2 stress' --secret", "stress lin 2 --secret"),
         ("Vasquez dead?", "sheet vasquez"),
         ("¿Okonkwo herido?", "sheet okonkwo"),
-        ("!attack Crawler claws -t Lin", "attack crawler lin"),
+        ("!attack Crawler claws -t Lin 35", "attack crawler lin -d 35"),
         ("lin velocidad,saca 33", "check lin speed -d 33"),
         ("heal tres 5hp", "heal tres 5"),
         ("give vasquez 3stress", "stress vasquez 3"),
