@@ -27,8 +27,7 @@ def split(line: str, numbered: bool = False) -> list[str]:
 
 def _split(line: str, numbered: bool, folders: bool) -> list[str]:
     words: list[str] = []
-    place = 0
-    closable = True
+    place, closable = 0, True
     while (space := _at(r"\s*", line, place)) and (place := space.end()) < len(line):
         # After a dice bot's `/roll`, `#` begins the roll's label. Anywhere else it begins a comment.
         if line.startswith("# ", place) and words and re.fullmatch("[/!](?:r|roll|tirar?)", words[0]):

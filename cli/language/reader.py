@@ -55,8 +55,8 @@ def _options_last(words: Sequence[str]) -> list[str]:
     start = after_options(words) if words and is_option(words[0]) and "--" not in words else 0
     leading, rest = words[:start], list(words[start:])
     # An option that lacks its value stays last, or it would take the first leading option for one.
-    end = -1 if rest and is_option(rest[-1]) and split_options([*rest, "value"])[1][-1] == "value" else None
-    return [*rest[:end], *leading, *rest[end:]] if end else [*rest, *leading]
+    end = len(rest) - (any(map(is_option, rest[-1:])) and split_options([*rest, "value"])[1][-1] == "value")
+    return [*rest[:end], *leading, *rest[end:]]
 
 
 def _full_command(view: View, words: list[str]) -> list[str]:
@@ -64,9 +64,10 @@ def _full_command(view: View, words: list[str]) -> list[str]:
     # A shell needs quotes around a line with `?` or `'` in it.
     if len(bare) == 1 and " " in bare[0] and not is_called(view.world, bare[0]):
         words = [*split(bare[0], numbered=True), *options]
-    # Dice bots begin a command with a sign, and a name with `@`. Their `!init` is not our `init`.
+    # Dice bots begin a command with a sign, a name with `@` and a place with `#`. Their `!init` is not ours.
     if words and re.match(r"[/!@]\w|[.$][a-z]", words[0]):
-        rest = ["at" if word == "-t" else word for word in words[1:]]
+        channel = "#" * (english_name("", words[0][1:]) == "move")
+        rest = ["at" if word == "-t" else word.removeprefix(channel) for word in words[1:]]
         words = ["initiative" if words[0][1:] == "init" else words[0][1:], *rest]
     bare, options = split_options(words)
     name, rest = command_in(bare) or ("", [])
@@ -108,8 +109,9 @@ def _check_no_doubt(view: View, typed: list[str], full: list[str]) -> None:
     if isinstance(value, Round) and value.count > 1 and bare[1:] == [str(value.count)]:
         choices = [Choice.of(["round", *options]), Choice.of(full)]
         raise Unsure(choices, Message("reader.which_round", count=value.count))
-    # A dice bot would roll `!save ana fear`, where we only call for the table's dice.
-    if isinstance(value, Rolling) and not value.dice and (isinstance(value, Roll) or typed[0][:1] in "!/"):
+    # A dice bot would roll `!save ana fear` and `[[2d10]]`, where we only call for the table's dice.
+    may_roll = isinstance(value, Roll) or re.search(r"^[!/]|\[\[", " ".join(typed))
+    if isinstance(value, Rolling) and not value.dice and may_roll:
         why, rolled = refusal_of(view, full), Choice.of([*full, "--roll"])
         if isinstance(why, NeedsDice):
             raise Unsure([rolled], why)

@@ -52,8 +52,7 @@ def other_flags(name: str) -> dict[str, str]:
 
 def english_options(name: str, words: Sequence[str]) -> list[str]:
     """The words after a command's name, with its flags in English. Their values are left alone."""
-    flags, found = takes_value(name), list(words)
-    is_value = False
+    flags, found, is_value = takes_value(name), list(words), False
     for place, word in enumerate(words):
         if word == "--" and not is_value:
             break

@@ -30,8 +30,7 @@ def _figure(world: World, who: str, field: str) -> int | None:
 
 def rolled(world: World, fields: Fields) -> Fields:
     """The Stat decides between a Check and a Save, whichever the line called it."""
-    stat = terms.known("field", fields["stat"]) or fields["stat"]
-    if stat not in ("panic", "rest"):
+    if (stat := terms.known("field", fields["stat"]) or fields["stat"]) not in ("panic", "rest"):
         return {**fields, "do": ROLLED.get(stat, "check")}
     return {**without(fields, "stat"), "do": stat}
 

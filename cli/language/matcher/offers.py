@@ -23,7 +23,7 @@ def offers(line: Sentence, as_typed: Sequence[Sentence]) -> list[Candidate]:
     if wishing or wishes_secrecy(" ".join(typed)) or wishes_secrecy(" ".join(line.mended)):
         return [*_whispered(line), *_in_secret(wishing or line)]
     found = _guesses(line, typed)
-    if len(typed) < 2 or line.asks or line.kinds & {"negation", "condition_word"}:
+    if len(typed) < 2 or line.asks or lines[0].kinds & {"negation", "condition_word"}:
         return found
     named = [name for name in line.values("name") if name != "all"]
     note = _note(typed, any(holds("who:hidden", line, {"who": name}) for name in named))

@@ -4,8 +4,6 @@ from cli.language.matcher.conditions import holds
 from cli.language.matcher.tokens import Sentence
 from ledger.words.pattern_files import lines_of
 
-_THINGS = ("item", "held_item", "condition", "item_word")
-
 
 def looked_up(line: Sentence) -> list[str] | None:
     """The command of the first row of `questions.txt` whose conditions hold."""
@@ -15,11 +13,13 @@ def looked_up(line: Sentence) -> list[str] | None:
     about = not of_a_roll and line.kinds & {"name", "counter", "similar_counter"}
     marked = line.asks and (asks or about or first & {"be", "have", "still", "auxiliary"})
     # Without a question mark, `que no lo vean` and `como Lin le ayuda, tira 55` ask nothing.
-    if not marked and (not asks or of_a_roll or "negation" in line.kinds or "," in "".join(line.typed[1:])):
+    tells = of_a_roll or line.kinds & {"negation", "rise", "fall"} or "," in "".join(line.typed[1:])
+    if not marked and (tells or not asks):
         return None
+    things = ("item", "held_item", "condition", "item_word")
     mentioned = {
         "who": [name for name in line.values("name") if name != "all"],
-        "thing": [t.value or line.words[at] for at in line.places for t in line.of(at, *_THINGS)],
+        "thing": [t.value or line.words[at] for at in line.places for t in line.of(at, *things)],
         "stat": line.values("stat"),
         "word": [line.words[at] for at in line.unknown()[::-1]],
         "place": [line.words[at] for at in line.places if line.of(at, "place_word", "known_place")],
