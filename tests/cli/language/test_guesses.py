@@ -140,6 +140,7 @@ def test_a_guess_is_offered(view, line, meant):
         ("!damage lin 2d10 --total 7", "damage lin 2d10 --total 7"),
         ("/mover @Lin #hangar", "move lin hangar"),
         ("lin gains the condition Soggy", "condition add lin Soggy --custom"),
+        ("add Husk with Combat 60, Instinct 45, 3 wounds and 30 health", 'npc add Husk "C:60 I:45 W:3(30)"'),
         (".stress lin 2", "stress lin 2"),
     ],
 )
@@ -283,6 +284,7 @@ def test_a_number_of_the_story_stays_with_the_entry(view):
         "lin gets 2 for drinking",
         "toma un stimpak vasquez",
         "bump counter 2",
+        "!pnj nuevo Centinela combate=50 instinto=30 heridas=2",
         "tres compra una linterna x 3",
         "el general gana 1 de estrés",
         "lin takes 2 stress I think",
