@@ -9,7 +9,7 @@ from shutil import copy
 from tests.bench import FLOOR, LARGE, SMALL
 from tests.bench.timing import VERDICT, against, duration, mledger, side_by_side, table
 
-ROUNDS = 11
+ROUNDS = 31
 # Each with its most, in floors. N is an entry just before a snapshot, and S a game session.
 LINES = {
     "save ana fear --roll": 1.35,

@@ -67,7 +67,9 @@ def candidates(line: Sentence) -> list[Candidate]:
 
 
 def _fits(pattern: Pattern, mentions: Mentions) -> list[Fit]:
-    if sum(map(mentions.kinds.isdisjoint, pattern.needs)) > 1:
+    # A word that says what a field is, as `kills` does, cannot be done without.
+    may_lack = not pattern.fixed or all("{" in text for text in pattern.fixed.values())
+    if sum(map(mentions.kinds.isdisjoint, pattern.needs)) > may_lack:
         return []
     if any(slot.field and not slot.optional and not mentions.for_slot(slot) for slot in pattern.own_slots):
         return []
@@ -75,12 +77,12 @@ def _fits(pattern: Pattern, mentions: Mentions) -> list[Fit]:
     rare = pattern.command not in COMMANDS or pattern.command in ("set", "skill add", "hazard add")
     beam = [Fit(pattern, score=usual - _RARE * rare - 0.1 * pattern.guess)]
     for slot in pattern.own_slots:
-        grown = [longer for fit in beam for longer in _with_slot(fit, slot, mentions)]
-        beam = sorted(grown, key=lambda fit: -fit.score)[:_BEAM]
+        grown = (longer for fit in beam for longer in _with_slot(fit, slot, mentions, may_lack))
+        beam = beam and sorted(grown, key=lambda fit: -fit.score)[:_BEAM]
     return [each for fit in islice(filter(_says_enough, beam), 4) for each in _with_options(fit, mentions)]
 
 
-def _with_slot(fit: Fit, slot: Slot, mentions: Mentions) -> Iterator[Fit]:
+def _with_slot(fit: Fit, slot: Slot, mentions: Mentions, may_lack: bool) -> Iterator[Fit]:
     earlier = max((each.start for other, each in fit.taken if 0 <= other.stage < slot.stage), default=-1)
     for mention in mentions.for_slot(slot):
         # Any words at all can be a thing or a title, so they must directly follow what introduces them.
@@ -89,8 +91,7 @@ def _with_slot(fit: Fit, slot: Slot, mentions: Mentions) -> Iterator[Fit]:
             yield _taking(fit, slot, mention, mention.gain - _OUT_OF_ORDER * (mention.start < earlier))
     if slot.optional:
         yield fit
-    # A word that says what a field is, as `kills` does, cannot be done without.
-    elif not slot.field and not fit.lacking and all("{" in text for text in fit.pattern.fixed.values()):
+    elif may_lack and not slot.field and not fit.lacking:
         yield fit._replace(score=fit.score - _LACKING, lacking=True)
 
 

@@ -23,23 +23,22 @@ from ledger.words.pattern_files import lines_of
 
 
 def holds(condition: str, line: Sentence, fields: Fields) -> bool:
-    if condition.startswith("!"):
+    if condition[0] == "!":
         return not holds(condition[1:], line, fields)
-    left, operator, right = _parts(condition)
+    left, operator, right, kinds = _parts(condition)
     if not operator:
-        return not line.kinds.isdisjoint(left.split("|"))
+        return not line.kinds.isdisjoint(left)
     if operator == ">":
-        places = line.places_after(*left.split("|"))
-        return any(line.of(at, *right.split("|")) or line.is_link(at, *right.split("|")) for at in places)
-    texts, kinds = [fields[field] for field in left.split("|") if field in fields], set(right.split("|"))
-    if operator == "~":
-        return any(not right or re.fullmatch(right, text) for text in texts)
+        return any(line.of(at, *kinds) or line.is_link(at, *kinds) for at in line.places_after(*left))
+    if not (texts := [fields[field] for field in left if field in fields]) or operator == "~":
+        return bool(texts) and (not right or any(re.fullmatch(right, text) for text in texts))
     return any(kinds & (_kinds_of if operator == ":" else _kinds_mistyped)(line, text) for text in texts)
 
 
 @cache
-def _parts(condition: str) -> tuple[str, ...]:
-    return (*re.split("([>~:?])", condition, maxsplit=1), "", "")[:3]
+def _parts(condition: str) -> tuple[list[str], str, str, set[str]]:
+    left, operator, right = (*re.split("([>~:?])", condition, maxsplit=1), "", "")[:3]
+    return left.split("|"), operator, right, set(right.split("|"))
 
 
 @lru_cache(maxsize=32)

@@ -56,7 +56,8 @@ def _is_doubt(line: Spelling, place: int) -> bool:
 
 
 def _begins_stat_line(line: Spelling, place: int) -> bool:
-    return bool(re.match(_STAT_LINE, " ".join(line.typed[place : place + 3])))
+    text = " ".join(line.typed[place : place + 3])
+    return (":" in text or "c" in text[:2].lower()) and bool(re.match(_STAT_LINE, text))
 
 
 def things(line: Spelling, place: int) -> Iterator[Token]:

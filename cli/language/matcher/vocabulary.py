@@ -102,7 +102,7 @@ def vocabulary_of(entries: Iterable[tuple[str, Meaning]]) -> Vocabulary:
 
 
 def meanings_in(lang: str, key: str) -> list[Meaning]:
-    return _beginning_with(lang, key[:2]).get(key, [])
+    return [] if key[:1].isdigit() else _beginning_with(lang, key[:2]).get(key, [])
 
 
 def meanings_begun(lang: str, own: Vocabulary, key: str) -> list[Meaning]:
