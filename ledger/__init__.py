@@ -10,6 +10,9 @@ if "eventsourcing.domain" not in sys.modules and (_zone := os.environ.pop("TZINF
     __import__("eventsourcing.domain")
     os.environ["TZINFO_TOPIC"] = _zone
 
+# Imported before our modules, so that it loads near the top of Python's frame stack: see `cli.__main__`.
+import eventsourcing.persistence  # noqa: F401
+
 from ledger import commands
 from ledger.application import Ledger, NeedsAccept, Receipt
 from ledger.engine.entry import Entry

@@ -32,9 +32,9 @@ def damage_still_owed(view: View, entry: Entry) -> Due | None:
 
 def forgotten_session(view: View, entry: Entry) -> int | None:
     """The first entry of a run outside any game session, when this one makes it `UNNOTICED` long."""
-    first, latest = entry.number - UNNOTICED + 1, view.world.campaign.state["session"]["number"]
-    if entry.session is not None or first < 2:
+    if entry.session is not None or (first := entry.number - UNNOTICED + 1) < 2:
         return None
+    latest = view.world.campaign.state["session"]["number"]
     if first > 2 and (not latest or view.history.entry(first - 1).session is None):
         return None
     # The cheap tests come first, since every entry outside a game session gets this far.

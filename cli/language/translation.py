@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from functools import cache, lru_cache
+from itertools import product
 
 from cli.language.signatures import COMMON, all_commands, fields_of, takes_value, value_type
 from ledger.engine.command import Command
@@ -19,23 +20,21 @@ _TERMS |= {kind: kind for kind in ("skill", "weapon", "condition")}
 @cache
 def _names() -> dict[tuple[str, str], str]:
     """By the English words so far and the next word in any language, the English words with that one."""
-    found = {}
-    for lang in LANGUAGES:
-        entries = catalogue(lang, "names") | catalogue(lang, "vocabulary")
-        for name in all_commands():
-            english = name.split()
-            others = (entries.get(f"{area}.{name}", "") for area in ("name", "verb"))
-            for spelling in "|".join((*others, name)).split("|"):
-                for place, word in enumerate(spelling.split()):
-                    found[" ".join(english[:place]), plain(word)] = " ".join(english[: place + 1])
+    found = {("", plain(name)): name for name in all_commands() if "-" in name}
+    for lang, area in product(LANGUAGES, ("name", "verb")):
+        entries = catalogue(lang, "names")
+        for name in (name for name in all_commands() if f"{area}.{name}" in entries):
+            english, spellings = name.split(), entries[f"{area}.{name}"].split("|")
+            for place, word in (each for spelling in spellings for each in enumerate(spelling.split())):
+                found[" ".join(english[:place]), plain(word)] = " ".join(english[: place + 1])
     return found
 
 
-@lru_cache(maxsize=256)
 def subcommands(group: str) -> list[str]:
-    return [name for name in all_commands() if name.startswith(f"{group} ")]
+    return [name for name in all_commands() if " " in name and name.startswith(f"{group} ")]
 
 
+@lru_cache(maxsize=256)
 def english_name(group: str, word: str) -> str | None:
     """The command or group that a word names, within `group` if that is not empty."""
     if (english := f"{group} {word.lower()}".strip()) in all_commands() or subcommands(english):

@@ -73,4 +73,4 @@ def spoken(lang: str, action: str) -> str:
     """How a speaker of `lang` types a command, a Stat or a Save."""
     if action in ROLLED:
         return comparable(term(lang, "field", action))
-    return comparable(catalogue(lang, "vocabulary").get(f"verb.{action}", action).partition("|")[0])
+    return comparable(catalogue(lang, "names").get(f"verb.{action}", action).partition("|")[0])

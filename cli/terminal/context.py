@@ -15,6 +15,7 @@ from ledger.errors import StorageTrouble
 from ledger.game.core.rules import terms
 from ledger.history.batches import Progress
 from ledger.messages import Message
+from ledger.store import locations
 from ledger.store.sqlite import is_database
 from ledger.words import say
 from projections.view import View
@@ -78,8 +79,10 @@ class Context:
 
     @property
     def ledger(self) -> Ledger:
-        if self._ledger is None:
+        if self._ledger is None and locations.export_at(self.place()):
             self._ledger = Ledger.open(self.place(), processes=PROCESSES)
+        elif self._ledger is None:
+            self._ledger = Ledger(locations.open_store(self.place(), check=False))
         return self._ledger
 
     def for_players(self, request: Viewing | Replay) -> bool:

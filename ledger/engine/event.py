@@ -124,3 +124,7 @@ def texts_in(value: object, skipped: tuple[str, ...] = ()) -> Iterator[str]:
     elif isinstance(value, list | tuple):
         for inner in value:
             yield from texts_in(inner, skipped)
+
+
+def facts(events: Iterable[Event], hidden: bool = True) -> list[Fact]:
+    return [event.fact() for event in events if hidden or not event.hidden]

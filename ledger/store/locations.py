@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, nullcontext
 from typing import TYPE_CHECKING
 
 from ledger.errors import Refused, StorageTrouble
@@ -49,10 +49,13 @@ def export_at(where: Where) -> Path | None:
     return export
 
 
-def open_store(where: Where) -> Store:
+def open_store(where: Where, check: bool = True) -> Store:
+    """Every transaction checks a file's header. Without `check`, none is made just for that."""
     if server := _server(where):
         return server.open(os.fspath(where))
-    return sqlite_file.FileStore(os.path.expanduser(where))
+    store = sqlite_file.FileStore(os.path.expanduser(where))
+    with store.reading() if check else nullcontext():
+        return store
 
 
 def creating(where: Where) -> AbstractContextManager[Store]:

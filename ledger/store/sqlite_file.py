@@ -69,8 +69,6 @@ class FileStore(SQLiteStore):
         self._file = self._path
         self._found: _Stamp | None = None
         self._unwritable: str | None = None
-        with self._connected():
-            pass
 
     def close(self) -> None:
         self._closed = True

@@ -6,12 +6,12 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from ledger.engine.entry import Entry
-from ledger.engine.event import Event, each
+from ledger.engine.event import Event, each, facts
 from ledger.engine.streams import stream_named
 from ledger.engine.world import World
 from ledger.errata.revisions import ERRATA
 from ledger.game.corrections.model import EntryUndone, EntryVoided
-from ledger.game.corrections.replay import Fork, facts
+from ledger.game.corrections.replay import Fork
 from ledger.game.secrets.model import SecretRevealed
 from ledger.history.corrected import History
 

@@ -9,13 +9,12 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from ledger.deciding.decision import Decision
 from ledger.engine.entry import Entry
-from ledger.engine.event import Event, each, topic_of
+from ledger.engine.event import Event, each, facts, topic_of
 from ledger.engine.kinds import kind_of
 from ledger.engine.streams import CAMPAIGN, CHARACTER, COUNTER, HIDDEN, SECRET, SHIP, stream_named
 from ledger.engine.world import World, unborn
 from ledger.game.core.model.character import WardenReminded
 from ledger.game.corrections.model import EntryAmended, FieldCorrected
-from ledger.game.corrections.replay import facts
 from ledger.game.downtime.model import ContractChanged
 from ledger.game.secrets.model import SecretRevealed
 from ledger.history.corrected import History

@@ -69,7 +69,7 @@ _REMARKS = {
     "circumstance": "stress,check,save,panic,rest,wait,reload,counter change,ship burn,ship travel",
 }
 _ANYWHERE, _LAST = -1, -2
-_REQUIRED_WORD = re.compile(r" ([a-z_|]+) ")
+_REQUIRED_KINDS = re.compile(r"[ =]([a-z_|]+)(?:@[a-z,-]+)?(?= )")
 
 
 class Slot(NamedTuple):
@@ -96,8 +96,8 @@ class Pattern:
         self.command, _, rest = text.removeprefix("? ").partition(": ")
         self.text, _, after = rest.partition(" => ")
         self.steps = after.split()
-        # The kinds for the first bare word that it requires, which rule out most patterns.
-        self._cue = cue[1].split("|") if (cue := _REQUIRED_WORD.search(f" {self.text} ")) else []
+        # The kinds for each required slot, which rule out most patterns.
+        self.needs = [kinds.split("|") for kinds in _REQUIRED_KINDS.findall(f" {self.text} ")]
 
     @cached_property
     def fixed(self) -> Fields:
@@ -109,10 +109,6 @@ class Pattern:
         slots = [_slot(text, stage) for stage, part in enumerate(ordered.split(">")) for text in part.split()]
         return slots + [_slot(text) for text in free.split()]
 
-    @cached_property
-    def needs(self) -> list[frozenset[str]]:
-        return [slot.kinds for slot in self.own_slots if not slot.optional]
-
     def option_slots(self, kinds: frozenset[str]) -> list[Slot]:
         """A slot for each option that the line's tokens can give, unless the pattern mentions it."""
         # `stress at 9` is no view of entry 9.
@@ -122,7 +118,7 @@ class Pattern:
 
     def fits(self, line: Tokens) -> Iterator[tuple[int, Fields]]:
         """Each way in which the whole line fits, with its cost."""
-        if (self._cue and line.kinds.isdisjoint(self._cue)) or any(map(line.kinds.isdisjoint, self.needs)):
+        if any(map(line.kinds.isdisjoint, self.needs)):
             return
         options = [s._replace(stage=_LAST) if line.options_last else s for s in self.option_slots(line.kinds)]
         for taken in _fill(line, 0, self.own_slots + options, 0):

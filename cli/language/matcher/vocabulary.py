@@ -66,8 +66,8 @@ def _entries(lang: str) -> list[tuple[str, tuple[str, ...]]]:
     for (tens, word), unit in product(enumerate(entries["tens"].split("|"), 2), range(1, 10)):
         found.append((word + entries[f"say.number.{unit}"].partition("|")[0], ("number", f"{tens}{unit}")))
     # A space or an accent after the first letter would hide how a spelling's key begins.
-    text = re.sub(r"(\|\w)[^\w|~\0]+", r"\1", normalize("NFD", "".join(f"\0|{words}" for words, _ in found)))
-    return list(zip(text.split("\0")[1:], (meaning for _, meaning in found), strict=True))
+    text = re.sub(r"(\|\w)[^\w|~\0]+", r"\1", normalize("NFD", "|" + "\0|".join([each[0] for each in found])))
+    return list(zip(text.split("\0"), [each[1] for each in found], strict=True))
 
 
 @lru_cache(maxsize=2048)
@@ -89,7 +89,7 @@ def _terms(start: str) -> list[tuple[str, Meaning]]:
 def _beginning_with(lang: str, start: str) -> Vocabulary:
     """Only the words with these first two letters, so that a line does not wait for every verb's endings."""
     mark = f"|{start}"
-    entries = ((words.split("|")[1:], meaning) for words, meaning in _entries(lang) if mark in words)
+    entries = [(words.split("|")[1:], meaning) for words, meaning in _entries(lang) if mark in words]
     own = [(word, Meaning(*meaning)) for words, meaning in entries for word in words if word[:2] == start]
     return vocabulary_of((key, meaning) for word, meaning in own + _terms(start) for key in _keys(word, lang))
 

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY
+from typing import TYPE_CHECKING
 
 from ledger.deciding.decide import decide
 from ledger.deciding.decision import Decision, decides
 from ledger.deciding.dice import BorrowedDice, Dice
 from ledger.engine.command import Command, Rolling
 from ledger.engine.entry import Entry
-from ledger.engine.event import Event, each
+from ledger.engine.event import Event, each, facts
 from ledger.engine.fields import EntryNumber, Prose
 from ledger.engine.kinds import AnyAggregate, kind_of
 from ledger.engine.sealed_words import events_without_words
@@ -31,7 +32,6 @@ from ledger.game.corrections.model import (
     Replacement,
     RulingQuestioned,
 )
-from ledger.game.corrections.replay import Fork, facts
 from ledger.game.corrections.secrecy import (
     as_secret,
     brings_own_words,
@@ -45,6 +45,8 @@ from ledger.game.corrections.secrecy import (
 from ledger.game.downtime.model import MotivationNoted
 from ledger.words import Cited
 
+if TYPE_CHECKING:
+    from ledger.game.corrections.replay import Fork
 _FRAMING = ("init", "session start", "session end")
 
 
@@ -122,6 +124,13 @@ def _target(decision: Decision, command: Void | Amend) -> Entry:
     )
 
 
+def _fork_at(decision: Decision, entry: Entry) -> Fork:
+    # Imported late, because only `void` and `amend` replay anything.
+    from ledger.game.corrections.replay import Fork
+
+    return Fork(decision.past, entry.number, decision.applies("kept_dice"))
+
+
 class Void(Command, words="void"):
     entry: EntryNumber
     _: KW_ONLY
@@ -133,7 +142,7 @@ class Void(Command, words="void"):
 def _void(decision: Decision, command: Void) -> None:
     entry = _target(decision, command)
     _append_marker(decision, entry, EntryVoided, command.reason)
-    fork = Fork(decision.past, entry.number, decision.applies("kept_dice"))
+    fork = _fork_at(decision, entry)
     fork.advance(entry.number, entry.events, None)
     _replay(decision, fork, entry)
 
@@ -166,7 +175,7 @@ def _amend(decision: Decision, command: Amend) -> None:
         raise Refused("amends_revealed", entry=entry.number)
     if is_wholly_secret(entry) and decision.applies("secret_amendments"):
         new = as_secret(decision, new)
-    fork = Fork(decision.past, entry.number, decision.applies("kept_dice"))
+    fork = _fork_at(decision, entry)
     redone = _in_place_of(decision, fork, entry, new)
     # Refuse, because the earlier reveal would show the players what the amendment asks to hide.
     asked = (

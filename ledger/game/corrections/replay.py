@@ -1,14 +1,14 @@
 """Playing later entries again on a world that a correction has changed."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ledger.deciding.decide import decide
 from ledger.deciding.dice import PlayedDice, verdict_of
 from ledger.engine.command import Command
 from ledger.engine.entry import Entry
-from ledger.engine.event import Event, topic_of
+from ledger.engine.event import Event, facts, topic_of
 from ledger.engine.streams import THREAD, stream_named
 from ledger.engine.topics import TOPIC_NAMED, WHOLE
 from ledger.engine.world import World
@@ -20,7 +20,7 @@ from ledger.game.core.model.character import OwedCalled, OwedSettled
 from ledger.game.core.model.owed import RULING_KINDS, Owed
 from ledger.game.core.rules.terms import STATS_AND_SAVES
 from ledger.game.corrections.kept_dice import answers_in, is_for_a_ship, with_present_stand_ins
-from ledger.game.corrections.model import Fact, Question
+from ledger.game.corrections.model import Question
 from ledger.game.money.model import CreditsMoved
 from ledger.game.secrets.model import SecretRevealed
 from ledger.game.story.notes import Note, Say
@@ -45,10 +45,6 @@ class Played(NamedTuple):
     # The rulings that would now have gone differently.
     questions: list[Question]
     about: set[str]
-
-
-def facts(events: Iterable[Event], hidden: bool = True) -> list[Fact]:
-    return [event.fact() for event in events if hidden or not event.hidden]
 
 
 def _ruling_in(event: Event) -> Owed | None:

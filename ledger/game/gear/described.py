@@ -12,7 +12,7 @@ from ledger.game.gear.inventory import Described
 from ledger.game.ships.model import Party
 
 # Text with none of these characters is only a name.
-_MAY_SAY_MORE = re.compile(r"[0-9(:]| [-–—] ")
+_MAY_SAY_MORE = r"[0-9(:]| [-–—] "
 # Anything longer is refused as a name.
 _LONGEST = 1_000
 
@@ -21,7 +21,7 @@ def described(decision: Decision, typed: str, holder: Party | None = None) -> De
     """Read a typed item. Text that is exactly a listed name, or one that `holder` has, gets no details."""
     name, count = inventory.name_and_count(decision, typed)
     plain = Described(name, count)
-    if len(name) > _LONGEST or not _MAY_SAY_MORE.search(name):
+    if len(name) > _LONGEST or not re.search(_MAY_SAY_MORE, name):
         return plain
     if terms.belonging(
         name, (*decision.rules["items"], *(inventory.belongings(decision, holder) if holder else ()))

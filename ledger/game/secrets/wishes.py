@@ -96,7 +96,8 @@ def _is_wish(typed: str) -> bool:
         if any(cue in line for cue in cues.split())
         for wish in wishes
     )
-    if any(phrase in line for phrase in _PHRASES) or re.match(_TITLE, typed):
+    has_title = "private" in line or "warden" in line
+    if any(phrase in line for phrase in _PHRASES) or (has_title and re.match(_TITLE, typed)):
         return True
     if line.lstrip("/!").partition(" ")[0] in _MESSAGES:
         return True

@@ -194,6 +194,7 @@ _UNITS = {
     "r": "r round rounds ronda rondas asalto asaltos",
 }
 _UNIT_OF = {word: unit for unit, words in _UNITS.items() for word in words.split()}
+_LETTERS = "abcdefghijklmnopqrstuvwxyzíñ"
 _PART = r"([0-9]{1,7}) ?([a-zíñ]+),? ?"
 _LIKE_DICE = r"[0-9]d[0-9]"
 
@@ -206,12 +207,17 @@ def _parts(text: str) -> list[tuple[str, str]]:
     return known if len(known) == len(parts) else []
 
 
+def ends_in_unit(text: str) -> bool:
+    """A cheap test that rules out most text that is no length of time."""
+    return text[len(text.rstrip(_LETTERS)) :] in _UNIT_OF
+
+
 def parse_duration(typed: str) -> tuple[str, str]:
     """The amount and unit (`s m h d w`, or `r` for rounds) of `30m`, `2d10 minutes` or `1h30m`."""
     text = typed.strip().lower()
     if len(_parts(text)) > 1 and not re.search(_LIKE_DICE, text):
         return parse_amount(str(parse_wait(text))).text, "s"
-    amount = text.rstrip("abcdefghijklmnopqrstuvwxyzíñ")
+    amount = text.rstrip(_LETTERS)
     unit = _UNIT_OF.get(text[len(amount) :])
     with suppress(Refused):
         if unit and (length := parse_amount(amount)).least >= 0 and not length.mode:
