@@ -124,7 +124,8 @@ def _carry_out(ctx: Context, words: Sequence[str]) -> int:
     from cli.language.reader import read
 
     with ctx.ledger.reading():
-        reading = read(View(ctx.ledger), words, ctx.interactive)
+        reading = read(view := View(ctx.ledger), words, ctx.interactive)
+        ctx.speak(view.lang)
     if refusal and call and isinstance(reading.refusal, Unsure):
         raise Unsure(reading.choices, refusal)
     second = _parse(ctx, reading.only())

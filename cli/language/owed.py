@@ -141,6 +141,8 @@ def _faces_for(due: Due, fields: Fields) -> str:
 def choices_made(view: View, who: str, words: Sequence[str]) -> list[Fields]:
     """The readings of the words after a name as an owed choice, such as the Save to improve."""
     sheets = [party for party in view.parties(who) if is_character(party)]
+    if not any(sheet["owed"] for sheet in sheets):
+        return []
     owed = list({due.who: due for due in reversed(view.dues_of(sheets)) if due.kind == "choice"}.values())
     choice = _choice(owed[0], words) if owed and words else None
     improves = bool(owed) and owed[0].step["do"] == "improve"

@@ -69,6 +69,7 @@ _REMARKS = {
     "circumstance": "stress,check,save,panic,rest,wait,reload,counter change,ship burn,ship travel",
 }
 _ANYWHERE, _LAST = -1, -2
+_kinds_in = cache(lambda text: frozenset(text.split("|")))
 _REQUIRED_KINDS = re.compile(r"[ =]([a-z_|]+)(?:@[a-z,-]+)?(?= )")
 
 
@@ -85,7 +86,7 @@ def _slot(text: str, stage: int = _ANYWHERE) -> Slot:
     field, _, rest = text.removesuffix("?").rpartition("=")
     kinds, _, links = rest.partition("@")
     links = links or ("-" if field else "-,of")
-    return Slot(field, frozenset(kinds.split("|")), frozenset(links.split(",")), text[-1] == "?", stage)
+    return Slot(field, _kinds_in(kinds), frozenset(links.split(",")), text[-1] == "?", stage)
 
 
 class Pattern:
@@ -97,7 +98,7 @@ class Pattern:
         self.text, _, after = rest.partition(" => ")
         self.steps = after.split()
         # The kinds for each required slot, which rule out most patterns.
-        self.needs = [kinds.split("|") for kinds in _REQUIRED_KINDS.findall(f" {self.text} ")]
+        self.needs = list(map(_kinds_in, _REQUIRED_KINDS.findall(f" {self.text} ")))
 
     @cached_property
     def fixed(self) -> Fields:

@@ -51,23 +51,23 @@ def _endings(lang: str) -> dict[str, list[str]]:
 
 
 @cache
-def _entries(lang: str) -> list[tuple[str, tuple[str, ...]]]:
-    """The spellings of each meaning, each after a `|`, with the meaning's kind and value."""
-    entries, commands = catalogue(lang, "names") | catalogue(lang, "vocabulary"), set(all_commands())
-    found: list[tuple[str, tuple[str, ...]]] = []
-    for key, spellings in [*entries.items(), *((f"name.{name}", name) for name in all_commands())]:
-        area, _, name = key.partition(".")
-        if area == "say":
-            found.append((spellings, tuple(name.split("."))))
-        elif area in ("word", "flag"):
-            found.append((spellings, ("flag", name.rpartition(".")[2])))
-        elif area in ("name", "verb") and name in commands:
-            found.append((spellings, (verb_kind(name),)))
-    for (tens, word), unit in product(enumerate(entries["tens"].split("|"), 2), range(1, 10)):
-        found.append((word + entries[f"say.number.{unit}"].partition("|")[0], ("number", f"{tens}{unit}")))
+def _entries(lang: str) -> dict[str, str]:
+    """By its key in the catalogues, the spellings of each meaning, each after a `|`."""
+    known = catalogue(lang, "names") | catalogue(lang, "vocabulary")
+    known |= {f"english.{name}": name for name in all_commands()}
+    for (tens, word), unit in product(enumerate(known["tens"].split("|"), 2), range(1, 10)):
+        known[f"say.number.{tens}{unit}"] = word + known[f"say.number.{unit}"].partition("|")[0]
+    keys = [key for key in known if key.startswith(("say.", "word.", "flag.", "name.", "verb.", "english."))]
     # A space or an accent after the first letter would hide how a spelling's key begins.
-    text = re.sub(r"(\|\w)[^\w|~\0]+", r"\1", normalize("NFD", "|" + "\0|".join([each[0] for each in found])))
-    return list(zip(text.split("\0"), [each[1] for each in found], strict=True))
+    text = re.sub(r"(\|\w)[^\w|~\0]+", r"\1", normalize("NFD", "|" + "\0|".join([known[k] for k in keys])))
+    return dict(zip(keys, text.split("\0"), strict=True))
+
+
+def _meaning(key: str) -> Meaning:
+    area, *name = key.split(".")
+    if area in ("word", "flag"):
+        return Meaning("flag", name[-1])
+    return Meaning(*name) if area == "say" else Meaning(verb_kind(name[0]))
 
 
 @lru_cache(maxsize=2048)
@@ -89,8 +89,10 @@ def _terms(start: str) -> list[tuple[str, Meaning]]:
 def _beginning_with(lang: str, start: str) -> Vocabulary:
     """Only the words with these first two letters, so that a line does not wait for every verb's endings."""
     mark = f"|{start}"
-    entries = [(words.split("|")[1:], meaning) for words, meaning in _entries(lang) if mark in words]
-    own = [(word, Meaning(*meaning)) for words, meaning in entries for word in words if word[:2] == start]
+    entries = [
+        (words.split("|")[1:], _meaning(key)) for key, words in _entries(lang).items() if mark in words
+    ]
+    own = [(word, meaning) for words, meaning in entries for word in words if word[:2] == start]
     return vocabulary_of((key, meaning) for word, meaning in own + _terms(start) for key in _keys(word, lang))
 
 
@@ -113,7 +115,7 @@ def meanings_begun(lang: str, own: Vocabulary, key: str) -> list[Meaning]:
 
 @cache
 def every_key(lang: str) -> list[str]:
-    own = (key for words, _ in _entries(lang) for each in words.split("|") for key in _keys(each, lang))
+    own = (key for words in _entries(lang).values() for each in words.split("|") for key in _keys(each, lang))
     of_terms = (key_of(spelling) for kind in _TERMS for spelling in terms.spellings(kind))
     return [key for key in dict.fromkeys((*own, *of_terms)) if key]
 
