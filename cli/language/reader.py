@@ -55,8 +55,9 @@ def _options_last(words: Sequence[str]) -> list[str]:
     start = after_options(words) if words and is_option(words[0]) and "--" not in words else 0
     leading, rest = words[:start], list(words[start:])
     # An option that lacks its value stays last, or it would take the first leading option for one.
-    end = len(rest) - (any(map(is_option, rest[-1:])) and split_options([*rest, "value"])[1][-1] == "value")
-    return [*rest[:end], *leading, *rest[end:]]
+    if rest and is_option(rest[-1]) and split_options([*rest, "value"])[1][-1] == "value":
+        return [*rest[:-1], *leading, rest[-1]]
+    return [*rest, *leading]
 
 
 def _full_command(view: View, words: list[str]) -> list[str]:
@@ -64,9 +65,9 @@ def _full_command(view: View, words: list[str]) -> list[str]:
     # A shell needs quotes around a line with `?` or `'` in it.
     if len(bare) == 1 and " " in bare[0] and not is_called(view.world, bare[0]):
         words = [*split(bare[0], numbered=True), *options]
-    # Dice bots begin a command with a sign, a name with `@` and a place with `#`. Their `!init` is not ours.
+    # Dice bots begin a command with a sign, a name with `@` and a place with `#`. `!init` starts a fight.
     if words and re.match(r"[/!@]\w|[.$][a-z]", words[0]):
-        channel = "#" * (english_name("", words[0][1:]) == "move")
+        channel = "#" if english_name("", words[0][1:]) == "move" else ""
         rest = ["at" if word == "-t" else word.removeprefix(channel) for word in words[1:]]
         words = ["initiative" if words[0][1:] == "init" else words[0][1:], *rest]
     bare, options = split_options(words)

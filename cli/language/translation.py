@@ -31,7 +31,7 @@ def _names() -> dict[tuple[str, str], str]:
 
 
 def subcommands(group: str) -> list[str]:
-    return [name for name in all_commands() if " " in name and name.startswith(f"{group} ")]
+    return [name for name in all_commands() if name.startswith(f"{group} ")]
 
 
 @lru_cache(maxsize=256)

@@ -50,7 +50,7 @@ def export_at(where: Where) -> Path | None:
 
 
 def open_store(where: Where, check: bool = True) -> Store:
-    """Every transaction checks a file's header. Without `check`, none is made just for that."""
+    """With `check`, a file that is damaged or too new is refused now, and not at its first transaction."""
     if server := _server(where):
         return server.open(os.fspath(where))
     store = sqlite_file.FileStore(os.path.expanduser(where))

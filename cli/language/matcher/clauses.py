@@ -48,7 +48,7 @@ def by_clause(line: Sentence, found: list[Candidate]) -> list[Candidate]:
 
 
 def rolls_in_turn(line: Sentence) -> list[Fields]:
-    """Each one's part in one roll: `ana fear 30, bo fear 71`, `fear: ana 30, bo 71` or `ana 30 bo 71`."""
+    """A group's roll, as a reading each: `fear: ana 30, bo 71` or `ana 30 bo 71`."""
     may_be = len(line.places_after("digits")) > 1 and not line.kinds & {"damage", "money"}
     rolls = [without(exact or {}, "_named") for _, _, exact in (_clauses(line) if may_be else ())]
     same = {field: text for roll in rolls[:1] for field, text in roll.items() if field in ("do", "stat")}

@@ -61,7 +61,7 @@ def at_the_only_foe(world: World, fields: Fields) -> Fields | None:
 
 
 def armed(world: World, fields: Fields) -> Fields | None:
-    """The verb chooses the weapon: nobody stabs with a rifle. Their own weapon can do for the verb."""
+    """The verb chooses the weapon: nobody stabs with a rifle. With no verb, the weapon must be their own."""
     verb, sheets = fields.get("_how"), sheets_of(world, fields["who"])
     if verb is None:
         return fields if len(sheets) == 1 and weapons_called(sheets[0], fields["weapon"]) else None

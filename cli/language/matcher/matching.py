@@ -141,8 +141,9 @@ def _options(name: str, kinds: frozenset[str]) -> list[Slot]:
     for prefix, _, field in (kind.partition("_") for kind in sorted(kinds) if kind[:4] in ("flag", "set_")):
         if prefix == "flag" and getattr(command, field, None) is False:
             slots.append(_slot(f"{field}=flag_{field}@-,with,at,on,as,and?"))
-        elif prefix == "set" and field not in _MODIFIERS and (declared := command.fields.get(field)):
-            slots += [_slot(f"{field}=set_{field}@-,with,of,for?")] * (declared.is_number or field == "total")
+        declared = command.fields.get(field) if prefix == "set" and field not in _MODIFIERS else None
+        if declared and (declared.is_number or field == "total"):
+            slots.append(_slot(f"{field}=set_{field}@-,with,of,for?"))
     note = "|".join(kind for kind, commands in _REMARKS.items() if name in commands.split(","))
     # A number that comes earlier is a count: `rook takes 2 wounds`.
     last = (_slot(text, _LAST) for text in (f"note={note}?", "dice=faces@-,with,result?", "dice=more_faces?"))

@@ -93,8 +93,9 @@ def _whispered(line: Sentence) -> Iterator[Candidate]:
 
 def _in_secret(line: Sentence) -> list[Candidate]:
     noted = max((token.end for token in line.of(0, "note", "secret_note")), default=0)
+    wish = _wish(line)
     # A spoiler's bars enclose the secret itself.
-    wish = range(0) if "||" in line.typed[(wish := _wish(line)).start] else wish
+    wish = range(0) if "||" in line.typed[wish.start] else wish
     kept = [word for place, word in enumerate(line.typed) if place >= noted and place not in wish]
     if not (words := " ".join(kept).strip("|,:-–— ").split()):
         return []

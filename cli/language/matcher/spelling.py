@@ -59,7 +59,7 @@ class Spelling:
         elif not self.spelt[place] and len(self.lower[place]) > 2 and self.words[place].isalpha():
             begun = meanings_begun(self.lang, self.own, self.lower[place])
             yield from (Token("name_start", "", place + 1) for each in begun if each.kind == "name")
-        # `corridor 9` and `12 bodies`.
+        # A number after a place or beside an unknown word may be only story: `corridor 9`, `12 bodies`.
         beside = (at for at in (place - 1, place + 1) if at in self.places)
         strange = (at for at in beside if at in self.respelt or not self.spelt[at])
         is_story = self.of(place - 1, "place_word") or any(self.lower[at].isalpha() for at in strange)

@@ -92,7 +92,7 @@ class Stages:
         return self._given_what_is_owed(found, has_verb)
 
     def _group_roll(self, rolls: list[Fields]) -> list[str] | None:
-        """Someone with [+] would take the next one's face, so each must be a whole roll alone."""
+        """The rolls as one command, if each works alone. Otherwise someone with [+] takes the next face."""
         whole = [roll for roll in rolls if len([*self._working(self._choices([roll]))]) == 1]
         group = {field: ",".join(roll[field] for roll in rolls) for field in ("who", "dice")}
         is_whole = whole and len(whole) == len(rolls) == len(self.view.parties(group["who"]))

@@ -52,7 +52,7 @@ def _endings(lang: str) -> dict[str, list[str]]:
 
 @cache
 def _entries(lang: str) -> dict[str, str]:
-    """By its key in the catalogues, the spellings of each meaning, each after a `|`."""
+    """Maps a catalogue key, such as `say.lose`, to its spellings. Each spelling follows a `|`."""
     known = catalogue(lang, "names") | catalogue(lang, "vocabulary")
     known |= {f"english.{name}": name for name in all_commands()}
     for (tens, word), unit in product(enumerate(known["tens"].split("|"), 2), range(1, 10)):
