@@ -69,7 +69,7 @@ def candidates(line: Sentence) -> list[Candidate]:
 def _fits(pattern: Pattern, mentions: Mentions) -> list[Fit]:
     # A word that says what a field is, as `kills` does, cannot be done without.
     may_lack = not pattern.fixed or all("{" in text for text in pattern.fixed.values())
-    if sum(map(mentions.kinds.isdisjoint, pattern.needs)) > may_lack:
+    if sum(pattern.lacks(mentions.kinds)) > may_lack:
         return []
     if any(slot.field and not slot.optional and not mentions.for_slot(slot) for slot in pattern.own_slots):
         return []

@@ -16,7 +16,6 @@ offered. Words in capitals are from `shared.txt`, and each language's words are 
 The command's options, such as [+], a skill or the faces, need no slots: every pattern takes them.
 """
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache, cached_property, lru_cache
@@ -69,8 +68,6 @@ _REMARKS = {
     "circumstance": "stress,check,save,panic,rest,wait,reload,counter change,ship burn,ship travel",
 }
 _ANYWHERE, _LAST = -1, -2
-_kinds_in = cache(lambda text: frozenset(text.split("|")))
-_REQUIRED_KINDS = re.compile(r"[ =]([a-z_|]+)(?:@[a-z,-]+)?(?= )")
 
 
 class Slot(NamedTuple):
@@ -86,7 +83,13 @@ def _slot(text: str, stage: int = _ANYWHERE) -> Slot:
     field, _, rest = text.removesuffix("?").rpartition("=")
     kinds, _, links = rest.partition("@")
     links = links or ("-" if field else "-,of")
-    return Slot(field, _kinds_in(kinds), frozenset(links.split(",")), text[-1] == "?", stage)
+    return Slot(field, frozenset(kinds.split("|")), frozenset(links.split(",")), text[-1] == "?", stage)
+
+
+@cache
+def _needed(slot: str) -> list[str]:
+    """The kinds of a required slot. This is much quicker than parsing the whole slot."""
+    return [] if slot[-1] in "?>;" else slot.rpartition("=")[2].partition("@")[0].split("|")
 
 
 class Pattern:
@@ -97,8 +100,10 @@ class Pattern:
         self.command, _, rest = text.removeprefix("? ").partition(": ")
         self.text, _, after = rest.partition(" => ")
         self.steps = after.split()
-        # The kinds for each required slot, which rule out most patterns.
-        self.needs = list(map(_kinds_in, _REQUIRED_KINDS.findall(f" {self.text} ")))
+
+    def lacks(self, kinds: frozenset[str]) -> Iterator[bool]:
+        """For each required slot, whether none of these kinds can fill it. This rules out most patterns."""
+        return map(kinds.isdisjoint, filter(None, map(_needed, self.text.split())))
 
     @cached_property
     def fixed(self) -> Fields:
@@ -119,7 +124,7 @@ class Pattern:
 
     def fits(self, line: Tokens) -> Iterator[tuple[int, Fields]]:
         """Each way in which the whole line fits, with its cost."""
-        if any(map(line.kinds.isdisjoint, self.needs)):
+        if any(self.lacks(line.kinds)):
             return
         options = [s._replace(stage=_LAST) if line.options_last else s for s in self.option_slots(line.kinds)]
         for taken in _fill(line, 0, self.own_slots + options, 0):
