@@ -5,15 +5,17 @@ import sys
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+# Imported before `eventsourcing`, whose `typing_extensions` makes every later type declaration slower.
+from ledger import commands
+
 if "eventsourcing.domain" not in sys.modules and (_zone := os.environ.pop("TZINFO_TOPIC", None)) is not None:
     # The library imports whatever this names, as soon as it is itself imported.
     __import__("eventsourcing.domain")
     os.environ["TZINFO_TOPIC"] = _zone
 
-# Imported before our modules, so that it loads near the top of Python's frame stack: see `cli.__main__`.
+# Imported here, so that it loads near the top of Python's frame stack: see `cli.__main__`.
 import eventsourcing.persistence  # noqa: F401
 
-from ledger import commands
 from ledger.application import Ledger, NeedsAccept, Receipt
 from ledger.engine.entry import Entry
 from ledger.engine.event import Event

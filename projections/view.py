@@ -14,9 +14,15 @@ from ledger.engine.event import Event, each
 from ledger.engine.world import World
 from ledger.errors import Refused
 from ledger.game.campaign.rules.options import OPTIONS, Options
-from ledger.game.characters.rules.people import on_stage
 from ledger.game.core.dues import Due, dues
-from ledger.game.core.model.character import Character, HighScoreChanged, OwedSettled, OwedWaived, Sheet
+from ledger.game.core.model.character import (
+    Character,
+    HighScoreChanged,
+    OwedSettled,
+    OwedWaived,
+    Sheet,
+    on_stage,
+)
 from ledger.game.core.rules import terms
 from ledger.game.corrections.model import EntryAmended
 from ledger.game.secrets.model import SecretRevealed

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING
 
 from ledger.deciding.decision import DECIDERS, Decision
 from ledger.deciding.dice import Dice, Roller, source_named
@@ -22,8 +23,10 @@ from ledger.game.core.model.owed import lacks_wound_type
 from ledger.game.core.model.rolls import DiceRolled, PanicRolled
 from ledger.game.secrets.model import SecretRevealed
 from ledger.game.ships.model import ShipRolled, is_character
-from ledger.history.corrected import History
 from ledger.words import comparable
+
+if TYPE_CHECKING:
+    from ledger.history.corrected import History
 
 
 def dice_for(world: World, command: Command, roller: Roller, by: str | None = None) -> Dice:

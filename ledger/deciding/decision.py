@@ -7,7 +7,7 @@ is why typed, generated and late dice give the same sheets.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any, ParamSpec, TypeVar, cast, get_args
+from typing import TYPE_CHECKING, Any, ParamSpec, TypeVar, cast, get_args
 
 from ledger import limits
 from ledger.deciding.dice import AnyTerms, Dice, PlayedDice, Rolled
@@ -39,7 +39,9 @@ from ledger.game.core.rules.dice import Die, net_mode, parse_amount
 from ledger.game.core.rules.effects import Caused
 from ledger.game.secrets.model import LabelPrepared
 from ledger.game.ships.model import Party, ShipField
-from ledger.history.corrected import History
+
+if TYPE_CHECKING:
+    from ledger.history.corrected import History
 
 Fields = ParamSpec("Fields")
 Value = TypeVar("Value")

@@ -8,11 +8,11 @@ from ledger.game.core.model.character import OUT_OF_PLAY, Sheet, in_order
 from ledger.game.ships.model import Party, ShipSheet
 from ledger.game.ships.rules import AFTER_BANKRUPTCY
 from ledger.game.threads.model import Thread
+from projections.grammar import capitalised
 from projections.recap.model import Chapter, Moment, RecapContent
 from projections.recap.story.clauses import GRAVE, KINDS
 from projections.recap.story.endings import debts_of
 from projections.recap.wording import Wording
-from projections.text.grammar import capitalised
 from projections.view import View
 
 _LINES = 8

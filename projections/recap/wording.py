@@ -4,8 +4,8 @@ from ledger.engine.streams import HIDDEN, SHIP, stream_named
 from ledger.game.core.rules.dice import DAY, MONTH, YEAR
 from ledger.game.core.rules.terms import item_term
 from ledger.words import LANGUAGES, Term, catalogue, filled, term
+from projections.grammar import Grammar, form
 from projections.telling.entries import EntryTeller
-from projections.text.grammar import Grammar, form
 from projections.view import View
 
 _UNITS = (("years", YEAR), ("months", MONTH), ("days", DAY), ("hours", 3600), ("minutes", 60), ("seconds", 1))

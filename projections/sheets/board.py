@@ -5,9 +5,8 @@ from typing import NamedTuple
 
 from ledger.engine.streams import stream_named
 from ledger.engine.world import World
-from ledger.game.characters.rules.people import on_stage
 from ledger.game.core.dues import Due, dues
-from ledger.game.core.model.character import OUT_OF_PLAY, Sheet, in_order
+from ledger.game.core.model.character import OUT_OF_PLAY, Sheet, in_order, on_stage
 from ledger.game.counters.model import CounterState
 from ledger.game.gear.model import StashSheet
 from ledger.game.ships.model import ShipSheet

@@ -15,7 +15,7 @@ from ledger.game.core.rules.effects import Caused, RowLabel
 from ledger.game.core.rules.terms import MODES
 from ledger.game.gear.rules.armory import BY_STRENGTH, Weapon
 from ledger.words import Term, catalogue, say, term
-from projections.text.grammar import Grammar, form, gender
+from projections.grammar import Grammar, form, gender
 
 # A character's name by id, or None if it is hidden from the reader.
 Names = Callable[[str], str | None]

@@ -3,7 +3,7 @@
 import pytest
 
 from ledger.words import LANGUAGES
-from projections.text.grammar import Grammar, gender
+from projections.grammar import Grammar, gender
 
 PLURAL = (
     "the rats|The Rats|Rats|giant rats|the Hollow Men|the things in the wall|3 crawlers|two guards|Guards 2|"

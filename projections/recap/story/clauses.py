@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
+from projections.grammar import capitalised
 from projections.recap.wording import Wording
 from projections.telling.registry import Occasion, Weight
-from projections.text.grammar import capitalised
 
 # Turning points, from the least grave to the gravest. Those from `wound` on earn a headline.
 KINDS = ("held", "triumph", "blunder", "wound", "panic", "fall", "death")

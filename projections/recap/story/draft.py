@@ -9,11 +9,11 @@ from ledger.engine.stored_command import StoredCommand
 from ledger.game.core.model.harm import StressChanged
 from ledger.history.schema import suspecting
 from ledger.words import LANGUAGES, say
+from projections.grammar import capitalised
 from projections.recap.story.clauses import Clause
 from projections.recap.wording import Wording
 from projections.telling.registry import Weight, story_teller
 from projections.telling.sentences import sentences
-from projections.text.grammar import capitalised
 
 # Placeholder reasons, which are never quoted: the one for a withheld reason and the prompt's default.
 _UNSAID = (WITHHELD_REASON, *(say(lang, "play.said") for lang in LANGUAGES))

@@ -35,13 +35,13 @@ from ledger.history.checkpoints import Checkpoint
 from ledger.history.corrected import EntryStatus
 from ledger.history.fixes import STATUS_FIELDS
 from ledger.words import Term
+from projections.grammar import capitalised
 from projections.recap.model import Arc, Ending, Figure
 from projections.recap.story.fights import new_status
 from projections.recap.wording import Wording
 from projections.telling.sentences import numbers
 from projections.telling.sums import in_one_unit, money
 from projections.telling.vocabulary import Vocabulary
-from projections.text.grammar import capitalised
 from projections.view import involved
 
 _OTHERS: tuple[SheetField, ...] = (*ROLLABLE, "min_stress", "bleeding", "ap", "dr")

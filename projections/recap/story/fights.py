@@ -8,13 +8,13 @@ from ledger.game.combat.model import FightStopped
 from ledger.game.core.model.character import CharacterMoved
 from ledger.game.core.model.harm import AttackMade, DamageTaken, WoundTaken
 from ledger.game.ships.model import ShipAttacked, ShipHit
+from projections.grammar import capitalised
 from projections.recap.model import Beat, Moment
 from projections.recap.story.beats import causes
 from projections.recap.story.clauses import HARM, Clause, sentence
 from projections.recap.story.draft import BeatDraft
 from projections.recap.wording import Wording
 from projections.subjects.core.harm import attacker
-from projections.text.grammar import capitalised
 
 # After this many other beats in a row, the fight is taken to be over.
 _LULL = 8

@@ -12,6 +12,7 @@ from ledger.game.secrets.model import SecretRevealed
 from ledger.game.ships.model import ShipAttacked, ShipHit
 from ledger.game.story.model import NoteWritten
 from ledger.words import comparable
+from projections.grammar import capitalised
 from projections.recap.model import Beat, Scene
 from projections.recap.story import dealings
 from projections.recap.story.beats import beat_of, causes, continues, moments_of
@@ -20,7 +21,6 @@ from projections.recap.story.fights import Fight, blows, is_between_ships
 from projections.recap.story.places import START, Locator, Places, unplaced_creatures
 from projections.recap.story.routine import Routine
 from projections.recap.wording import Wording
-from projections.text.grammar import capitalised
 from projections.view import involved
 
 

@@ -1,6 +1,6 @@
 """The Character aggregate: the sheet of a player character, creature or contractor, and its events."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping, Sequence
 from typing import Annotated, Literal, NotRequired, TypedDict, TypeVar, get_args
 
 from ledger.engine.aggregate import Aggregate
@@ -181,6 +181,17 @@ def figure(sheet: Sheet, field: Figure) -> int:
     if value is None:
         raise Refused("lacks_field", name=sheet["name"], field=Term("field", field))
     return value
+
+
+def on_stage(sheets: Sequence[Sheet], fighting: Collection[str] = ()) -> list[Sheet]:
+    """The sheets without people, who are non-player characters with no stat line.
+
+    A person is kept if they share a player character's place, fight, or owe a roll.
+    """
+    places = {s["place"] for s in sheets if s["kind"] == "player" and s["status"] not in OUT_OF_PLAY} - {None}
+    return [
+        s for s in sheets if "person" not in s or s["place"] in places or s["id"] in fighting or s["owed"]
+    ]
 
 
 def in_order(items: Mapping[str, Item]) -> list[tuple[str, Item]]:

@@ -1,1 +1,0 @@
-"""Language rules that every projection shares."""
