@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from typing import Any
 
 import orjson
-from eventsourcing.persistence import Mapper, StoredEvent, Transcoder
 
 from ledger.engine.command import COMMANDS
 from ledger.engine.entry import Entry, HiddenOpening, Opening
@@ -95,24 +94,3 @@ def campaign_in(first: Entry) -> tuple[str, str]:
         return str(created["state"]["id"]), "es" if created["state"]["lang"] == "es" else "en"
     except MALFORMED:
         raise Damaged(1, "unreadable") from None
-
-
-class OrjsonTranscoder(Transcoder):
-    def encode(self, obj: object) -> bytes:
-        return encode(obj)
-
-    def decode(self, data: bytes) -> object:
-        return orjson.loads(data)
-
-
-class ClosedMapper(Mapper[str]):
-    """The library's own mapper imports whatever a row's topic names. This one imports nothing."""
-
-    def to_domain_event(self, stored_event: StoredEvent) -> Any:
-        row = (
-            str(stored_event.originator_id),
-            stored_event.originator_version,
-            stored_event.topic,
-            stored_event.state,
-        )
-        return events_of([row])[0]

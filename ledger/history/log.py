@@ -4,63 +4,36 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from functools import partial
-from typing import Any
+from functools import cached_property, partial
+from typing import TYPE_CHECKING
 
 import orjson
-from eventsourcing.application import AggregateNotFoundError, Application
-from eventsourcing.persistence import ApplicationRecorder, InfrastructureFactory, Mapper
-from eventsourcing.utils import Environment, EnvType
 
 from ledger.engine.entry import Entry
-from ledger.engine.event import Event
 from ledger.engine.kinds import AnyAggregate
-from ledger.engine.world import Archive, Archived, World, apply_to, unborn
+from ledger.engine.world import Archive, Archived, World
 from ledger.errors import Damaged, Refused, StorageTrouble
 from ledger.history import caches
 from ledger.history.batches import batches, in_batches
 from ledger.history.caches import LoggedWorld
-from ledger.history.codec import ClosedMapper, OrjsonTranscoder, entry_of
+from ledger.history.codec import entry_of
 from ledger.history.schema import MALFORMED, SCHEMA, check_entry, schema_of_decoded
 from ledger.history.search_index import BLOCK, block_at, index_block
 from ledger.store.base import IndexRow, Store
 from ledger.store.chain import Sealed
 
+if TYPE_CHECKING:
+    from ledger.history.repository import Aggregates
+
 # What an entry adds to the caches: its number, its rows of the index, and any snapshots by stream.
 Caches = tuple[int, set[IndexRow], dict[str, bytes]]
 
 
-def _project(aggregate: AnyAggregate | None, events: Iterable[Event]) -> AnyAggregate | None:
-    for event in events:
-        aggregate = aggregate or unborn(event.originator_id)
-        apply_to(aggregate, event)
-    return aggregate
-
-
-class Log(Application[str]):
-    """The `eventsourcing` application over one store."""
-
+class Log:
     def __init__(self, store: Store) -> None:
         self.store = store
         self._now: LoggedWorld | None = None
         self._head = ""
-        super().__init__()
-
-    def construct_env(self, name: str, env: EnvType | None = None) -> Environment:
-        # The default reads the user's environment, which could send entries to memory or another database.
-        return Environment(name, {})
-
-    def construct_factory(self, env: Environment) -> InfrastructureFactory[Any]:
-        return self.store.factory
-
-    def construct_mapper(self) -> Mapper[str]:
-        return ClosedMapper(OrjsonTranscoder())
-
-    def construct_recorder(self) -> ApplicationRecorder:
-        return self.store.recorder
-
-    def close(self) -> None:
-        """The store is closed by whoever opened it."""
 
     # ---- entries
 
@@ -129,9 +102,14 @@ class Log(Application[str]):
 
     def _aggregate(self, stream: str, version: int) -> AnyAggregate:
         with self.store.reading(), self._trusting_caches():
-            projector: Any = _project
-            aggregate: AnyAggregate = self.repository.get(stream, version=version, projector_func=projector)
-            return aggregate
+            return self._aggregates.load(stream, version)
+
+    @cached_property
+    def _aggregates(self) -> Aggregates:
+        # Imported late, because only a line that names something archived needs it.
+        from ledger.history.repository import Aggregates
+
+        return Aggregates(self.store)
 
     def _archive(self, last: int) -> Archive:
         archive: Archive = {}
@@ -146,7 +124,7 @@ class Log(Application[str]):
     def _trusting_caches(self) -> Iterator[None]:
         try:
             yield
-        except (*MALFORMED, AggregateNotFoundError):
+        except MALFORMED:
             raise StorageTrouble("bad_cache", path=self.store.name) from None
 
     # ---- writing

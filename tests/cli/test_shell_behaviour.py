@@ -105,7 +105,7 @@ def test_a_console_without_unicode_gets_the_nearest_characters(table, encoding, 
 def test_an_ordinary_command_imports_nothing_heavy(crew, line):
     code = f"import sys; from cli.app import run; assert not run({line.split()}); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], env=environment(), text=True).split()
-    heavy = {"rich", "prompt_toolkit", "pydantic", "cli.commands.help"}
+    heavy = {"rich", "prompt_toolkit", "pydantic", "eventsourcing.application", "cli.commands.help"}
     assert not {*heavy, "rapidfuzz", "cli.language.matcher"} & set(loaded)
 
 
