@@ -10,7 +10,7 @@ from cli.language.parser import find_command
 from cli.language.reader import read
 from cli.language.requests import REQUESTS, Run
 from cli.language.translation import english_name
-from cli.language.verbs import FACES, action_in, command_in
+from cli.language.verbs import action_in, command_in, is_faces
 from cli.terminal.context import Context
 from cli.terminal.screen import Screen, one_line
 from ledger import Refused, limits
@@ -91,7 +91,7 @@ def _lines(view: View, text: str) -> Iterator[Line]:
             yield Line(number, typed, words)
             continue
         name = _apparent_command(words)
-        if name in REQUESTS or not (name or FACES.fullmatch(words[-1]) or unread >= limits.BAD_LINES):
+        if name in REQUESTS or not (name or is_faces(words[-1]) or unread >= limits.BAD_LINES):
             # It may be a phrase: `crew takes 1 stress`, `oops`, `thing hp`.
             try:
                 name = find_command(read(view, words, can_ask=False).only())[0]

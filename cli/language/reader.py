@@ -19,7 +19,7 @@ from cli.language.signatures import takes_value
 from cli.language.translation import english_name
 from cli.language.trial import consequences, refusal_of
 from cli.language.unquoted import amend_quoted, name_apart, split_options, values_joined
-from cli.language.verbs import FACES, command_in, is_called, is_option
+from cli.language.verbs import command_in, is_called, is_faces, is_option
 from ledger import Refused
 from ledger.engine.command import Command, Rolling
 from ledger.errors import NeedsDice
@@ -138,7 +138,7 @@ def _with_replacement_read(view: View, words: list[str]) -> list[str]:
     places = [n for n in range(1, len(words)) if not (is_option(words[n]) or flags.get(words[n - 1]))]
     inner = split(words[places[1]]) if len(places) == 2 else []
     # Faces alone do not say which roll they are for.
-    if len(inner) < 2 or (not command_in(inner) and FACES.fullmatch(inner[1])):
+    if len(inner) < 2 or (not command_in(inner) and is_faces(inner[1])):
         return words
 
     def amended(command: Sequence[str]) -> list[str]:

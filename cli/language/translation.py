@@ -18,20 +18,20 @@ _TERMS |= {kind: kind for kind in ("skill", "weapon", "condition")}
 
 
 @cache
-def _names() -> dict[tuple[str, str], str]:
-    """By the English words so far and the next word in any language, the English words with that one."""
-    found = {("", plain(name)): name for name in all_commands() if "-" in name}
+def _names(group: str) -> dict[str, str]:
+    """Each word that may follow `group` in any language, with the English words up to that one."""
+    place, names = len(group.split()), subcommands(group) if group else all_commands()
+    found = {name: name for name in names if "-" in name and not group}
     for lang, area in product(LANGUAGES, ("name", "verb")):
         entries = catalogue(lang, "names")
-        for name in (name for name in all_commands() if f"{area}.{name}" in entries):
-            english, spellings = name.split(), entries[f"{area}.{name}"].split("|")
-            for place, word in (each for spelling in spellings for each in enumerate(spelling.split())):
-                found[" ".join(english[:place]), plain(word)] = " ".join(english[: place + 1])
-    return found
+        for name in (name for name in names if f"{area}.{name}" in entries):
+            for spelling in entries[f"{area}.{name}"].split("|"):
+                found[spelling.split()[place]] = name if group else name.partition(" ")[0]
+    return {plain(word): english for word, english in found.items()}
 
 
 def subcommands(group: str) -> list[str]:
-    return [name for name in all_commands() if name.startswith(f"{group} ")]
+    return [name for name in all_commands() if " " in name and name.partition(" ")[0] == group]
 
 
 @lru_cache(maxsize=256)
@@ -39,7 +39,7 @@ def english_name(group: str, word: str) -> str | None:
     """The command or group that a word names, within `group` if that is not empty."""
     if (english := f"{group} {word.lower()}".strip()) in all_commands() or subcommands(english):
         return english
-    return _names().get((group, plain(word))) if word[:1].isalpha() else None
+    return _names(group).get(plain(word)) if word[:1].isalpha() else None
 
 
 @cache

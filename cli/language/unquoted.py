@@ -6,7 +6,7 @@ from itertools import takewhile
 from cli.language.options import TAKE_VALUES
 from cli.language.signatures import takes_value
 from cli.language.translation import english_options
-from cli.language.verbs import FACES, command_in, is_option
+from cli.language.verbs import command_in, is_faces, is_option
 from ledger.game.core.rules import terms
 from ledger.words import LANGUAGES
 from projections.telling.command_lines import flags_in, quoted
@@ -33,7 +33,7 @@ def split_options(words: list[str]) -> tuple[list[str], list[str]]:
         known = (flags[before] for flags in map(takes_value, (name, "check")) if before in flags)
         if is_option(word) or (is_option(before) and next(known, before[:2] == "--" and "=" not in before)):
             options.append(word)
-        elif FACES.fullmatch(word) and {"-d", "--dice"} & set(english[:place]):
+        elif {"-d", "--dice"} & set(english[:place]) and is_faces(word):
             # Faces keep the order in which they were typed.
             options += ["-d", word]
         else:
@@ -51,7 +51,7 @@ def values_joined(words: list[str]) -> list[str]:
         if value and flag in _flags(_TERMS):
             terms_begun = (value[:end] for end in range(min(len(value), _LONGEST_TERM), 0, -1))
             value = next((w for w in terms_begun if any(terms.known(k, " ".join(w)) for k in _KINDS)), [])
-        elif value and (flag not in _flags(_TEXTS) or (takes_faces and FACES.fullmatch(value[-1]))):
+        elif value and (flag not in _flags(_TEXTS) or (takes_faces and is_faces(value[-1]))):
             value = []
         joined += [words[place], " ".join(value)] if value else [words[place]]
         place += 1 + len(value)

@@ -12,7 +12,6 @@ from ledger.game.core.rules import terms
 from ledger.game.core.rules.terms import SAVES, STATS, plain
 from ledger.words import LANGUAGES, catalogue, comparable, term
 
-FACES = re.compile(r"[0-9]+(?:[,;][0-9]+)*[,;]?")
 ROLLED = {**dict.fromkeys((*STATS, "instinct"), "check"), **dict.fromkeys((*SAVES, "loyalty"), "save")}
 # After a name, only the phrases read these. Ana need not be their WHO, as in `ana pay 50` and
 # `ana treat bo`, or they may mean another command, as in `ana drop dead` and `ana use stimpak`.
@@ -38,6 +37,10 @@ def spelt(kind: str) -> dict[str, str]:
 def verb_kind(command: str) -> str:
     """The kind of token that names a command."""
     return "do_" + command.replace(" ", "_").replace("-", "_")
+
+
+def is_faces(word: str) -> bool:
+    return bool(re.fullmatch(r"[0-9]+(?:[,;][0-9]+)*[,;]?", word))
 
 
 def is_option(word: str) -> bool:

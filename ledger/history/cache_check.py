@@ -37,7 +37,7 @@ def totals_match(store: Store, ranges: Sequence[Totals | None]) -> bool:
     index_rows, snapshots, ends = zip(*sound, strict=True)
     try:
         counts = store.count_index_rows(), store.count_snapshots()
-        blocks = set(range(search_index.BLOCK, max(ends) + 1, search_index.BLOCK))
+        blocks = set(range(caches.BLOCK, max(ends) + 1, caches.BLOCK))
         return counts == (sum(index_rows), sum(snapshots)) and store.words().keys() <= blocks
     except (StorageTrouble, TypeError) as trouble:
         _unless_damage(trouble)
@@ -83,7 +83,7 @@ class CacheCheck:
             self._snapshot_count += 1
             with self._comparing():
                 self._sound &= self._store.snapshots_of(stream, number, limit=1) == [(number, state)]
-        if number % search_index.BLOCK == 0:
+        if number % caches.BLOCK == 0:
             # Any block may be missing, because a search works it out again.
             if number in self._words:
                 self._sound &= self._words[number] == search_index.words_in(self._block)

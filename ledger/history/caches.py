@@ -14,6 +14,8 @@ from ledger.history.codec import encode
 from ledger.store.base import IndexRow
 
 SNAPSHOT_EVERY = 50
+# The entries in one block of the search index.
+BLOCK = 100
 INDEX_KINDS = (
     "key",
     "script",

@@ -15,10 +15,9 @@ from ledger.engine.world import Archive, Archived, World
 from ledger.errors import Damaged, Refused, StorageTrouble
 from ledger.history import caches
 from ledger.history.batches import batches, in_batches
-from ledger.history.caches import LoggedWorld
+from ledger.history.caches import BLOCK, LoggedWorld
 from ledger.history.codec import entry_of
 from ledger.history.schema import MALFORMED, SCHEMA, check_entry, schema_of_decoded
-from ledger.history.search_index import BLOCK, block_at, index_block
 from ledger.store.base import IndexRow, Store
 from ledger.store.chain import Sealed
 
@@ -135,6 +134,8 @@ class Log:
         world.schema = max(world.schema, entry.public["schema"])
         self.add_caches(entry.number, caches.index_rows_of(entry), caches.snapshots_of(world))
         if entry.number % BLOCK == 0:
+            from ledger.history.search_index import block_at, index_block
+
             index_block(self.store, entry.number, block_at(self.store, entry.number))
         self._now, self._head = world, sealed.head
 
@@ -151,6 +152,8 @@ class Log:
 
         Without `words`, the search index is left for the first search to make.
         """
+        from ledger.history.search_index import index_block
+
         for block in batches(entries, BLOCK):
             yield block
             if rows and block:

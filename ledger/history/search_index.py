@@ -13,13 +13,13 @@ from contextlib import suppress
 from functools import cached_property, lru_cache
 
 from ledger.errors import StorageTrouble
+from ledger.history.caches import BLOCK
 from ledger.history.codec import encode
 from ledger.history.schema import MALFORMED
 from ledger.store.base import Store
 from ledger.store.chain import SEALS, Row, Sealed
 from ledger.words import comparable
 
-BLOCK = 100
 # Puts ASCII in lower case, and turns its punctuation and control characters into spaces.
 _FOLD = bytes(b if b > 127 or chr(b).isalnum() else ord(" ") for b in range(256)).lower()
 # Separates the entries while a whole block goes through `_plain` at once. UTF-8 never contains this byte.

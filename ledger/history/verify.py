@@ -10,10 +10,10 @@ from typing import NamedTuple, TypedDict
 from ledger.errors import Damaged, Refused, StorageTrouble
 from ledger.history.batches import Progress, in_batches
 from ledger.history.cache_check import DAMAGE, CacheCheck, Totals, totals_match
+from ledger.history.caches import BLOCK
 from ledger.history.checkpoints import Checkpoint
 from ledger.history.codec import campaign_in, entry_of
 from ledger.history.ranges import in_ranges
-from ledger.history.search_index import BLOCK
 from ledger.messages import Message
 from ledger.store import chain, export, locations
 from ledger.store.base import FIRST_POSITION, Store

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from cli.language.matcher.matching import Fields
-from cli.language.verbs import FACES
+from cli.language.verbs import is_faces
 from ledger import Entry, Refused
 from ledger.game.core.rules.dice import parse_faces
 from ledger.words import say
@@ -42,7 +42,7 @@ def in_place_of_the_last(view: View, words: list[str]) -> list[str] | None:
 def _put_right(entry: Entry, number: str, of: str | None) -> dict[str, object] | None:
     """The one field of the entry's command that these words can be meant for."""
     command: Mapping[str, object] = entry.command or {}
-    if not FACES.fullmatch(number):
+    if not is_faces(number):
         alone = "target" not in command and "from_" not in command
         named = entry.read.get(f"who:{command.get('who')}")
         return {"who": number} if alone and isinstance(named, list) and len(named) == 1 else None

@@ -114,6 +114,9 @@ def wounds_in(typed: str | int) -> str | None:
 
 @lru_cache(maxsize=512)
 def parse_amount(typed: str) -> Amount:
+    # A small whole number is the usual amount, and is read without compiling the patterns.
+    if (digits := typed.removeprefix("-")).isascii() and digits.isdigit() and len(digits) < 7:
+        return Amount(typed, (), (), int(typed), 1, None)
     text = "".join(without_unit(typed).lower().translate(_SIGNS).split())
     if re.search(r"[0-9]\s+[0-9]", typed):
         raise Refused("bad_amount", text=excerpt(typed))
