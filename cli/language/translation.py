@@ -20,12 +20,10 @@ _TERMS |= {kind: kind for kind in ("skill", "weapon", "condition")}
 @cache
 def _names(group: str) -> dict[str, str]:
     """Each word that may follow `group` in any language, with the English words up to that one."""
-    place, names = len(group.split()), subcommands(group) if group else all_commands()
-    found = {name: name for name in names if "-" in name and not group}
-    for lang, area in product(LANGUAGES, ("name", "verb")):
-        entries = catalogue(lang, "names")
-        for name in (name for name in names if f"{area}.{name}" in entries):
-            for spelling in entries[f"{area}.{name}"].split("|"):
+    found, place, names = {}, len(group.split()), subcommands(group) if group else all_commands()
+    for lang, area, name in product(LANGUAGES, ("name", "verb"), names):
+        if spellings := catalogue(lang, "names").get(f"{area}.{name}"):
+            for spelling in spellings.split("|"):
                 found[spelling.split()[place]] = name if group else name.partition(" ")[0]
     return {plain(word): english for word, english in found.items()}
 

@@ -20,7 +20,7 @@ def subjects() -> list[str]:
 
 
 def _read(name: str) -> list[str]:
-    with open(os.path.join(_FOLDER, name), "rb") as file:
+    with open(os.path.join(_FOLDER, name), "rb", buffering=0) as file:
         lines = file.read().decode().splitlines()
     return [text for line in lines if (text := line.partition("#")[0].rstrip())]
 
