@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from ledger.history import search_index
+from ledger.history import caches, search_index
 from ledger.words import comparable
 from projections import Memory, View
 from projections.search import Search
@@ -18,7 +18,8 @@ from tests.support.random_play import Game
 
 @pytest.mark.parametrize(("seed", "players", "lang"), [(0, False, "en"), (1, True, "es"), (2, False, "es")])
 def test_every_word_of_the_log_is_found_wherever_it_is_said(seed, players, lang, monkeypatch):
-    monkeypatch.setattr(search_index, "BLOCK", 10)
+    for module in (caches, search_index):
+        monkeypatch.setattr(module, "BLOCK", 10)
     game = Game(random.Random(seed)).with_crew().toured().play(70, corrections=0.15)
     view = View(game.ledger, players=players)
     with game.ledger.reading():
