@@ -88,12 +88,7 @@ class Ledger:
 
         Loading a long export is shared among `processes`, for which a program needs a `__main__` guard.
         """
-        path = locations.export_at(where)
-        if path is None:
-            return cls(locations.open_store(where))
-        from ledger.history.loading import load_export
-
-        return cls(load_export(path, processes))
+        return cls(store_at(where, processes))
 
     @classmethod
     def restore(cls, source: Where, where: Where) -> Self:
@@ -315,6 +310,15 @@ class Ledger:
         with self.transaction():
             store.reset_caches()
             self.log.fill(chain.walk(store.rows()), rows=False)
+
+
+def store_at(where: Where, processes: int, check: bool = True) -> Store:
+    """A campaign's own store, or a temporary one that holds an export. `check` is that of `open_store`."""
+    if path := locations.export_at(where):
+        from ledger.history.loading import load_export
+
+        return load_export(path, processes)
+    return locations.open_store(where, check)
 
 
 def begin(where: Where | Store, command: Init) -> Receipt:

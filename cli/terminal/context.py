@@ -11,11 +11,11 @@ from typing import TYPE_CHECKING
 from cli.language.requests import Viewing
 from cli.terminal.screen import Screen
 from ledger import Ledger, LedgerError, Refused
+from ledger.application import store_at
 from ledger.errors import StorageTrouble
 from ledger.game.core.rules import terms
 from ledger.history.batches import Progress
 from ledger.messages import Message
-from ledger.store import locations
 from ledger.store.sqlite import is_database
 from ledger.words import say
 from projections.view import View
@@ -79,10 +79,8 @@ class Context:
 
     @property
     def ledger(self) -> Ledger:
-        if self._ledger is None and locations.export_at(self.place()):
-            self._ledger = Ledger.open(self.place(), processes=PROCESSES)
-        elif self._ledger is None:
-            self._ledger = Ledger(locations.open_store(self.place(), check=False))
+        if self._ledger is None:
+            self._ledger = Ledger(store_at(self.place(), PROCESSES, check=False))
         return self._ledger
 
     def for_players(self, request: Viewing | Replay) -> bool:

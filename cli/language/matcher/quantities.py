@@ -7,7 +7,7 @@ from contextlib import suppress
 from cli.language.matcher.matching import Token
 from cli.language.matcher.spelling import Spelling
 from ledger import Refused
-from ledger.game.core.rules.dice import ends_in_unit, parse_duration
+from ledger.game.core.rules.dice import final_unit, parse_duration
 
 _DICE = r"[0-9]*d(?:[0-9]+|%)(?:[+x*-][0-9]*d?[0-9]+)*"
 _SUM = rf"(?:[0-9][0-9.,]{{0,20}}|{_DICE})"
@@ -68,7 +68,7 @@ def quantities(line: Spelling, place: int, later: list[list[Token]]) -> Iterator
         for unit in (token for token in later[end] if token.kind == "unit" and token.links & {"-", "of"}):
             text = count.lstrip("+-") + (unit.value if unit.value != "cr" or count[-1].isdigit() else "")
             yield Token({"+": "more_money", "-": "less_money"}.get(count[0], "money"), text, unit.end)
-        for text in filter(ends_in_unit, (count, " ".join([count, *line.lower[end : end + 1]]))):
+        for text in filter(final_unit, (count, " ".join([count, *line.lower[end : end + 1]]))):
             with suppress(Refused):
                 kind = "rounds" if parse_duration(text.lstrip("+"))[1] == "r" else "duration"
                 yield Token("more_time" if text[0] == "+" else kind, text.lstrip("+"), end + (text != count))

@@ -86,3 +86,15 @@ def test_a_dice_expression_adds_up():
             faces += thrown
             total += int(f"{sign}{sum(thrown) or sides}")
         assert parse_amount(text).total(faces) == total, text
+
+
+@pytest.mark.parametrize("text", ["0", "7", "007", "-3", "-0", "999999", "1000000", "-1000000"])
+def test_a_whole_number_is_the_same_amount_with_spaces_around_it(text):
+    assert parse_amount(text).total([]) == int(text)
+    assert parse_amount(text) == parse_amount(f" {text} ")
+
+
+@pytest.mark.parametrize("text", ["1000001", "-1000001", "--3", "-", "٣", "²"])
+def test_a_number_beyond_the_limit_or_in_other_digits_is_no_amount(text):
+    with pytest.raises(Refused):
+        parse_amount(text)

@@ -115,7 +115,8 @@ def wounds_in(typed: str | int) -> str | None:
 @lru_cache(maxsize=512)
 def parse_amount(typed: str) -> Amount:
     # A small whole number is the usual amount, and is read without compiling the patterns.
-    if (digits := typed.removeprefix("-")).isascii() and digits.isdigit() and len(digits) < 7:
+    digits = typed.removeprefix("-")
+    if digits.isascii() and digits.isdigit() and len(digits) < len(str(limits.AMOUNT)):
         return Amount(typed, (), (), int(typed), 1, None)
     text = "".join(without_unit(typed).lower().translate(_SIGNS).split())
     if re.search(r"[0-9]\s+[0-9]", typed):
@@ -210,9 +211,9 @@ def _parts(text: str) -> list[tuple[str, str]]:
     return known if len(known) == len(parts) else []
 
 
-def ends_in_unit(text: str) -> bool:
-    """A cheap test that rules out most text that is no length of time."""
-    return text[len(text.rstrip(_LETTERS)) :] in _UNIT_OF
+def final_unit(text: str) -> str | None:
+    """The unit of time that a text ends in. Without one, it is no length of time."""
+    return _UNIT_OF.get(text[len(text.rstrip(_LETTERS)) :])
 
 
 def parse_duration(typed: str) -> tuple[str, str]:
@@ -220,8 +221,7 @@ def parse_duration(typed: str) -> tuple[str, str]:
     text = typed.strip().lower()
     if len(_parts(text)) > 1 and not re.search(_LIKE_DICE, text):
         return parse_amount(str(parse_wait(text))).text, "s"
-    amount = text.rstrip(_LETTERS)
-    unit = _UNIT_OF.get(text[len(amount) :])
+    amount, unit = text.rstrip(_LETTERS), final_unit(text)
     with suppress(Refused):
         if unit and (length := parse_amount(amount)).least >= 0 and not length.mode:
             if unit in ("mo", "y"):
