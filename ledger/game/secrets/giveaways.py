@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 
 from ledger.engine.command import Command
 from ledger.engine.entry import Entry
@@ -11,6 +12,8 @@ from ledger.engine.streams import HIDDEN
 from ledger.engine.world import World
 from ledger.errors import Refused, excerpt
 from ledger.game.campaign.model import LabelChanged
+from ledger.game.core.rules import terms
+from ledger.game.core.rules.dice import parse_duration
 from ledger.game.corrections.model import CORRECTIONS
 from ledger.game.secrets.model import LabelPrepared
 from ledger.game.secrets.wishes import is_tagged, marks_as_hidden, untagged, wishes_secrecy
@@ -20,6 +23,7 @@ from ledger.words import Cited, comparable
 # These fields hold a name, a game term or an amount, never free text. `from_` is not listed, because a
 # lender's name can be any text.
 _NOT_PROSE = ("do", "who", "target", "by", "on", "close", "stat", "class_", "job", "type", "field", "amount")
+_SHORT_LISTS = {"outcome", "range", "cover", "field"}
 # The shortest word of a hidden name that counts as a clue. Shorter ones are often articles.
 _TELLING = 4
 
@@ -41,7 +45,8 @@ def check_public_words(command: Command, entry: Entry, world: World, names: bool
     With `names`, which is only for the Warden's commands, also refuse a name that is tagged as secret and any
     mention of a hidden name.
     """
-    typed = list(texts_in(entry.command, _NOT_PROSE))
+    settings = set(_settings(_replacement(command) or command))
+    typed = [text for text in texts_in(entry.command, _NOT_PROSE) if text not in settings]
     if not typed:
         return
     readable = entry.public_part() if entry.audience == "kept" else entry.for_players()
@@ -87,6 +92,21 @@ def _replacement(command: Command) -> Command | None:
     """The replacement command of an `amend`, or None for any other command."""
     inner = vars(command).get("command")
     return inner if isinstance(inner, Command) else None
+
+
+def _settings(command: Command) -> Iterator[str]:
+    """The command's valid durations, and its terms from the rules' short lists.
+
+    They name nothing in the story: `2 hours` does not mention a hidden ship called Late Hours.
+    """
+    for field, value in vars(command).items():
+        holds = command.fields[field].holds
+        kinds = {source.partition(".")[0] for source in holds.terms} & _SHORT_LISTS
+        for text in texts_in(value):
+            with suppress(Refused):
+                is_duration = holds.kind == "duration" and parse_duration(text)
+                if is_duration or any(terms.known(kind, text) for kind in kinds):
+                    yield text
 
 
 def _remarks(command: Command) -> Iterator[str]:

@@ -112,7 +112,9 @@ def marks_as_hidden(text: str) -> bool:
 def is_tagged(name: str) -> bool:
     """Whether a name is tagged as secret, as in `Infected (secret)`. `Secret Lab` is only a name."""
     wish = rf"{_TAG}|^\W*{_LABEL} ?:|\b(?:secretly|secretamente|[ie]n secreto?)\b"
-    return bool(re.search(wish, comparable(name)))
+    text = comparable(name)
+    # Most names have none of these cues, and do not wait for the pattern to compile.
+    return any(cue in text for cue in ("(", "[", ":", "secret")) and bool(re.search(wish, text))
 
 
 def untagged(name: str) -> str:

@@ -1,5 +1,7 @@
 """What an answer tells the Warden beyond the entry: the dice to type, and names that would slip out."""
 
+import shlex
+
 import pytest
 
 from tests.support import REPOSITORY
@@ -90,6 +92,34 @@ def test_public_words_that_name_something_hidden_are_refused(hunted, line, name)
 )
 def test_words_that_name_nothing_hidden_are_recorded(hunted, lines):
     assert WARNING not in hunted.do(*lines)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        'wait "2 hours"',
+        'ship travel magpie "2 hours" --reason drifting',
+        'condition add ana Dazed --custom --for "1d5 hours"',
+        'counter set Air 9 --every "2 Hours"',
+        "save ana fear --ruled failure --reason dozing",
+        "shore-leave ana c --into sanity",
+        "damage ana 3 --type blunt --cover heavy",
+    ],
+)
+def test_a_duration_or_a_term_of_the_rules_does_not_mention_a_hidden_ship(crew, line):
+    crew.given(f"ship add Magpie {STATS}")
+    crew.given(
+        *(
+            f'ship add "{name}" {STATS} --hidden'
+            for name in ("Late Hours", "No Failure", "Lost Sanity", "Top Heavy")
+        )
+    )
+    assert WARNING not in crew.do(line)
+    assert WARNING in crew.refuse([*shlex.split(line), "--note", "The Late Hours draws near"])
+
+
+def test_other_words_in_the_place_of_a_length_of_time_are_guarded(hunted):
+    assert WARNING in hunted.refuse('counter set Air 9 --change 0 --every "Stalker hour"')
 
 
 def test_a_hidden_name_is_guarded_after_its_death_and_under_json(hunted):
