@@ -18,7 +18,7 @@ from projections.view import View
 
 T = TypeVar("T")
 # How often to look for an entry from another process, in a file and on a database server.
-_FILE_TICK, _SERVER_TICK = 0.03, 0.1
+_FILE_TICK, _SERVER_TICK = 0.02, 0.1
 
 
 class Shared(TypedDict):
