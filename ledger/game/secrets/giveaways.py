@@ -7,6 +7,7 @@ from contextlib import suppress
 from ledger.engine.command import Command
 from ledger.engine.entry import Entry
 from ledger.engine.event import each, texts_in
+from ledger.engine.fields import Holds
 from ledger.engine.sealed_words import words_of
 from ledger.engine.streams import HIDDEN
 from ledger.engine.world import World
@@ -45,8 +46,11 @@ def check_public_words(command: Command, entry: Entry, world: World, names: bool
     With `names`, which is only for the Warden's commands, also refuse a name that is tagged as secret and any
     mention of a hidden name.
     """
-    settings = set(_settings(_replacement(command) or command))
-    typed = [text for text in texts_in(entry.command, _NOT_PROSE) if text not in settings]
+    given = _replacement(command) or command
+    settings = (
+        field for field, value in vars(given).items() if _is_setting(given.fields[field].holds, value)
+    )
+    typed = list(texts_in(entry.command, (*_NOT_PROSE, *settings)))
     if not typed:
         return
     readable = entry.public_part() if entry.audience == "kept" else entry.for_players()
@@ -94,19 +98,16 @@ def _replacement(command: Command) -> Command | None:
     return inner if isinstance(inner, Command) else None
 
 
-def _settings(command: Command) -> Iterator[str]:
-    """The command's valid durations, and its terms from the rules' short lists.
+def _is_setting(holds: Holds, value: object) -> bool:
+    """Whether a field's value is a valid duration, or a term from one of the rules' short lists.
 
-    They name nothing in the story: `2 hours` does not mention a hidden ship called Late Hours.
+    Those name nothing in the story: `2 hours` does not mention a hidden ship called Late Hours.
     """
-    for field, value in vars(command).items():
-        holds = command.fields[field].holds
-        kinds = {source.partition(".")[0] for source in holds.terms} & _SHORT_LISTS
-        for text in texts_in(value):
-            with suppress(Refused):
-                is_duration = holds.kind == "duration" and parse_duration(text)
-                if is_duration or any(terms.known(kind, text) for kind in kinds):
-                    yield text
+    if holds.kind == "duration":
+        with suppress(Refused):
+            return bool(parse_duration(str(value)))
+    kinds = {source.partition(".")[0] for source in holds.terms} & _SHORT_LISTS
+    return any(terms.known(kind, str(value)) for kind in kinds)
 
 
 def _remarks(command: Command) -> Iterator[str]:

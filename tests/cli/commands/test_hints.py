@@ -122,6 +122,11 @@ def test_other_words_in_the_place_of_a_length_of_time_are_guarded(hunted):
     assert WARNING in hunted.refuse('counter set Air 9 --change 0 --every "Stalker hour"')
 
 
+def test_a_note_is_guarded_though_it_repeats_a_term_of_its_command(hunted):
+    hunted.given('npc add Heavy "C:40 I:40 W:2(10)" --hidden')
+    assert WARNING in hunted.refuse("damage ana 3 --type blunt --cover Heavy --note Heavy")
+
+
 def test_a_hidden_name_is_guarded_after_its_death_and_under_json(hunted):
     hunted.do("set stalker status dead --reason x")
     assert WARNING in hunted.refuse('note "The Stalker is dead"')
