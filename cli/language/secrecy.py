@@ -11,9 +11,8 @@ from ledger.words import LANGUAGES, catalogue, comparable
 def wish_in(words: Sequence[str]) -> range:
     """The places of the words that make the wish. It is empty if there is none."""
     folded = [comparable(word) for word in words]
-    text = " ".join(folded)
     for lang in LANGUAGES:
-        if found := re.search(catalogue(lang, "vocabulary")["hushed"], text):
+        if found := re.search(catalogue(lang, "vocabulary")["hushed"], " ".join(folded)):
             starts = [sum(len(word) + 1 for word in folded[:place]) for place in range(len(words))]
             first = sum(start <= found.start() + found[0].startswith(",") * 2 for start in starts) - 1
             return range(first, sum(start < found.end() for start in starts))

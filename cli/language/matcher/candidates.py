@@ -26,6 +26,8 @@ _USUAL = (
 _BEAM, _MOST = 6, 60
 # A candidate explains at least this share of the line.
 _ENOUGH = 0.3
+# One with so many points fewer than the best is not worth offering.
+FAR_BEHIND = 3.2
 
 
 class Fit(NamedTuple):
@@ -47,12 +49,14 @@ class Candidate(NamedTuple):
 
 def candidates(line: Sentence) -> list[Candidate]:
     """Best first. One that has no place for a name or a number of the story keeps the line as a remark."""
-    mentions, found = Mentions(line), []
+    mentions, found = Mentions(line), list[Candidate]()
     least = _ENOUGH * sum(mentions.weights)
     idle = mentions.names | mentions.places_of("link", "article", "filler")
     fits = (fit for pattern in patterns_for(line) for fit in _fits(pattern, mentions) if fit.score >= least)
     whole = (fit for fit in fits if not mentions.numbers & ~fit.places and not _is_denied(fit, mentions))
     for fit in sorted(whole, key=lambda fit: -fit.score)[:_MOST]:
+        if any(each.score - fit.score > FAR_BEHIND for each in found):
+            break
         left_over = bool((mentions.names | mentions.story) & ~fit.places)
         with suppress(Refused):
             fields = completed(line, fit.pattern, fit.pattern.fields([(s, m.token) for s, m in fit.taken]))
@@ -67,16 +71,16 @@ def candidates(line: Sentence) -> list[Candidate]:
 
 
 def _fits(pattern: Pattern, mentions: Mentions) -> list[Fit]:
+    lacking = sum(pattern.lacks(mentions.kinds))
     # A word that says what a field is, as `kills` does, cannot be done without.
-    may_lack = not pattern.fixed or all("{" in text for text in pattern.fixed.values())
-    if sum(pattern.lacks(mentions.kinds)) > may_lack:
+    if lacking > 1 or lacking > (may_lack := all("{" in text for text in pattern.fixed.values())):
         return []
     if any(slot.field and not slot.optional and not mentions.for_slot(slot) for slot in pattern.own_slots):
         return []
     usual = (len(_USUAL) - _USUAL.index(pattern.command)) / 20 if pattern.command in _USUAL else 0
     rare = pattern.command not in COMMANDS or pattern.command in ("set", "skill add", "hazard add")
     beam = [Fit(pattern, score=usual - _RARE * rare - 0.1 * pattern.guess)]
-    for slot in pattern.own_slots:
+    for slot in (slot for slot in pattern.own_slots if not slot.optional or mentions.for_slot(slot)):
         grown = (longer for fit in beam for longer in _with_slot(fit, slot, mentions, may_lack))
         beam = beam and sorted(grown, key=lambda fit: -fit.score)[:_BEAM]
     return [each for fit in islice(filter(_says_enough, beam), 4) for each in _with_options(fit, mentions)]

@@ -99,11 +99,11 @@ class Pattern:
         self.guess = text.startswith("?")
         self.command, _, rest = text.removeprefix("? ").partition(": ")
         self.text, _, after = rest.partition(" => ")
-        self.steps = after.split()
+        self.words, self.steps = self.text.split(), after.split()
 
     def lacks(self, kinds: frozenset[str]) -> Iterator[bool]:
         """For each required slot, whether none of these kinds can fill it. This rules out most patterns."""
-        return map(kinds.isdisjoint, filter(None, map(_needed, self.text.split())))
+        return map(kinds.isdisjoint, filter(None, map(_needed, self.words)))
 
     @cached_property
     def fixed(self) -> Fields:
@@ -124,8 +124,6 @@ class Pattern:
 
     def fits(self, line: Tokens) -> Iterator[tuple[int, Fields]]:
         """Each way in which the whole line fits, with its cost."""
-        if any(self.lacks(line.kinds)):
-            return
         options = [s._replace(stage=_LAST) if line.options_last else s for s in self.option_slots(line.kinds)]
         for taken in _fill(line, 0, self.own_slots + options, 0):
             yield sum(token.cost for _, token in taken), self.fields(taken)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from cli.language.matcher.candidates import Candidate, candidates
+from cli.language.matcher.candidates import FAR_BEHIND, Candidate, candidates
 from cli.language.matcher.clauses import by_clause
 from cli.language.matcher.conditions import holds
 from cli.language.matcher.matching import Fields
@@ -38,8 +38,7 @@ def offers(line: Sentence, as_typed: Sequence[Sentence]) -> list[Candidate]:
 def _guesses(line: Sentence, typed: Sequence[str]) -> list[Candidate]:
     found, text = _best(line), " ".join(typed)
     # In `26, no wait, 62` and `12 -> 7`, one number replaces the other.
-    meant = re.sub(catalogue(line.lang, "vocabulary")["superseded"], r"\2\1", text)
-    if meant != text:
+    if (meant := re.sub(catalogue(line.lang, "vocabulary")["superseded"], r"\2\1", text)) != text:
         return [*_best(respelt(_tidied(line, meant.split()))), *found]
     is_of_a_sheet = line.kinds & {"stress", "damage", "test"}
     if not line.respelt or is_of_a_sheet or any(line.of(place, "name") for place in line.respelt):
@@ -61,7 +60,7 @@ def _best(line: Sentence) -> list[Candidate]:
     for other in found:
         amounts = {each.commands[0].get("amount", "") for each in (found[0], other)}
         is_opposite = not found[0].lacking and f"-{max(amounts)}" in amounts
-        close += [other] if found[0].score - other.score <= (0.8 if is_opposite else 3.2) else []
+        close += [other] if found[0].score - other.score <= (0.8 if is_opposite else FAR_BEHIND) else []
     return by_clause(line, close)
 
 

@@ -70,7 +70,7 @@ def completed(line: Sentence, pattern: Pattern, fields: Fields) -> Fields | None
 
 
 def _fitting(line: Sentence, tokens: Tokens, patterns: list[Pattern]) -> Iterator[Found]:
-    for pattern in (pattern for pattern in patterns if not pattern.guess):
+    for pattern in (each for each in patterns if not (each.guess or any(each.lacks(tokens.kinds)))):
         for cost, fit in pattern.fits(tokens):
             if fields := completed(line, pattern, fit):
                 yield Found(cost, line, fields)

@@ -90,7 +90,7 @@ class Spelling:
         return any(token.value in links for token in self.of(place, "link"))
 
     def places_after(self, *kinds: str) -> list[int]:
-        return [token.end for place in self.places for token in self.of(place, *kinds)]
+        return [token.end for tokens in self.spelt for token in tokens if token.kind in kinds]
 
     def begins_proper_name(self, place: int) -> bool:
         """The article of `a La Habana` is part of it. That of `a La Cosa` is not, if Cosa is somebody."""
