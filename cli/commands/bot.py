@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import re
 import sys
@@ -75,6 +76,9 @@ def _connected(
     from cli.discord.bot.connection import Connection
     from cli.discord.bot.table import Table
 
+    # At the command line's threshold, a collection would hold up an answer for a tenth of a second.
+    gc.freeze()
+    gc.set_threshold(10_000)
     lang, as_json, out, err = ctx.lang, ctx.json, ctx.out, ctx.err
 
     def tell(message: Message) -> None:
