@@ -76,7 +76,7 @@ def _connected(
     from cli.discord.bot.connection import Connection
     from cli.discord.bot.table import Table
 
-    # At the command line's threshold, a collection would hold up an answer for a tenth of a second.
+    # Collect garbage more often than `cli.__main__` does. Rare collections delay an answer by 0.1 s.
     gc.freeze()
     gc.set_threshold(10_000)
     lang, as_json, out, err = ctx.lang, ctx.json, ctx.out, ctx.err

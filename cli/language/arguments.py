@@ -42,9 +42,8 @@ def _is_well_typed(world: World, holds: Holds, text: str) -> bool:
         case "duration":
             return bool(parse_duration(text))
         case "term":
-            kinds = {source.partition(".")[0] for source in (*holds.terms, holds.held)}
-            id = next(filter(None, (terms.known(kind, text) for kind in kinds)), None)
-            return bool(id) and (kinds != {"field", ""} or id in ROLLED)
+            id = next(filter(None, (terms.known(kind, text) for kind in holds.term_kinds)), None)
+            return bool(id) and (holds.term_kinds != {"field"} or id in ROLLED)
     return True
 
 

@@ -19,8 +19,9 @@ _TERMS |= {kind: kind for kind in ("skill", "weapon", "condition")}
 
 @cache
 def _names(group: str) -> dict[str, str]:
-    """Each word that may follow `group` in any language, with the English words up to that one."""
-    found, place, names = {}, len(group.split()), subcommands(group) if group else all_commands()
+    """Maps each word that may follow `group`, in any language, to the English command or group it names."""
+    names = subcommands(group) if group else all_commands()
+    found, place = {}, len(group.split())
     for lang, area, name in product(LANGUAGES, ("name", "verb"), names):
         if spellings := catalogue(lang, "names").get(f"{area}.{name}"):
             for spelling in spellings.split("|"):

@@ -32,6 +32,11 @@ class Holds(NamedTuple):
     # Literal words that the field accepts, the same in every language.
     words: tuple[str, ...] = ()
 
+    @property
+    def term_kinds(self) -> set[str]:
+        """The kinds in `terms` and `held`, such as `field` for `field.fear`."""
+        return {source.partition(".")[0] for source in (*self.terms, self.held) if source}
+
 
 class Seat(Enum):
     """What a player may put in a field. Only the Warden may use a field that has no `Seat`.

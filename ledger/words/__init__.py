@@ -27,7 +27,7 @@ class Cited(str):
 
 
 def _read(*path: str) -> Any:
-    with open(os.path.join(_FOLDER, *path), "rb", buffering=0) as file:
+    with open(os.path.join(_FOLDER, *path), "rb") as file:
         return orjson.loads(file.read())
 
 

@@ -10,9 +10,7 @@ _FOLDER = os.path.join(os.path.dirname(__file__), "patterns")
 @cache
 def lines_of(name: str) -> list[str]:
     """Without comments, and with each word in capitals replaced by what it stands for in `shared.txt`."""
-    parts = re.split("([A-Z][A-Z_]+)", "\n".join(_read(name)))
-    parts[1::2] = [_shared()[word] for word in parts[1::2]]
-    return "".join(parts).splitlines()
+    return re.sub(r"[A-Z][A-Z_]+", lambda word: _shared()[word[0]], "\n".join(_read(name))).splitlines()
 
 
 def subjects() -> list[str]:
@@ -20,9 +18,8 @@ def subjects() -> list[str]:
 
 
 def _read(name: str) -> list[str]:
-    with open(os.path.join(_FOLDER, name), "rb", buffering=0) as file:
-        lines = file.read().decode().splitlines()
-    return [text for line in lines if (text := line.partition("#")[0].rstrip())]
+    with open(os.path.join(_FOLDER, name), encoding="utf-8") as file:
+        return [text for line in file.read().splitlines() if (text := line.partition("#")[0].rstrip())]
 
 
 @cache

@@ -26,7 +26,7 @@ _USUAL = (
 _BEAM, _MOST = 6, 60
 # A candidate explains at least this share of the line.
 _ENOUGH = 0.3
-# One with so many points fewer than the best is not worth offering.
+# A candidate that scores this many points less than the best is not offered.
 FAR_BEHIND = 3.2
 
 
@@ -71,9 +71,9 @@ def candidates(line: Sentence) -> list[Candidate]:
 
 
 def _fits(pattern: Pattern, mentions: Mentions) -> list[Fit]:
-    lacking = sum(pattern.lacks(mentions.kinds))
     # A word that says what a field is, as `kills` does, cannot be done without.
-    if lacking > 1 or lacking > (may_lack := all("{" in text for text in pattern.fixed.values())):
+    may_lack = all("{" in text for text in pattern.fixed.values())
+    if sum(pattern.lacks(mentions.kinds)) > may_lack:
         return []
     if any(slot.field and not slot.optional and not mentions.for_slot(slot) for slot in pattern.own_slots):
         return []

@@ -49,9 +49,9 @@ def generated(command: str) -> list[Pattern]:
 def _tokens(holds: Holds) -> str:
     if holds.kind != "term":
         return _TOKENS.get(holds.kind, "word")
-    kinds = {source.partition(".")[0] for source in (*holds.terms, holds.held)} - {""}
+    kinds = sorted(holds.term_kinds)
     also = {"field": ["stat"], "condition": ["held_condition", "words", *["hazard"] * bool(holds.added)]}
-    return "|".join(["word", *(kind for each in sorted(kinds) for kind in (each, *also.get(each, ())))])
+    return "|".join(["word", *(kind for each in kinds for kind in (each, *also.get(each, ())))])
 
 
 def written_out(world: World, fields: Fields) -> list[str]:

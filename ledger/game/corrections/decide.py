@@ -47,6 +47,7 @@ from ledger.words import Cited
 
 if TYPE_CHECKING:
     from ledger.game.corrections.replay import Fork
+
 _FRAMING = ("init", "session start", "session end")
 
 

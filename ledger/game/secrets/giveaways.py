@@ -24,7 +24,8 @@ from ledger.words import Cited, comparable
 # These fields hold a name, a game term or an amount, never free text. `from_` is not listed, because a
 # lender's name can be any text.
 _NOT_PROSE = ("do", "who", "target", "by", "on", "close", "stat", "class_", "job", "type", "field", "amount")
-_SHORT_LISTS = {"outcome", "range", "cover", "field"}
+# The kinds of term that have a few fixed words, such as `heavy` for cover.
+_FIXED_TERMS = {"outcome", "range", "cover", "field"}
 # The shortest word of a hidden name that counts as a clue. Shorter ones are often articles.
 _TELLING = 4
 
@@ -46,11 +47,7 @@ def check_public_words(command: Command, entry: Entry, world: World, names: bool
     With `names`, which is only for the Warden's commands, also refuse a name that is tagged as secret and any
     mention of a hidden name.
     """
-    given = _replacement(command) or command
-    settings = (
-        field for field, value in vars(given).items() if _is_setting(given.fields[field].holds, value)
-    )
-    typed = list(texts_in(entry.command, (*_NOT_PROSE, *settings)))
+    typed = list(texts_in(entry.command, _without_prose(_replacement(command) or command)))
     if not typed:
         return
     readable = entry.public_part() if entry.audience == "kept" else entry.for_players()
@@ -98,16 +95,21 @@ def _replacement(command: Command) -> Command | None:
     return inner if isinstance(inner, Command) else None
 
 
-def _is_setting(holds: Holds, value: object) -> bool:
-    """Whether a field's value is a valid duration, or a term from one of the rules' short lists.
+def _without_prose(command: Command) -> tuple[str, ...]:
+    """The fields that are not searched for secrets."""
+    others = (item for item in vars(command).items() if item[0] not in _NOT_PROSE)
+    return *_NOT_PROSE, *(field for field, value in others if _is_setting(command.fields[field].holds, value))
 
-    Those name nothing in the story: `2 hours` does not mention a hidden ship called Late Hours.
+
+def _is_setting(holds: Holds, value: object) -> bool:
+    """Whether a field's value is a valid duration, or one of the `_FIXED_TERMS`.
+
+    Such a value names nothing in the story: `2 hours` does not mention a hidden ship called Late Hours.
     """
     if holds.kind == "duration":
         with suppress(Refused):
             return bool(parse_duration(str(value)))
-    kinds = {source.partition(".")[0] for source in holds.terms} & _SHORT_LISTS
-    return any(terms.known(kind, str(value)) for kind in kinds)
+    return any(terms.known(kind, str(value)) for kind in holds.term_kinds & _FIXED_TERMS)
 
 
 def _remarks(command: Command) -> Iterator[str]:

@@ -113,7 +113,7 @@ def is_tagged(name: str) -> bool:
     """Whether a name is tagged as secret, as in `Infected (secret)`. `Secret Lab` is only a name."""
     wish = rf"{_TAG}|^\W*{_LABEL} ?:|\b(?:secretly|secretamente|[ie]n secreto?)\b"
     text = comparable(name)
-    # Most names have none of these cues, and do not wait for the pattern to compile.
+    # Every match has one of these cues. Testing for them first saves compiling the pattern for most names.
     return any(cue in text for cue in ("(", "[", ":", "secret")) and bool(re.search(wish, text))
 
 

@@ -184,9 +184,9 @@ def figure(sheet: Sheet, field: Figure) -> int:
 
 
 def on_stage(sheets: Sequence[Sheet], fighting: Collection[str] = ()) -> list[Sheet]:
-    """The sheets without people, who are non-player characters with no stat line.
+    """Leave out the people who are off stage. A person is a non-player character with no stat line.
 
-    A person is kept if they share a player character's place, fight, or owe a roll.
+    They are on stage if they are in the same place as a player character, are fighting, or owe a roll.
     """
     places = {s["place"] for s in sheets if s["kind"] == "player" and s["status"] not in OUT_OF_PLAY} - {None}
     return [
