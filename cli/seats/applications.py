@@ -84,7 +84,9 @@ class Applications:
     # ---- the player
 
     def page(self, key: str, lang: str) -> Page:
-        with self._ledger.reading():
+        # Wait for the write lock. An admission reaches the register before the campaign, and a reader in
+        # between would take it for one that was undone.
+        with self._ledger.transaction():
             application = self._of(key)
             interview = self._interview(application, lang)
             return {

@@ -221,7 +221,7 @@ class Routes:
 
     async def _newcomer(self, request: Request) -> Response:
         key, lang, _ = await self._applicant(request)
-        return json(await self._live.apart(lambda ledger: Applications(ledger).page(key, lang)))
+        return json(await self._live.apart(lambda ledger: Applications(ledger).page(key, lang), writes=True))
 
     async def _newcomer_answer(self, request: Request) -> Response:
         key, lang, given = await self._applicant(request, step=limits.KEY, text=LONGEST_ANSWER)

@@ -1,10 +1,14 @@
 """Players making their own characters: through the routes, and on two phones at once."""
 
 import re
+from concurrent.futures import ThreadPoolExecutor, wait
 
 import pytest
 
+from cli.seats.applications import Applications
+from ledger import Ledger
 from tests.cli.serve.hosting import NAME, STALKER, Host
+from tests.support.engines import engine, postgres, server  # noqa: F401
 from tests.support.terminal import Terminal
 from tests.test_manual import blocks
 
@@ -86,6 +90,19 @@ def test_the_warden_admits_or_declines_by_command(table, kim):
         assert taking.status_code == status
     table.do("undo")
     assert (kim.post()["status"], kim.post()["step"]) == ("asking", "review")
+
+
+def test_a_phone_that_asks_during_its_admission_hears_that_it_is_admitted(engine):  # noqa: F811
+    table = engine.table()
+    with Host(table) as host, Ledger.open(table.where) as ledger, ThreadPoolExecutor() as pool:
+        kim, applications = Player(host), Applications(ledger)
+        kim.says(*MARINE, "")
+        with ledger.transaction():
+            applications.admit(applications.named("Kestrel"))
+            page = pool.submit(kim.post)
+            # The seat is stored and the entry is not. Give the server time to answer too soon.
+            wait([page], timeout=0.5)
+        assert page.result()["status"] == "admitted"
 
 
 def test_a_hidden_name_is_refused_only_to_the_warden(table, kim):
