@@ -60,7 +60,8 @@ def run_text(ctx: Context, text: str, run: Run) -> int:
     except BadLines as bad:
         for line, why in bad.faults:
             shown = one_line(excerpt(line.text.strip()))
-            ctx.complain(Message("cli.script_line", path=run.file, line=line.number, excerpt=shown, why=why))
+            told = why.text(ctx.lang).replace("\n", "\n  ")
+            ctx.complain(Message("cli.script_line", path=run.file, line=line.number, excerpt=shown, why=told))
         raise
     if count is None:
         (ctx.err if ctx.json else ctx.out).line(ctx.say("repeated"), "detail")

@@ -48,7 +48,7 @@ class Candidate(NamedTuple):
 
 
 def candidates(line: Sentence) -> list[Candidate]:
-    """Best first. One that has no place for a name or a number of the story keeps the line as a remark."""
+    """Best first. One that does not record a name or a number of the story keeps the line as a remark."""
     mentions, found = Mentions(line), list[Candidate]()
     least = _ENOUGH * sum(mentions.weights)
     idle = mentions.names | mentions.places_of("link", "article", "filler")
@@ -65,7 +65,8 @@ def candidates(line: Sentence) -> list[Candidate]:
             score = fit.score - _LEFT_OVER * left_over - _GUESSED * is_doubted(line, fields)
             # In `Ana and Bo take 5 each`, `each` is not the whole crew.
             score -= _LACKING if mentions.names and fields.get("who") == "all" else 0
-            remark = {"note": " ".join(line.typed)} if left_over else {}
+            unrecorded = sum(mention.places for slot, mention in fit.taken if slot.field.startswith("_"))
+            remark = {"note": " ".join(line.typed)} if left_over or mentions.names & unrecorded else {}
             found.append(Candidate(score, [fields | remark], fit.lacking, fit.places & ~idle))
     return sorted(found, key=lambda each: -each.score)
 

@@ -37,6 +37,12 @@ def test_every_bad_line_is_reported_and_nothing_is_recorded_or_printed(crew):
     assert crew.run(line).out == ""
 
 
+def test_all_that_is_said_of_a_bad_line_is_indented_under_it(crew):
+    first, *said, last = crew.refuse(script("ana takes 2\n")).splitlines()
+    assert first.endswith("line 1: ana takes 2") and last.startswith("Bad lines: 1.")
+    assert "    damage ana 2" in said and all(line.startswith("  ") for line in said)
+
+
 @pytest.mark.parametrize("line", ["run scene.txt", "play", "demo", "restore x", "crew -c other.mledger"])
 def test_a_script_stays_in_its_campaign(crew, line):
     assert "cannot be used inside" in crew.refuse(script(line))

@@ -65,6 +65,56 @@ def test_no_offer_drops_a_clause_with_a_command_of_its_own(view, line, meant):
     assert [row for row in rows(view, line) if not row[0].startswith("note")] == [meant]
 
 
+@pytest.mark.parametrize(
+    ("line", "names"),
+    [
+        ("crawler atacks vasquez 15 dmg", ["crawler", "vasquez"]),
+        ("vasquez n lin take 4 dammage", ["vasquez", "lin"]),
+        ("tanto Lin como Okonkwo ganan 1 de estrés", ["lin", "okonkwo"]),
+        ("lin rests 8", ["lin"]),
+    ],
+)
+def test_every_offer_has_every_name_in_its_command_or_its_remark(view, line, names):
+    offered = [" ".join(row).lower() for row in rows(view, line)]
+    assert len(offered) > 1 and all(name in row for row in offered for name in names)
+
+
+def test_the_remark_that_keeps_a_hidden_attackers_name_is_not_shown_to_players(tmp_path):
+    table = set_scene(tmp_path / "campaign.mledger")
+    with Ledger.open(table.where) as ledger:
+        [line] = rows(View(ledger), "stalker deals 15 to okonwko")[0]
+    number = table.json(line)["entry"]
+    assert "stalker deals" in table.do(f"show {number}")
+    assert "stalker" not in table.do("log --players --json").lower()
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        *("power drops by 1", "reduce power by 3", "la energía baja 1", "sube la energía 2"),
+        *("oxigen drops by 1", "lin helth goes up by 2", "la salud de lin baja 2"),
+    ],
+)
+def test_a_change_is_not_offered_as_a_total(view, line):
+    assert not [row for row in rows(view, line) if row[0].startswith(("set ", "counter set "))]
+
+
+@pytest.mark.parametrize("line", ["counter add oxygen 5", "contador sumar oxygen 5"])
+def test_adding_to_a_counter_does_not_set_it(view, line):
+    assert grade(view, line, ["counter change oxygen 5"])[0] == "first"
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        *(f"counter {verb} heat 2" for verb in ("remove", "lower", "raise", "spend", "list")),
+        *(f"contador {verb} calor 2" for verb in ("quitar", "bajar", "subir")),
+    ],
+)
+def test_a_verb_does_not_become_part_of_a_new_counters_name_unasked(view, line):
+    assert not read(view, split(line)).sure
+
+
 @pytest.mark.parametrize("line", ["tres stress 6", "Tres estrés 6"])
 def test_stress_above_the_present_figure_may_be_a_total(view, line):
     assert grade(view, line, ["stress tres 6"])[0] == "first"
