@@ -45,8 +45,8 @@ class Mentions:
             for token in self._tokens(start):
                 mention = Mention(token, start, _span(start, token.end), self._gain(start, token))
                 self.by_kind.setdefault(token.kind, []).append(mention)
-        named = reduce(or_, (mention.places for mention in self.by_kind.get("name", ())), 0)
-        self.names = self.places_of("name", "short_name", "name_start") & named & ~self.places_of("article")
+        named = reduce(or_, (m.places for m in self.by_kind.get("name", ())), 0) & ~self.places_of("article")
+        self.names = self.places_of("name", "short_name", "name_start", "owner") & named
         self.kinds, self.story = frozenset(self.by_kind), self.places_of("story_number") & ~named
         self.numbers, self.doubts = self._numbers() & ~self.story, list(self._doubts())
         self._for_slot: dict[tuple[frozenset[str], frozenset[str]], list[Mention]] = {}

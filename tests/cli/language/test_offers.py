@@ -71,6 +71,7 @@ def test_no_offer_drops_a_clause_with_a_command_of_its_own(view, line, meant):
         ("crawler atacks vasquez 15 dmg", ["crawler", "vasquez"]),
         ("vasquez n lin take 4 dammage", ["vasquez", "lin"]),
         ("tanto Lin como Okonkwo ganan 1 de estrés", ["lin", "okonkwo"]),
+        ("Vasquez's burst tears into the Crawler for 17 points of damage.", ["vasquez", "crawler"]),
         ("lin rests 8", ["lin"]),
     ],
 )
