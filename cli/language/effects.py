@@ -1,7 +1,6 @@
 """What a choice would do and who would see it, in one line. Nothing is recorded or rolled."""
 
 import re
-from collections.abc import Iterator
 from contextlib import suppress
 from itertools import groupby
 from typing import Literal, NamedTuple
@@ -12,7 +11,6 @@ from cli.language.trial import Outcome, outcomes
 from ledger import Entry, Refused
 from ledger.engine.command import Command
 from ledger.engine.event import each
-from ledger.engine.streams import HIDDEN
 from ledger.engine.value import Value
 from ledger.game.core.model.character import OwedSettled
 from ledger.game.corrections.decide import Undo
@@ -106,10 +104,8 @@ def _corrected_by(view: View, correction: Command) -> Entry:
     return entry
 
 
-def _hidden_names(view: View) -> Iterator[str]:
-    yield from (party["name"] for party in view.world.parties() if party["hidden"])
-    yield from (counter["name"] for counter in view.world.counters() if counter["hidden"])
-    yield from (name for stream, name in view.world.gone().items() if stream.startswith(HIDDEN))
+def _hidden_names(view: View) -> list[str]:
+    return [name for name, hidden in view.world.all_names() if hidden]
 
 
 def _words_in(*texts: str) -> set[str]:

@@ -84,8 +84,8 @@ class Applications:
     # ---- the player
 
     def page(self, key: str, lang: str) -> Page:
-        # Wait for the write lock. An admission reaches the register before the campaign, and a reader in
-        # between would take it for one that was undone.
+        # `admit` stores the seat before the new character's entry. Between the two, the admission would look
+        # undone, so wait for its write lock.
         with self._ledger.transaction():
             application = self._of(key)
             interview = self._interview(application, lang)
@@ -112,7 +112,7 @@ class Applications:
                     self._send(application, interview)
                 else:
                     self._save(Application(key, interview.answered(step, text)))
-        return self.page(key, lang)
+            return self.page(key, lang)
 
     def _send(self, application: Application, interview: Interview) -> None:
         interview.sheet()
@@ -131,7 +131,7 @@ class Applications:
                 self._save(application._replace(status="asking"))
             elif application.answers and application.status != "admitted":
                 self._save(Application(key, self._interview(application, lang).back()))
-        return self.page(key, lang)
+            return self.page(key, lang)
 
     # ---- the Warden
 

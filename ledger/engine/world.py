@@ -214,6 +214,11 @@ class World:
         """The living player characters who are not away."""
         return [sheet for sheet in self.crew() if "away" not in sheet]
 
+    def all_names(self) -> list[tuple[str, bool]]:
+        """The name of each party and counter, those that are gone included, with whether it is hidden."""
+        present = [(state["name"], state["hidden"]) for state in (*self.parties(), *self.counters())]
+        return present + [(name, stream.startswith(HIDDEN)) for stream, name in self.gone().items()]
+
     def gone(self, kind: str = CHARACTER) -> dict[str, str]:
         """The names of the dead creatures, or other gone aggregates of `kind`, by stream and oldest first."""
         archive = {

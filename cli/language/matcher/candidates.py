@@ -48,7 +48,7 @@ class Candidate(NamedTuple):
 
 
 def candidates(line: Sentence) -> list[Candidate]:
-    """Best first. One that does not record a name or a number of the story keeps the line as a remark."""
+    """Best first. If a command leaves out a name, or a number of the story, the line is its remark."""
     mentions, found = Mentions(line), list[Candidate]()
     least = _ENOUGH * sum(mentions.weights)
     idle = mentions.names | mentions.places_of("link", "article", "filler")

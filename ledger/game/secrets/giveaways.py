@@ -175,12 +175,10 @@ def _hidden_names(entry: Entry, world: World, texts: list[str]) -> list[str]:
     """
     if HIDDEN not in "".join([*world.present, *world.archive]):
         return []
-    everyone = [(state["name"], state["hidden"]) for state in (*world.parties(), *world.counters())]
-    everyone += [(name, stream.startswith(HIDDEN)) for stream, name in world.gone().items()]
     # `introduce` is meant to name its subject, so leave that one out.
     introduced = (c["key"] for c in each(entry.events, LabelChanged) if c.get("cause") == "introduced")
     spared = set(map(world.name_of, introduced))
-    everyone = [(name, hidden) for name, hidden in everyone if name not in spared]
+    everyone = [(name, hidden) for name, hidden in world.all_names() if name not in spared]
     # Creatures that were added together differ only in their numbers.
     named = dict.fromkeys((re.sub(r" [0-9]+$", "", name), hidden) for name, hidden in everyone)
     if not (secret := [name for name, hidden in named if hidden]):
