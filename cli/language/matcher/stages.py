@@ -9,12 +9,12 @@ from cli.language.choices import Choice, Unsure
 from cli.language.matcher.amending import corrected, in_place_of_the_last
 from cli.language.matcher.grammar import written_out
 from cli.language.matcher.known_names import dead_in
-from cli.language.matcher.matching import Fields
+from cli.language.matcher.matching import Fields, without
 from cli.language.matcher.phrases import VERBS, best_of, phrase_readings, sentences_of, short_readings
 from cli.language.matcher.tokens import Sentence
 from cli.language.owed import as_total, choices_made, given_what_is_owed
 from cli.language.parser import MissingOption, parse
-from cli.language.translation import english_name
+from cli.language.translation import english_name, english_options
 from cli.language.trial import consequences, refusal_of
 from cli.language.unquoted import split_options, values_joined
 from ledger import Refused
@@ -186,6 +186,9 @@ class Stages:
         raise Unsure(choices, why) if choices else Refused(why.key, **why.fields)
 
     def _choices(self, commands: list[Fields]) -> list[Choice]:
+        # A command has one note, so a typed `--note` replaces the remark.
+        if any(word.startswith("--note") for word in english_options("note", self.options)):
+            commands = [without(fields, "note") for fields in commands]
         with suppress(Refused, IndexError):
             first, *others = (self._meanings(fields, has_verb=False) for fields in commands)
             rest = [self._written(meanings[0]) for meanings in others]

@@ -80,6 +80,12 @@ def test_every_offer_has_every_name_in_its_command_or_its_remark(view, line, nam
     assert len(offered) > 1 and all(name in row for row in offered for name in names)
 
 
+@pytest.mark.parametrize("option", ["--note ouch", "--note=ouch", "--nota ouch"])
+def test_a_typed_note_replaces_the_remark_and_stays_public(view, option):
+    [command] = read(view, split(f"crawler atacks lin 5 dmg {option}")).choices[0].commands
+    assert (command.words, command.who, command.note, command.keep) == ("damage", "lin", "ouch", False)
+
+
 def test_the_remark_that_keeps_a_hidden_attackers_name_is_not_shown_to_players(tmp_path):
     table = set_scene(tmp_path / "campaign.mledger")
     with Ledger.open(table.where) as ledger:
@@ -108,7 +114,7 @@ def test_adding_to_a_counter_does_not_set_it(view, line):
 @pytest.mark.parametrize(
     "line",
     [
-        *(f"counter {verb} heat 2" for verb in ("remove", "lower", "raise", "spend", "list")),
+        *(f"counter {verb} heat 2" for verb in ("remove", "lower", "raise", "spend", "list", "minus")),
         *(f"contador {verb} calor 2" for verb in ("quitar", "bajar", "subir")),
     ],
 )
